@@ -1,0 +1,1 @@
+"""The tree structure, its grower, and the single-tree learners."""
