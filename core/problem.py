@@ -2,7 +2,7 @@
 
 
 class Problem(ValueError):
-    """Names a cause. Programs read the message; the app words `code` and `facts` in the visitor's language."""
+    """Names a cause. Programs read the message; the app words `code` and `facts` in its own languages."""
 
     def __init__(self, code: str, message: str, **facts: object) -> None:
         super().__init__(message)
