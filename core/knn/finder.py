@@ -1,0 +1,137 @@
+"""Puts queries into blocks for the search, and shares the blocks among the threads."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.columns import UNSEEN
+from core.embedding import Embedding
+from core.knn.boxes import spatial_order
+from core.knn.minkowski import LANES, TILE, Space, distances_of
+from core.knn.search import Ballot, Found, search
+from core.model import Plane
+from core.work import THREADS, checkpoint, in_parallel, stop_flag
+
+_INDEXED_DIMENSIONS = 7  # when queries spread in more directions, boxes rule out too few rows to pay
+_PART_BYTES = 1 << 23
+_NO_BALLOT = Ballot(np.empty(0, np.int64), np.empty(0), False, 0.0)
+
+
+class Finder:
+    """The training rows, ready to be searched.
+
+    Two one-hot categories differ by 1 in two places, so a category is held as two copies of its code, with
+    gaps capped at 1. An unseen one differs in one place only, and has NaN as its second copy.
+    """
+
+    def __init__(self, embedding: Embedding, rows: Floats, p: float) -> None:
+        self.embedding = embedding
+        self.categorical = np.flatnonzero(embedding.columns.sizes)
+        self.sources = np.concatenate([np.arange(rows.shape[1]), self.categorical])
+        points = embedding.points(rows)
+        # A power of two changes no digit, and brings the data to where powers neither overflow nor vanish.
+        largest = max(
+            points.max(), -points.min(), 1.0 if len(self.categorical) or not points.any() else 1e-300
+        )
+        self.unit = float(np.ldexp(1.0, 10 - int(np.frexp(largest)[1])))
+        caps = np.where(embedding.columns.sizes[self.sources] > 0, self.unit, np.inf)
+        self.space = Space(self._coordinates(points), caps, float(p))
+
+    def answers(self, rows: Floats, k: int, ballot: Ballot, outputs: int) -> Floats:
+        """(rows, outputs): the weighted mean of what each row's k neighbours put on the ballot."""
+        found, places = self._search_rows(rows, k, ballot, outputs)
+        return found.answers.reshape(-1, outputs)[places]
+
+    def nearest(self, rows: Floats, k: int) -> tuple[Ints, Floats, Ints]:
+        """Each row's k neighbours and their distances, nearest first; and how many more tie with the k-th."""
+        found, places = self._search_rows(rows, k, _NO_BALLOT, 0)
+        neighbours, keys = found.rows.reshape(-1, k)[places], found.keys.reshape(-1, k)[places]
+        order = np.argsort(keys, axis=1, kind="stable")
+        distances = distances_of(np.take_along_axis(keys, order, axis=1), self.space.p) / self.unit
+        return np.take_along_axis(neighbours, order, axis=1), distances, found.tied_out.ravel()[places]
+
+    def plane_answers(self, plane: Plane, k: int, ballot: Ballot, outputs: int) -> Floats:
+        """(ys, xs, outputs). Tiles are compact as they come, so only they are ordered, not their cells."""
+        across, down = (self._tiled_line(plane, side) for side in (0, 1))
+        tile_y, tile_x = np.divmod(np.arange(len(down) * len(across)), len(across))
+        order = spatial_order(np.column_stack([tile_x, tile_y]).astype(np.float64), 1)
+        follows_y = (self.sources == plane.axes[1])[:, None]
+        by_x, by_y = np.tile(across, TILE), np.repeat(down, TILE, axis=2)
+
+        def blocks(part: slice) -> Floats:
+            return np.where(follows_y, by_y[tile_y[order[part]]], by_x[tile_x[order[part]]])
+
+        answers = self._search(blocks, len(order), k, True, ballot, outputs).answers
+        tiles = answers[np.argsort(order)].reshape(len(down), len(across), TILE, TILE * outputs)
+        cells = tiles.swapaxes(1, 2).reshape(len(down) * TILE, len(across) * TILE, outputs)
+        return np.ascontiguousarray(cells[: len(plane.ys), : len(plane.xs)])
+
+    def _coordinates(self, points: Floats) -> Floats:
+        if len(self.categorical):
+            codes = points[:, self.categorical]
+            points = np.hstack([points, np.where(codes == UNSEEN, np.nan, codes)])
+        return np.multiply(points, self.unit, order="C")
+
+    def _tiled_line(self, plane: Plane, side: int) -> Floats:
+        """(tiles, coordinates, TILE) along one side of the plane. The last value fills the last tile."""
+        values = (plane.xs, plane.ys)[side]
+        rows = np.tile(np.asarray(plane.through, np.float64), (-(-len(values) // TILE) * TILE, 1))
+        rows[:, plane.axes[side]] = values.take(np.arange(len(rows)), mode="clip")
+        line = self._coordinates(self.embedding.points(rows))
+        return np.ascontiguousarray(line.reshape(-1, TILE, len(self.sources)).swapaxes(1, 2))
+
+    def _search_rows(self, rows: Floats, k: int, ballot: Ballot, outputs: int) -> tuple[Found, Ints]:
+        """What was found, and where in it each row is."""
+        queries = self._coordinates(self.embedding.points(rows))
+        indexed = self._dimensions(queries) <= _INDEXED_DIMENSIONS
+        order = spatial_order(queries, LANES) if indexed else np.arange(len(rows))
+        members = order.take(np.arange(-(-len(rows) // LANES) * LANES), mode="clip").reshape(-1, LANES)
+
+        def blocks(part: slice) -> Floats:
+            return np.ascontiguousarray(queries[members[part]].swapaxes(1, 2))
+
+        return self._search(blocks, len(members), k, indexed, ballot, outputs), np.argsort(order)
+
+    def _dimensions(self, queries: Floats) -> float:
+        """In how many coordinates the queries spread about as much as in their widest."""
+        if len(queries) <= 1 or len(self.sources) <= _INDEXED_DIMENSIONS:
+            return 1.0
+        sample = np.nan_to_num(queries[:: 1 + len(queries) // 256])
+        spread = np.minimum(np.abs(sample - sample.mean(axis=0)).mean(axis=0), self.space.caps)
+        return float(spread.sum() / spread.max()) if spread.any() else 1.0
+
+    def _search(
+        self,
+        blocks: Callable[[slice], Floats],
+        count: int,
+        k: int,
+        indexed: bool,
+        ballot: Ballot,
+        outputs: int,
+    ) -> Found:
+        listed = (count, LANES, 0 if outputs else k)
+        found = Found(
+            np.empty((count, LANES, outputs)),
+            np.empty(listed, np.int64),
+            np.empty(listed),
+            np.empty((count, LANES), np.int64),
+        )
+        everyone = np.arange(len(self.space.points))
+
+        def search_part(part: slice) -> None:
+            into = Found._make(array[part] for array in found)
+            search(self.space, blocks(part), everyone, k, indexed, ballot, into, stop_flag())
+
+        # Halving as `spatial_order` does keeps each part a box.
+        longest = max(min(_PART_BYTES // (8 * LANES * len(self.sources)), -(-count // (2 * THREADS))), 4)
+        in_parallel(search_part, _halves(0, count, longest) if count else [])
+        checkpoint()
+        return found
+
+
+def _halves(start: int, end: int, longest: int) -> list[slice]:
+    if end - start <= longest:
+        return [slice(start, end)]
+    middle = (start + end) // 2
+    return _halves(start, middle, longest) + _halves(middle, end, longest)

@@ -1,0 +1,191 @@
+"""The one neighbour search, for blocks of queries. Rows are always visited in training order."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Bools, Bytes, Floats, Ints
+from core.knn.boxes import narrow
+from core.knn.minkowski import LANES, LARGE_P, Space, measure
+from core.work import inline, kernel
+
+_BATCH = 32  # rows measured at a time
+
+
+class Ballot(NamedTuple):
+    """Neighbour i adds weight × values[i] to output slots[i]: 1 to its class, or its target to the mean."""
+
+    slots: Ints
+    values: Floats
+    by_distance: bool
+    rounder: float  # adding and removing it rounds a weight, so that sums are exact in any order
+
+
+class Found(NamedTuple):
+    """A search fills either `answers`, or the lists. The others have no room."""
+
+    answers: Floats  # (blocks, LANES, outputs)
+    rows: Ints  # (blocks, LANES, k), in training order
+    keys: Floats  # the same shape
+    tied_out: Ints  # (blocks, LANES)
+
+
+@inline
+def offer(best: Floats, k: int, keys: Floats, improved: int) -> None:
+    """Sort `keys` into each lane's k smallest, best[:k, lane]. `improved` lanes have a key that belongs."""
+    if improved > 4:
+        for rank in range(k - 1, 0, -1):
+            for lane in range(LANES):
+                key, below, here = keys[lane], best[rank - 1, lane], best[rank, lane]
+                key = key if key > below else below
+                best[rank, lane] = key if key < here else here
+        for lane in range(LANES):
+            best[0, lane] = keys[lane] if keys[lane] < best[0, lane] else best[0, lane]
+        return
+    for lane in range(LANES):
+        if keys[lane] < best[k - 1, lane]:
+            rank = k - 1
+            while rank > 0 and best[rank - 1, lane] > keys[lane]:
+                best[rank, lane] = best[rank - 1, lane]
+                rank -= 1
+            best[rank, lane] = keys[lane]
+
+
+@kernel
+def _shortlist(
+    space: Space, block: Floats, rows: Ints, sure: Bools, open_seats: int, best: Floats, keys: Floats
+) -> int:
+    """Find each lane's `open_seats` smallest keys among the rows that are not `sure`.
+
+    The rows that some lane may need move to the front of `rows`, `sure` and `keys`, and are counted.
+    """
+    batch, spare, count = np.empty((_BATCH, LANES)), np.empty(LANES), 0
+    for rank in range(open_seats):
+        for lane in range(LANES):
+            best[rank, lane] = np.inf
+    for start in range(0, len(rows), _BATCH):
+        measure(block, space.points, rows[start : start + _BATCH], space.caps, space.p, batch, spare)
+        for i in range(min(_BATCH, len(rows) - start)):
+            wanted = 0
+            for lane in range(LANES):
+                wanted += batch[i, lane] <= best[open_seats - 1, lane]
+            if wanted:
+                for lane in range(LANES):
+                    keys[count, lane] = spare[lane] = batch[i, lane]
+                if not sure[start + i]:
+                    offer(best, open_seats, spare, wanted)
+                rows[count], sure[count] = rows[start + i], sure[start + i]
+                count += 1
+    return count
+
+
+@kernel
+def _elect(
+    rows: Ints, keys: Floats, best: Floats, p: float, ballot: Ballot, found: Found, block: int
+) -> None:
+    """Seat each lane's neighbours, the earlier row first at equal distance, and list them or their vote."""
+    slots, values, by_distance, rounder = ballot
+    answers, listed_rows, listed_keys, tied_out = found
+    last, outputs = len(best) - 1, answers.shape[2]
+    tied_seats, listed = np.zeros(LANES, np.int64), np.zeros(LANES, np.int64)
+    weights, total, nearest = np.empty(LANES), np.zeros(LANES), np.empty(LANES)
+    sums = np.zeros((outputs, LANES))
+    for lane in range(LANES):
+        nearest[lane] = np.inf
+    for rank in range(len(best)):
+        for lane in range(LANES):
+            tied_seats[lane] += best[rank, lane] == best[last, lane]
+    for i in range(len(rows) if by_distance else 0):
+        for lane in range(LANES):
+            nearest[lane] = keys[i, lane] if keys[i, lane] < nearest[lane] else nearest[lane]
+    for i in range(len(rows)):
+        for lane in range(LANES):
+            tied = keys[i, lane] == best[last, lane]
+            weights[lane] = (keys[i, lane] < best[last, lane]) | (tied & (tied_seats[lane] > 0))
+            tied_seats[lane] -= tied
+        if not outputs:
+            for lane in range(LANES):
+                if weights[lane]:
+                    listed_rows[block, lane, listed[lane]] = rows[i]
+                    listed_keys[block, lane, listed[lane]] = keys[i, lane]
+                    listed[lane] += 1
+            continue
+        if by_distance:  # 1/distance in units of the nearest, so that an exact match leaves the others 0
+            for lane in range(LANES):
+                weights[lane] *= nearest[lane] / keys[i, lane] if keys[i, lane] > nearest[lane] else 1.0
+            if p == 2:
+                for lane in range(LANES):
+                    weights[lane] = np.sqrt(weights[lane])
+            elif p != 1 and p <= LARGE_P:
+                for lane in range(LANES):
+                    if weights[lane]:
+                        weights[lane] **= 1 / p
+        slot, value = slots[rows[i]], values[rows[i]]
+        for lane in range(LANES):
+            weight = (weights[lane] + rounder) - rounder
+            sums[slot, lane] += weight * value
+            total[lane] += weight
+    for lane in range(LANES):
+        tied_out[block, lane] = -tied_seats[lane]
+        for slot in range(outputs):
+            answers[block, lane, slot] = sums[slot, lane] / total[lane]
+
+
+@kernel
+def search(
+    space: Space,
+    blocks: Floats,
+    candidates: Ints,
+    k: int,
+    indexed: bool,
+    ballot: Ballot,
+    found: Found,
+    stop: Bytes,
+) -> None:
+    """Search the ascending rows `candidates` for each of `blocks` (blocks, coordinates, LANES).
+
+    If `indexed`, the blocks are halved again and again, and each half keeps only the rows near its box.
+    """
+    width, size, levels = blocks.shape[1], len(candidates), 2
+    while 1 << (levels - 2) < len(blocks):
+        levels += 1
+    lows, highs = np.empty((len(blocks), width)), np.empty((len(blocks), width))
+    for block in range(len(blocks)):
+        for j in range(width):
+            least, most = np.inf, -np.inf
+            for lane in range(LANES):
+                x = blocks[block, j, lane]
+                least, most = (min(least, x), max(most, x)) if x == x else (-np.inf, np.inf)
+            lows[block, j], highs[block, j] = least, most
+    low, high = np.empty(width), np.empty(width)
+    rows, sure = np.empty((levels, size), np.int64), np.zeros(size, np.bool_)
+    best, keys = np.empty((k, LANES)), np.empty((size, LANES))
+    counts = np.empty(levels, np.int64)  # rows[level, :counts[level]] serve the box at that level
+    for i in range(size):
+        rows[0, i] = candidates[i]
+    counts[0] = size
+    for block in range(len(blocks)):
+        if stop[0]:
+            return
+        start, end, level = 0, len(blocks), 1
+        while indexed:  # walk down to this block, narrowing for each box that it is the first to enter
+            if start == block:
+                for j in range(width):
+                    low[j], high[j] = np.inf, -np.inf
+                    for inner in range(start, end):
+                        low[j], high[j] = min(low[j], lows[inner, j]), max(high[j], highs[inner, j])
+                above = rows[level - 1, : counts[level - 1]]
+                counts[level] = narrow(space, low, high, k, above, rows[level], sure)
+            if end - start == 1:
+                break
+            middle, level = (start + end) // 2, level + 1
+            start, end = (start, middle) if block < middle else (middle, end)
+        if not indexed:
+            counts[level] = size
+            for i in range(size):
+                rows[level, i] = candidates[i]
+        open_seats = k
+        for i in range(counts[level]):
+            open_seats -= sure[i]
+        count = _shortlist(space, blocks[block], rows[level, : counts[level]], sure, open_seats, best, keys)
+        _elect(rows[level, :count], keys, best[:open_seats], space.p, ballot, found, block)
