@@ -2,5 +2,8 @@
 
 from core.knn import KNNClassifier, KNNRegressor
 from core.model import surface
+from core.tables.read import read_table
+from core.trees.c45 import C45Classifier
+from core.trees.id3 import ID3Classifier
 
-__all__ = ["KNNClassifier", "KNNRegressor", "surface"]
+__all__ = ["C45Classifier", "ID3Classifier", "KNNClassifier", "KNNRegressor", "read_table", "surface"]

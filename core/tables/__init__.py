@@ -1,0 +1,1 @@
+"""Users' own tables: reading them, advising on them and writing results back."""

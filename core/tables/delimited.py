@@ -1,0 +1,149 @@
+"""CSV, TSV, space-separated text and pasted cells."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from core.problem import Problem
+from core.tables.grid import Grid
+from core.tables.limits import SLACK, check_shape
+from core.tables.numerals import looks_like_number
+from core.tables.remark import Remark
+
+SEPARATORS = "\t;,|，"  # a tie goes to the earlier one: 1,5;2,5 is two numbers
+SAMPLE_BYTES = 2**17
+SAMPLE_ROWS = 50
+END = "\x1fend"  # added as a last row: if it is not there after parsing, an open quote swallowed it
+
+
+def to_utf8(raw: bytes, name: str, remarks: list[Remark]) -> bytes:
+    import chardet  # only an upload pays for loading it
+
+    encoding = chardet.detect(raw, max_bytes=len(raw), prefer_superset=True, compat_names=False)["encoding"]
+    if encoding is None:
+        raise Problem("binary_file", f"{name} is a binary file, not a text table or a workbook.", name=name)
+    try:
+        text = raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        message = f"{name} is cut off or damaged: byte {error.start:,} is not part of a whole character."
+        raise Problem("broken_text", message, name=name, byte=error.start) from error
+    if text.isascii() and len(text) == len(raw):
+        return raw
+    if not encoding.startswith("utf"):
+        remarks.append(Remark.of("encoding", encoding=encoding))
+    return raw if encoding == "utf-8" else text.removeprefix("\ufeff").encode()
+
+
+def read_delimited(data: bytes) -> Grid:
+    if fenced := re.match(rb"\s*```\w*(?=[\r\n])", data):
+        data = data[fenced.end() :].rstrip().removesuffix(b"```")
+    if declared := re.match(rb'"?sep=([ -~\t])"?(?=[\r\n])', data):  # Excel's own hint
+        return split(
+            data[declared.end() :].removeprefix(b"\r").removeprefix(b"\n"), declared[1].decode()
+        ).moved_down(1)
+    return split(data, _find_separator(_sample(data)))
+
+
+def split(data: bytes, separator: str) -> Grid:
+    """Arrow reads a plain rectangle. It has no notion of uneven rows or padding, which `csv` has."""
+    sample = _sample(data)
+    width = max(map(len, _first_rows(sample, separator)), default=1)
+    check_shape(data.count(b"\n" if "\n" in sample else b"\r"), width, SLACK)
+    quoted = b'"' in data
+    if quoted:
+        line_end = "" if data.endswith((b"\n", b"\r")) else "\n"
+        data += (line_end + END + separator * (width - 1)).encode()
+    padded = separator == " " or (quoted and re.search(f'{re.escape(separator)} +"[^"{separator}]', sample))
+    grid = None if padded or not separator.isascii() else _rectangle(data, separator, width, quoted)
+    if grid is None:
+        grid = Grid.of_rows(_rows(io.TextIOWrapper(io.BytesIO(data), "utf-8", newline=""), separator))
+    if not quoted:
+        return grid
+    if grid.columns[0][-1].as_py() != END:
+        raise _open_quote(len(grid))
+    return grid.between(0, -1)
+
+
+def _rectangle(data: bytes, separator: str, width: int, quoted: bool) -> Grid | None:
+    names = [str(index) for index in range(width)]
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False),
+            arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+    check_shape(table.num_rows, width, SLACK)
+    return Grid.of_columns(table.columns)
+
+
+def _rows(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines)
+    count = 0
+    try:
+        for row in csv.reader(_not_too_wide(lines, separator), delimiter=separator, skipinitialspace=True):
+            count += 1
+            yield row
+    except csv.Error as error:  # a field of over 128 kB
+        raise _open_quote(count + 1) from error
+
+
+def _not_too_wide(lines: Iterator[str], separator: str) -> Iterator[str]:
+    """Refuses a line of millions of fields before each becomes an object."""
+    for line in lines:
+        if len(line) > SAMPLE_BYTES and separator != " ":
+            check_shape(1, line.count(separator), SLACK)
+        yield line
+
+
+def _open_quote(row: int) -> Problem:
+    message = f"A cell in row {row} never ends: the file is cut off, or a closing quote is missing."
+    return Problem("open_quote", message, row=row)
+
+
+def _sample(data: bytes) -> str:
+    return data[: SAMPLE_BYTES - 1].decode(errors="ignore")
+
+
+def _first_rows(sample: str, separator: str) -> list[list[str]]:
+    rows = _rows(io.StringIO(sample, newline=""), separator)
+    return list(islice((row for row in rows if any(map(str.strip, row))), SAMPLE_ROWS))
+
+
+def _find_separator(sample: str) -> str:
+    """The separator that gives the most rows the same number of fields."""
+    shares = {mark: _agreement(_first_rows(sample, mark)) for mark in SEPARATORS if mark in sample}
+    best = max(shares, key=shares.__getitem__, default="\t")
+    share = shares.get(best, 0)
+    if share == 1:
+        return best
+    if best == "\t" and share > 0.5:
+        widths = Counter(map(len, _first_rows(sample, best)))
+        if widths[max(widths)] > widths.total() / 2:  # no row has tabs doubled for alignment
+            return best
+    # Spaces also occur inside cells, so a word that still holds a separator counts against them.
+    rows = _first_rows(sample, " ")
+    words = [word for row in rows for word in row]
+    unsplit = sum(best in word and not looks_like_number(word) for word in words)
+    if _agreement(rows) - unsplit / max(len(words), 1) > max(share, 0.6):
+        return " "
+    return best if share > 0.25 else "\t"
+
+
+def _agreement(rows: list[list[str]]) -> float:
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths.values()) / len(rows) if widths else 0

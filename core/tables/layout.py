@@ -1,0 +1,224 @@
+"""Finds the table among a grid's cells: past titles and empty rows, under its header, above its totals."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from statistics import median_high
+
+import numpy as np
+
+from core.problem import Problem
+from core.tables.grid import Grid, is_blank
+from core.tables.numerals import MISSING_NUMBER, looks_like_number
+from core.tables.remark import Remark, excerpt
+from core.tables.values import tidy
+
+SAMPLE_ROWS = 60
+TOTAL = re.compile(
+    r"((grand )?totals?|sum|average|mean|合\s*计|总\s*计|總計|平均值?)\s*[:：]?", re.IGNORECASE
+)
+
+
+class Top:
+    """The first rows, and what their lower half shows the table to be like."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.rows = grid.rows(0, SAMPLE_ROWS)
+        self.gap_below = [*(np.diff(grid.row_numbers[: len(self.rows)]) > 1), False]
+        body = self.rows[len(self.rows) // 2 :]
+        self.width = median_high(map(_filled, body))
+        self.numeric = []
+        for index, cells in enumerate(zip(*body, strict=True)):
+            written = [cell for cell in cells if cell not in MISSING_NUMBER][-9:]
+            if written and 2 * sum(map(looks_like_number, written)) >= len(written):
+                self.numeric.append(index)
+
+    def words_over_numbers(self, at: int) -> int:
+        return sum(_is_word(self.rows[at][index]) for index in self.numeric)
+
+    def only_words_over_numbers(self, at: int) -> bool:
+        numbers = any(looks_like_number(self.rows[at][index]) for index in self.numeric)
+        return self.words_over_numbers(at) > 0 and not numbers
+
+    def recurring(self, at: int) -> list[bool]:
+        """For each word of a row, whether it appears again further down its column."""
+        below = self.rows[at + 1 :]
+        words = [(index, cell) for index, cell in enumerate(self.rows[at]) if _is_word(cell)]
+        return [any(row[index] == cell for row in below) for index, cell in words]
+
+    def is_header(self, at: int) -> bool:
+        recurring = self.recurring(at)
+        if not self.numeric:
+            return 2 * sum(recurring) < max(len(recurring), 1)
+        if self.only_words_over_numbers(at):
+            return True
+        if any(recurring):
+            return False
+        return self.words_over_numbers(at) > 0 or self._counts_columns(at)
+
+    def _counts_columns(self, at: int) -> bool:
+        """Numbers as names: years, or the 0, 1, 2 that pandas writes."""
+        names = [self.rows[at][index] for index in self.numeric if self.rows[at][index]]
+        if len(names) < 2 or not re.fullmatch(r"0|(19|20)\d\d", names[0]):
+            return False
+        if names != [str(int(names[0]) + step) for step in range(len(names))]:
+            return False
+        below = [row[index] for row in self.rows[at + 1 :] for index in self.numeric]
+        fractions = not all(cell.lstrip("-").isdigit() for cell in below if cell)
+        return names[0] != "0" or len(names) > 3 or (fractions and _filled(self.rows[at]) > 2)
+
+    def titles(self, header: bool | None) -> int:
+        """How many rows stand above the table."""
+        # A header may leave its first cell empty, over the rows' labels.
+        filled = [1 + _filled(row[1:]) for row in self.rows]
+        wide = next((at for at, count in enumerate(filled) if 2 * count > self.width), 0)
+        full = next((at for at, count in enumerate(filled) if count >= self.width), 0)
+        if header is not False:
+            if full > wide and self.words_over_numbers(full) == len(self.numeric) > 0:
+                return full
+            if self.is_header(wide) and (self.numeric or wide + 1 < len(self.rows)):
+                return wide
+        # Without a header, a lone word may be a row with gaps, unless it is set off or heads numbers.
+        lone = all(_filled(row) == 1 and _is_word(row[0]) for row in self.rows[:wide])
+        return wide if lone and (header or 0 in self.numeric or self.gap_below[wide - 1]) else 0
+
+    def is_units(self, at: int) -> bool:
+        if at + 1 >= len(self.rows) or not self.only_words_over_numbers(at):
+            return False
+        words = self.words_over_numbers(at)
+        return (words > 1 or words == _filled(self.rows[at])) and not any(self.recurring(at))
+
+
+def find_table(
+    grid: Grid, header: bool | None, ends_in_mid_line: bool, remarks: list[Remark]
+) -> tuple[list[str] | None, Grid]:
+    """The header's cells, if there is a header, and the rows of data."""
+    grid = _without_blank_rows(grid, remarks)
+    grid = _without_blank_columns(grid, remarks)
+    top = Top(grid)
+    start = top.titles(header)
+    if start:
+        remarks.append(Remark.of("title_rows", count=start, value=_quote(top.rows[0])))
+    if header is None:
+        header = top.is_header(start)
+        if not header:
+            remarks.append(Remark.of("no_header"))
+        elif not top.only_words_over_numbers(start):
+            remarks.append(Remark.of("header_assumed", value=_quote(top.rows[start])))
+    names = top.rows[start] if header else None
+    width = int(grid.widths[start] if header else np.bincount(grid.widths[start:]).argmax())
+    start += header
+    if header and top.is_units(start):
+        remarks.append(
+            Remark.of("units_row", row=int(grid.row_numbers[start]), value=_quote(top.rows[start]))
+        )
+        start += 1
+    body = _without_footer(grid.between(start), top, remarks)
+    if names and len(body) and _has_row_labels(body, width):
+        remarks.append(Remark.of("row_labels"))
+        names, width = ["", *names[:-1]], width + 1
+    _check_widths(body, width, ends_in_mid_line, remarks)
+    # A title may have reached into columns that the table does not use.
+    used = [at for at, cells in enumerate(body.columns) if (names and names[at]) or not is_blank(cells).all()]
+    return names and [names[at] for at in used], replace(body, columns=[body.columns[at] for at in used])
+
+
+def unique_names(written: list[str], remarks: list[Remark]) -> list[str]:
+    wanted = [" ".join(tidy(name).strip("\ufeff\u200b").split()) for name in written]
+    taken, seen, names = set(wanted), Counter[str](), []
+    for position, name in enumerate(wanted, 1):
+        new = stem = name or f"x{position}"
+        if seen[name] or not name:
+            while new in taken:
+                seen[stem] += 1
+                new = f"{stem}_{max(seen[stem], 2)}"
+            taken.add(new)
+            code = "name_repeated" if name else "name_missing"
+            remarks.append(Remark.of(code, position=position, name=name, column=new))
+        seen[name] = seen[name] or 1
+        names.append(new)
+    return names
+
+
+def _without_blank_rows(grid: Grid, remarks: list[Remark]) -> Grid:
+    blank = grid.blank_rows()
+    if blank.all():
+        raise Problem("empty_table", "The table is empty: no cell holds anything.")
+    if not blank.any():
+        return grid
+    first, last = np.flatnonzero(~blank)[[0, -1]]
+    if len(inside := grid.row_numbers[first:last][blank[first:last]]):
+        remarks.append(Remark.of("empty_rows", count=len(inside), row=int(inside[0])))
+    return grid.where(~blank) if len(inside) else grid.between(first, last + 1)
+
+
+def _without_blank_columns(grid: Grid, remarks: list[Remark]) -> Grid:
+    used = np.array([not (is_blank(cells[:1]).all() and is_blank(cells).all()) for cells in grid.columns])
+    if used.all():
+        return grid
+    remarks.append(Remark.of("empty_columns", count=int((~used).sum())))
+    columns = [cells for cells, keep in zip(grid.columns, used, strict=True) if keep]
+    return Grid(columns, grid.row_numbers, np.concatenate([[0], used.cumsum()])[grid.widths])
+
+
+def _without_footer(body: Grid, top: Top, remarks: list[Remark]) -> Grid:
+    """Drops a row of totals, and notes that are set off below the table."""
+    for _ in range(SAMPLE_ROWS):
+        if len(body) < 3:
+            break
+        [row], number = body.rows(len(body) - 1, len(body)), int(body.row_numbers[-1])
+        label = next(cell for cell in [*row, "?"] if cell)
+        totals = TOTAL.fullmatch(label) and sum(map(_is_word, row)) == 1 and _filled(row) > 1
+        if totals and not any(label in other for other in top.rows[: len(body) - 1]):
+            remarks.append(Remark.of("totals_row", row=number, value=_quote(row)))
+        elif _filled(row) == 1 < top.width and _is_word(row[0]) and _is_set_off(body, top):
+            remarks.append(Remark.of("note_row", row=number, value=_quote(row)))
+        else:
+            break
+        body = body.between(0, -1)
+    return body
+
+
+def _is_set_off(body: Grid, top: Top) -> bool:
+    """Whether the last row's lone word stands under numbers, or in a block of such words after a gap."""
+    tail = body.between(max(len(body) - 10, 0))
+    gaps = np.flatnonzero(np.diff(tail.row_numbers) > 1)
+    after_gap = len(gaps) > 0 and all(_filled(row) == 1 for row in tail.rows(gaps[-1] + 1, len(tail)))
+    return after_gap or 0 in top.numeric
+
+
+def _has_row_labels(body: Grid, width: int) -> bool:
+    """R writes a label before each row, and no name for those labels."""
+    if not (body.widths == width + 1).all() or len(body.columns) != width + 1:
+        return False
+    labels = [label or "" for label in body.columns[0].to_pylist()]
+    counted = labels == [str(number + 1) for number in range(len(labels))]
+    return len(labels) > 1 and (counted or (len(set(labels)) == len(labels) and _is_word(labels[0])))
+
+
+def _check_widths(body: Grid, width: int, ends_in_mid_line: bool, remarks: list[Remark]) -> None:
+    if len(body.columns) > width:
+        long = ~replace(body, columns=body.columns[width:]).blank_rows()
+        if long.any():
+            row, found = int(body.row_numbers[long.argmax()]), int(body.widths[long.argmax()])
+            message = f"Row {row} has {found} cells where the table has {width} columns."
+            raise Problem("long_row", message, row=row, found=found, expected=width)
+    short = body.row_numbers[body.widths < width]
+    if len(short) == 1 and short[0] == body.row_numbers[-1] and ends_in_mid_line:
+        row, found = int(short[0]), int(body.widths[-1])
+        message = f"The file is cut off: its last row, {row}, has {found} of {width} cells."
+        raise Problem("cut_off_row", message, row=row, found=found, expected=width)
+    if len(short):
+        remarks.append(Remark.of("short_rows", count=len(short), row=int(short[0])))
+
+
+def _filled(row: list[str]) -> int:
+    return len(row) - row.count("")
+
+
+def _is_word(cell: str) -> bool:
+    return cell not in MISSING_NUMBER and not looks_like_number(cell)
+
+
+def _quote(row: list[str]) -> str:
+    return excerpt(", ".join(filter(None, row)))

@@ -1,0 +1,91 @@
+"""xlsx, xls and ods workbooks, known by their first bytes whatever the file is called."""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+from core.problem import Problem
+from core.tables.delimited import split
+from core.tables.grid import Grid
+from core.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MEGABYTE, SLACK, check_shape
+from core.tables.remark import Remark
+
+ZIP = b"PK\x03\x04"
+OLE = b"\xd0\xcf\x11\xe0"
+MAX_UNPACKED_MEGABYTES = 400
+MAX_MEMORY_MEGABYTES = 1500
+MAX_SECONDS = 60
+
+FAULTS = {
+    "broken_workbook": "{name} is cut off or damaged, or is an archive or document and not a workbook.",
+    "locked_workbook": "{name} is protected by a password.",
+    "no_such_sheet": "{name} has no sheet called {sheet}.",
+    "workbook_too_large": "{name} unpacks to more than the limit of {megabytes} MB.",
+    "sheet_too_large": "A sheet of {name} is over the limit of {rows:,} rows, {columns:,} columns or "
+    "{cells:,} cells. Look for a stray cell far from the table.",
+    "workbook_too_slow": "{name} took longer to read than the limit of {seconds} seconds.",
+}
+
+
+def is_workbook(raw: bytes) -> bool:
+    return raw.startswith((ZIP, OLE))
+
+
+def read_workbook(
+    raw: bytes, name: str, sheet: str | None, remarks: list[Remark]
+) -> tuple[Grid, str, tuple[str, ...]]:
+    """The cells of one sheet, its name, and the names of all sheets."""
+    if raw.startswith(ZIP):
+        _check_unpacked_size(raw, name)
+    line, _, data = _run_sheet_process(raw, name, sheet).partition(b"\n")
+    found = json.loads(line)
+    if "fault" in found:
+        raise _fault(found["fault"], name=name, sheet=sheet)
+    check_shape(found["rows"], found["columns"], SLACK)
+    if others := [other for other in found["sheets"] if other != found["sheet"]]:
+        remarks.append(Remark.of("other_sheets", sheet=found["sheet"], others=", ".join(others)))
+    if found["filled"]:
+        remarks.append(Remark.of("merged_cells", count=found["filled"]))
+    return split(data, ",").moved_down(found["top"]), found["sheet"], tuple(found["sheets"])
+
+
+def _check_unpacked_size(raw: bytes, name: str) -> None:
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
+        raise _fault("broken_workbook", name=name) from error
+    if size > MAX_UNPACKED_MEGABYTES * MEGABYTE:
+        raise _fault("workbook_too_large", name=name, megabytes=MAX_UNPACKED_MEGABYTES)
+
+
+def _run_sheet_process(raw: bytes, name: str, sheet: str | None) -> bytes:
+    request = {
+        "sheet": sheet,
+        "cells": MAX_CELLS * SLACK,
+        "memory": MAX_MEMORY_MEGABYTES * MEGABYTE,
+        "text": MAX_UNPACKED_MEGABYTES * MEGABYTE // 2,
+    }
+    try:
+        result = subprocess.run(
+            [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))],
+            input=json.dumps(request).encode() + b"\n" + raw,
+            capture_output=True,
+            timeout=MAX_SECONDS,
+        )
+    except subprocess.TimeoutExpired as error:
+        raise _fault("workbook_too_slow", name=name, seconds=MAX_SECONDS) from error
+    if result.returncode == 0:
+        return result.stdout
+    if result.returncode < 0 or b"memory" in result.stderr.lower():
+        raise _fault("sheet_too_large", name=name, rows=MAX_ROWS, columns=MAX_COLUMNS, cells=MAX_CELLS)
+    if b"PanicException" in result.stderr:  # how Calamine meets some damaged files
+        raise _fault("broken_workbook", name=name)
+    raise RuntimeError(result.stderr.decode(errors="replace"))
+
+
+def _fault(code: str, **facts: object) -> Problem:
+    return Problem(code, FAULTS[code].format(**facts), **facts)
