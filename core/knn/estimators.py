@@ -83,7 +83,7 @@ class _KNN(Model):
         return Neighbours(rows[0], distances[0], weights / weights.sum(), int(tied_out[0]))
 
     def ball(self, row: Floats, axes: tuple[int, int] = (0, 1)) -> tuple[Floats, Floats]:
-        """The closed outline, over two numeric columns, of all that is as near to `row` as its k-th neighbour."""
+        """The closed outline, in two numeric columns, of the ball from `row` to its k-th neighbour."""
         angles = np.linspace(0, 2 * np.pi, _OUTLINE_POINTS + 1)
         directions = np.array([np.cos(angles), np.sin(angles)]).round(15)
         directions /= np.abs(directions).max(axis=0)  # so that a large p cannot vanish
@@ -98,7 +98,7 @@ class _KNN(Model):
 
     def _memorise(self, rows: Floats, slots: Ints, values: Floats, rounder: float) -> Self:
         self._check_parameters()
-        self.embedding_ = Embedding.learn(rows, self.columns_, self.standardize)
+        self.embedding_ = Embedding(rows, self.columns_, self.standardize)
         self.k_ = min(int(self.n_neighbors), len(rows))
         self._finder = Finder(self.embedding_, rows, self.p)
         self._ballot = Ballot(slots, values, self.weights == "distance", rounder)

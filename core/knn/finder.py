@@ -27,7 +27,7 @@ class Finder:
 
     def __init__(self, embedding: Embedding, rows: Floats, p: float) -> None:
         self.embedding = embedding
-        self.categorical = np.flatnonzero(embedding.columns.sizes)
+        self.categorical = np.flatnonzero(~embedding.is_numeric)
         self.sources = np.concatenate([np.arange(rows.shape[1]), self.categorical])
         points = embedding.points(rows)
         # A power of two changes no digit, and brings the data to where powers neither overflow nor vanish.
@@ -35,7 +35,7 @@ class Finder:
             points.max(), -points.min(), 1.0 if len(self.categorical) or not points.any() else 1e-300
         )
         self.unit = float(np.ldexp(1.0, 10 - int(np.frexp(largest)[1])))
-        caps = np.where(embedding.columns.sizes[self.sources] > 0, self.unit, np.inf)
+        caps = np.where(embedding.is_numeric[self.sources], np.inf, self.unit)
         self.space = Space(self._coordinates(points), caps, float(p))
 
     def answers(self, rows: Floats, k: int, ballot: Ballot, outputs: int) -> Floats:

@@ -1,0 +1,123 @@
+"""The log-likelihood L = Σ ln P(own class), its gradient and its curvature.
+
+Two classes have one output z, and P(class 1) = 1 / (1 + e^−z). More have one z each, and P ∝ e^z.
+Arrays hold one line per output or feature, and one column per row.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.work import Result, in_parallel
+
+_THREADED_WORK = 1e6  # products in one part of the curvature, below which a second thread only waits
+
+
+def sigmoid(z: Floats) -> Floats:
+    """1 / (1 + e^−z), in one array: fresh memory costs more than the arithmetic."""
+    p = np.asarray(np.negative(z, dtype=np.float64))
+    with np.errstate(over="ignore"):
+        np.exp(p, out=p)
+    p += 1
+    return np.divide(1, p, out=p)
+
+
+def probabilities(z: Floats) -> Floats:
+    """(…, classes) from z of shape (outputs, …)."""
+    if len(z) == 1:
+        both = np.empty((*z.shape[1:], 2))
+        both[..., 1] = positive = sigmoid(z[0])
+        np.subtract(1, positive, out=both[..., 0])
+        return both
+    powers = np.exp(z - z.max(axis=0))
+    powers /= sum(powers)  # class by class, so that the rounding does not depend on the shape
+    return np.ascontiguousarray(np.moveaxis(powers, 0, -1))
+
+
+def indicators(labels: Ints, outputs: int) -> Floats:
+    """y, as (outputs, rows) of 0 and 1."""
+    return labels[None] * 1.0 if outputs == 1 else (labels == np.arange(outputs)[:, None]) * 1.0
+
+
+def terms_and_probabilities(z: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Each row's ln P(own class), and each output's P, for z of shape (…, outputs, rows)."""
+    if len(y) == 1:
+        own = z * (2 * y - 1)
+        return (np.minimum(own, 0) - np.log1p(np.exp(-np.abs(own))))[..., 0, :], sigmoid(z)
+    z = z - z.max(axis=-2, keepdims=True)
+    own = np.einsum("...ij,ij->...j", z, y)
+    powers = np.exp(z, out=z)
+    total = powers.sum(axis=-2, keepdims=True)
+    powers *= 1 / total
+    return own - np.log(total[..., 0, :]), powers
+
+
+class Block(NamedTuple):
+    """Some of the training rows: few enough to stay in the cache."""
+
+    x: Floats  # (features, rows)
+    y: Floats  # (outputs, rows)
+
+
+class Point(NamedTuple):
+    """Where the optimiser stands."""
+
+    weights: Floats  # (outputs, features)
+    log_likelihood: float
+    penalised: float
+    gradient: Floats  # of the penalised log-likelihood
+
+
+class Likelihood:
+    """L − ½·|w·R|², where R takes weights to √l2 × the penalised coefficients."""
+
+    def __init__(self, blocks: list[Block], penalty_root: Floats) -> None:
+        self.blocks = blocks
+        self.penalty_root = penalty_root
+        self.rows = sum(block.x.shape[1] for block in blocks)
+        self.outputs = len(blocks[0].y)
+
+    def each_block(self, function: Callable[[Block], Result]) -> list[Result]:
+        return in_parallel(function, self.blocks)
+
+    def at(self, weights: Floats) -> Point:
+        def share(block: Block) -> tuple[float, Floats]:
+            terms, p = terms_and_probabilities(weights @ block.x, block.y)
+            return terms.sum(), np.subtract(block.y, p, out=p) @ block.x.T  # ∂L/∂w = Σ (y − p)·x
+
+        values, gradients = zip(*self.each_block(share), strict=True)
+        value, shrunk = float(sum(values)), weights @ self.penalty_root
+        gradient = sum(gradients) - shrunk @ self.penalty_root.T
+        return Point(weights, value, value - float(np.vdot(shrunk, shrunk)) / 2, gradient)
+
+    def curvature(self, weights: Floats) -> Floats:
+        """Minus the Hessian, over the flattened weights."""
+        outputs, width = weights.shape
+        pairs = [(first, second) for first in range(outputs) for second in range(first + 1)]
+        total = np.empty((outputs, width, outputs, width))
+        for (first, second), part in zip(pairs, self.curvature_parts(weights, pairs), strict=True):
+            total[first, :, second] = total[second, :, first] = part
+        return total.reshape(weights.size, weights.size)
+
+    def curvature_parts(self, weights: Floats, pairs: list[tuple[int, int]]) -> list[Floats]:
+        """Σ p(1 − p)·x·xᵀ for an output with itself, and −Σ p·q·x·xᵀ for two different ones."""
+        chances = self.each_block(
+            lambda block: (
+                sigmoid(weights @ block.x)
+                if self.outputs == 1
+                else terms_and_probabilities(weights @ block.x, block.y)[1]
+            )
+        )
+
+        def part(pair: tuple[int, int]) -> Floats:
+            first, second = pair
+            total = self.penalty_root @ self.penalty_root.T * (first == second)
+            for (x, _), p in zip(self.blocks, chances, strict=True):
+                total += (x * (p[first] * ((first == second) - p[second]))) @ x.T
+            return total
+
+        if self.rows * len(weights.T) ** 2 < _THREADED_WORK:
+            return list(map(part, pairs))
+        return in_parallel(part, pairs)

@@ -1,0 +1,75 @@
+"""Does the likelihood have a top?
+
+It has none exactly when some direction of the weights lowers no row's margin (its own class's z, less
+another's) and raises at least one: complete separation if it raises all, else quasi-complete.
+"""
+
+from collections import deque
+from itertools import islice
+
+import numpy as np
+
+from core.arrays import Floats
+from core.logistic.likelihood import Block, Likelihood
+from core.logistic.optimisers import hessian_period, newton, solvable_curvature
+
+_STEPS = 100
+_EXACT_WORK = 2e9  # rows × coefficients² up to which Newton's method settles the question
+_PROGRAMME_CELLS = 2_000_000
+_FLAT = 1e-9  # a curvature, as a share of that at zero
+_SLACK = 1e-9  # classes that overlap by less than this share of the data's extent count as touching
+
+
+def is_separable(likelihood: Likelihood, weights: Floats) -> bool:
+    """For a whitened likelihood with no penalty. The nearer `weights` are to the top, the quicker."""
+    rows, size = likelihood.rows, weights.size
+    exact = rows * size**2 + size**3 <= _EXACT_WORK or size <= 12
+    period = 1 if exact else hessian_period(rows, size)
+    if not exact:
+        weights = deque(islice(newton(likelihood, weights, period), _STEPS), maxlen=1)[0][0].weights
+    for point, _ in islice(newton(likelihood, weights, period, gain=1e-15), _STEPS):
+        if point.log_likelihood > -0.5:  # then every row gives its own class more than half
+            return True
+    if not exact:  # with no top, the margins drift when the climb is pressed on, or have gone flat already
+        if _largest_margin(likelihood, point.weights - weights) > 1:
+            return True
+        parts = likelihood.curvature_parts(point.weights, [(own, own) for own in range(likelihood.outputs)])
+        return bool(np.linalg.eigvalsh(parts).min() < _FLAT)
+
+    # A full Newton step that moves no margin by 1 leaves every row's linearised y − p with its sign, and
+    # these balance exactly, which no separable rows can. That is a proof if rounding has not swamped H.
+    values, vectors = np.linalg.eigh(solvable_curvature(likelihood, point.weights))
+    step = (vectors @ (point.gradient.ravel() @ vectors / values)).reshape(weights.shape)
+    if values[0] > _FLAT and _largest_margin(likelihood, step) < 0.1:
+        return False
+    return rows * likelihood.outputs * size > _PROGRAMME_CELLS or _has_rising_direction(likelihood)
+
+
+def _largest_margin(likelihood: Likelihood, weights: Floats) -> float:
+    def largest(block: Block) -> float:
+        z = weights @ block.x
+        return float((np.abs(z) if len(z) == 1 else np.ptp(z, axis=0)).max())
+
+    return max(likelihood.each_block(largest))
+
+
+def _has_rising_direction(likelihood: Likelihood) -> bool:
+    """The definition as a linear programme: raise the margins as far as can be, lowering none."""
+    from scipy.optimize import linprog  # slow to import, and seldom needed
+
+    x, y = (np.hstack(parts) for parts in zip(*likelihood.blocks, strict=True))
+    x = x / np.linalg.norm(x, axis=0)
+    if len(y) == 1:
+        margins = (x * (2 * y - 1)).T
+    else:
+        other, row = np.nonzero(y == 0)
+        signs = y.T[row] - np.eye(len(y))[other]
+        margins = (signs[:, :, None] * x.T[row, None, :]).reshape(len(row), -1)
+    best = linprog(
+        -margins.sum(axis=0),
+        A_ub=-margins,
+        b_ub=np.zeros(len(margins)),
+        bounds=(-1, 1),
+        options={"primal_feasibility_tolerance": _SLACK, "presolve": False},
+    )
+    return bool(not best.success or (margins @ best.x).max() > 1e-5)
