@@ -1,0 +1,100 @@
+"""C4.5 (Quinlan 1993), with release 8's correction for numeric thresholds (Quinlan 1996)."""
+
+from copy import copy
+from numbers import Real
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from core.arrays import Bools
+from core.model import Table
+from core.problem import Problem
+from core.trees.multiway.gain import TOLERANCE, Scores
+from core.trees.multiway.growth import Grower, Refusal, Verdict
+from core.trees.multiway.layout import lay_out
+from core.trees.multiway.model import MultiwayTree, check_count
+from core.trees.multiway.pruning import collapse, leaf_errors, prune
+from core.trees.multiway.routing import NO_TEST
+from core.trees.multiway.table import Cases, CodedTable
+from core.trees.multiway.working import Comparison, Pruning
+from core.trees.structure import LEAF
+
+MANY_VALUES = 0.3  # a column with this many categories per training row has an inflated gain
+AVERAGE_SLACK = 1e-3  # a gain this little below the average still counts as average
+
+
+class C45Classifier(MultiwayTree):
+    """A test must leave `min_cases` in two of its branches. A lower `confidence` prunes more."""
+
+    def __init__(
+        self, max_depth: int | None = None, confidence: float = 0.25, min_cases: int = 2, prune: bool = True
+    ) -> None:
+        self.max_depth = max_depth
+        self.confidence = confidence
+        self.min_cases = min_cases
+        self.prune = prune
+
+    def fit(self, X: Table, y: ArrayLike) -> Self:
+        check_count("min_cases", self.min_cases, 1)
+        if not isinstance(self.confidence, Real) or not 0 < self.confidence <= 0.5:
+            message = f"confidence must be above 0 and at most 0.5; got {self.confidence!r}."
+            raise Problem("c45_bad_confidence", message, value=self.confidence)
+        max_depth = self._depth_limit()
+        table = CodedTable.of(*self._training_set(X, y), self.columns_.sizes)
+        self._grower = Grower(table, highest_gain_ratio, self.min_cases)
+        self._tests = self._grower.grow(max_depth)
+        self._simplify()
+        return self
+
+    def at(self, value: int) -> Self:
+        model = copy(self)
+        model.max_depth = value
+        if min(value, self._depth_limit()) <= self._tests.depth.max(initial=-1):  # else both are uncut
+            model._simplify()
+        return model
+
+    def _prunes(self) -> bool:
+        return True  # even an unpruned tree drops the subtrees that a cut has made useless
+
+    def _simplify(self) -> None:
+        """From the grown tests to `tree_`: cut, collapse, prune."""
+        table = self._grower.table
+        holder = collapse(self._tests, self._depth_limit())
+        self._comparisons = prune(table, self._tests, holder, self.confidence) if self.prune else None
+        self._layout = lay_out(table, self._tests, holder, self.columns_)
+        self.tree_ = self._layout.tree
+
+    def _pruning(self, node: int) -> Pruning | None:
+        if self._comparisons is None:
+            return None
+        tree, slot = self._layout.tree, self._layout.slot[node]
+
+        def errors(at: int) -> float:
+            return leaf_errors(tree.weight[at] * tree.value[at], self.confidence)
+
+        below = ~tree.survivors(np.arange(tree.n_nodes) == node)
+        leaves = np.flatnonzero(below & (tree.kind == LEAF) & (tree.weight > 0)).tolist() or [node]
+        last, raising = (
+            None if slot == NO_TEST or np.isnan(made[slot, 0]) else Comparison(*made[slot].tolist())
+            for made in self._comparisons
+        )
+        return Pruning(errors(node), sum(map(errors, leaves)), last, raising)
+
+
+def highest_gain_ratio(table: CodedTable, cases: Cases, scores: Scores) -> Verdict:
+    """The highest gain ratio among the features of at least average gain."""
+    # Naming one of t thresholds costs log₂t bits, shared among the cases. A category column has t = 1.
+    correction = np.log2(np.maximum(scores.n_tests, 1)) / cases.weights.sum()
+    gain = scores.gain - correction
+    ratio = scores.gain_ratio(correction)
+    no_test, no_gain = scores.n_tests == 0, gain < TOLERANCE
+
+    many_valued = table.sizes >= MANY_VALUES * len(table.labels) - TOLERANCE
+    averaged = gain[~(no_test | (no_gain & (table.sizes == 0))) & (~many_valued | many_valued.all())]
+    refusals: dict[Refusal, Bools] = {"too_few_cases": no_test, "no_gain": no_gain}
+    if not len(averaged):
+        return Verdict(ratio, refusals | {"many_values": many_valued}, correction)
+    average = float(averaged.sum()) / len(averaged)
+    refusals["below_average_gain"] = gain < average - AVERAGE_SLACK
+    return Verdict(ratio, refusals, correction, average)
