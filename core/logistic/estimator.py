@@ -19,6 +19,7 @@ from core.problem import Problem
 from core.work import THREADS, in_parallel
 
 _PART_ROWS = 4096
+_STRIP_CELLS = 15_000  # a plane is worked in strips that stay in the cache
 _RANGES = {
     "l2": (Real, 0, 1e50),
     "learning_rate": (Real, 1e-50, 1e50),
@@ -109,11 +110,15 @@ class LogisticRegression(Classifier):
         return probabilities(self._z(rows))
 
     def answer_plane(self, plane: Plane) -> Floats:
+        (across, down), centre, scale = plane.axes, self.embedding_.centre, self.embedding_.scale
         columns = list(self.embedding_.points(np.array(plane.through, np.float64)).reshape(-1, 1, 1))
-        for axis, line in zip(plane.axes, (plane.xs[None, :], plane.ys[:, None]), strict=True):
-            columns[axis] = (line - self.embedding_.centre[axis]) / self.embedding_.scale[axis]
-        z = self.features_.z(self._weights, columns)
-        return probabilities(np.broadcast_to(z, (len(z), len(plane.ys), len(plane.xs))))
+        columns[across] = (plane.xs[None, :] - centre[across]) / scale[across]
+        answers = np.empty((len(plane.ys), len(plane.xs), len(self.classes_)))
+        step = 1 + _STRIP_CELLS // (len(plane.xs) * len(self._weights) + 1)
+        for start in range(0, len(plane.ys), step):
+            columns[down] = (plane.ys[start : start + step, None] - centre[down]) / scale[down]
+            answers[start : start + step] = probabilities(self.features_.z(self._weights, columns))
+        return answers
 
     def decide(self, answers: Floats) -> Ints:
         """Of two classes, class 1 when its probability is at least the threshold."""
@@ -124,7 +129,7 @@ class LogisticRegression(Classifier):
     def feature_values(self, row: Floats) -> Floats:
         """1, x1, x2, … of one encoded row, in the units of the coefficients."""
         point = self.embedding_.filled(row) if self.degree == 1 else self.embedding_.points(row)
-        return self.features_.design(point[None])[:, 0]
+        return np.array([1.0, *self.features_.values(point)])
 
     def terms(self, row: Floats) -> Floats:
         """a0, a1·x1, a2·x2, … of one encoded row: (outputs, 1 + features). Each line sums to its z."""
@@ -195,7 +200,8 @@ class LogisticRegression(Classifier):
 
     def _with(self, **parameters: float) -> Self:
         model = copy(self)
-        vars(model).update(parameters)
+        for name, value in parameters.items():
+            setattr(model, name, value)
         model._check_parameters()
         return model
 

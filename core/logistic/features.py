@@ -75,9 +75,8 @@ class Features:
                 lower[factors] = product
             yield product
 
-    def design(self, points: Floats) -> Floats:
-        """(1 + features, rows), with a first line of ones for the intercept."""
-        design = np.empty((1 + self.count, len(points)))
+    def write_design(self, points: Floats, design: Floats) -> None:
+        """Fill (1 + features, rows), with a first line of ones for the intercept."""
         design[0] = 1
         if self.count == points.shape[1] and not self.columns.sizes.any():
             for start in range(0, len(points), 256):  # a transpose is quick only within the cache
@@ -85,7 +84,6 @@ class Features:
         else:
             for line, values in zip(design[1:], self.values(points.T), strict=True):
                 line[:] = values
-        return design
 
     def z(self, coefficients: Floats, columns: Sequence[Floats] | Floats) -> Floats:
         """(outputs, …). Term by term, since a matrix product would round a row and its cell differently."""

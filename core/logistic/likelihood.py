@@ -17,11 +17,12 @@ _THREADED_WORK = 1e6  # products in one part of the curvature, below which a sec
 
 def sigmoid(z: Floats) -> Floats:
     """1 / (1 + e^−z), in one array: fresh memory costs more than the arithmetic."""
-    p = np.asarray(np.negative(z, dtype=np.float64))
+    p: Floats = np.asarray(np.negative(z, dtype=np.float64))
     with np.errstate(over="ignore"):
         np.exp(p, out=p)
     p += 1
-    return np.divide(1, p, out=p)
+    np.divide(1, p, out=p)
+    return p
 
 
 def probabilities(z: Floats) -> Floats:
@@ -38,7 +39,8 @@ def probabilities(z: Floats) -> Floats:
 
 def indicators(labels: Ints, outputs: int) -> Floats:
     """y, as (outputs, rows) of 0 and 1."""
-    return labels[None] * 1.0 if outputs == 1 else (labels == np.arange(outputs)[:, None]) * 1.0
+    classes = np.array([1]) if outputs == 1 else np.arange(outputs)
+    return np.equal(labels, classes[:, None]).astype(np.float64)
 
 
 def terms_and_probabilities(z: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -64,11 +64,12 @@ def newton(likelihood: Likelihood, weights: Floats, period: int, gain: float | N
     H is formed every `period` steps. In between, L-BFGS corrects it by how the gradient has changed.
     """
     enough = likelihood.rows * (gain or (_NEWTON_GAIN if period == 1 else _QUASI_NEWTON_GAIN))
-    point, inverse = likelihood.at(weights), None
+    point = likelihood.at(weights)
+    inverse: Floats | None = None
     history: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
     for step in count():
         if period == 1 or (period and step and step % period == 0):
-            inverse = np.linalg.inv(solvable_curvature(likelihood, point.weights))
+            inverse = np.asarray(np.linalg.inv(solvable_curvature(likelihood, point.weights)))
             history.clear()
         direction = _direction(point.gradient, inverse, history)
         higher = None

@@ -30,19 +30,26 @@ def is_separable(likelihood: Likelihood, weights: Floats) -> bool:
     for point, _ in islice(newton(likelihood, weights, period, gain=1e-15), _STEPS):
         if point.log_likelihood > -0.5:  # then every row gives its own class more than half
             return True
-    if not exact:  # with no top, the margins drift when the climb is pressed on, or have gone flat already
-        if _largest_margin(likelihood, point.weights - weights) > 1:
-            return True
-        parts = likelihood.curvature_parts(point.weights, [(own, own) for own in range(likelihood.outputs)])
-        return bool(np.linalg.eigvalsh(parts).min() < _FLAT)
+    if exact:
+        curvature = solvable_curvature(likelihood, point.weights)
+        if _is_top(likelihood, curvature[None], point.gradient):
+            return False
+        return rows * likelihood.outputs * size > _PROGRAMME_CELLS or _has_rising_direction(likelihood)
+    # With no top, the margins drift when the climb is pressed on, or one class alone can still gain.
+    parts = likelihood.curvature_parts(point.weights, [(own, own) for own in range(likelihood.outputs)])
+    drift = _largest_margin(likelihood, point.weights - weights)
+    return drift > 1 or not _is_top(likelihood, np.array(parts), point.gradient)
 
-    # A full Newton step that moves no margin by 1 leaves every row's linearised y − p with its sign, and
-    # these balance exactly, which no separable rows can. That is a proof if rounding has not swamped H.
-    values, vectors = np.linalg.eigh(solvable_curvature(likelihood, point.weights))
-    step = (vectors @ (point.gradient.ravel() @ vectors / values)).reshape(weights.shape)
-    if values[0] > _FLAT and _largest_margin(likelihood, step) < 0.1:
+
+def _is_top(likelihood: Likelihood, curvatures: Floats, gradient: Floats) -> bool:
+    """A Newton step that moves no margin by 1 leaves every row's linearised y − p with its sign.
+
+    These then balance exactly, which separable rows cannot: a proof, unless rounding has swamped H.
+    """
+    if np.linalg.eigvalsh(curvatures).min() < _FLAT:
         return False
-    return rows * likelihood.outputs * size > _PROGRAMME_CELLS or _has_rising_direction(likelihood)
+    step = np.linalg.solve(curvatures, gradient.reshape(len(curvatures), -1, 1))
+    return _largest_margin(likelihood, step.reshape(gradient.shape)) < 0.1
 
 
 def _largest_margin(likelihood: Likelihood, weights: Floats) -> float:

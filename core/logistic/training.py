@@ -77,9 +77,11 @@ class Training:
     def _likelihood(self) -> Likelihood:
         rows, (outputs, width) = self.embedding.training_rows, self.shape
         step = max(_BLOCK_CELLS // (width + 2 * outputs), _BLOCK_ROWS)
+        memory = np.empty(len(rows) * width)  # one large array is mapped far sooner than many small ones
 
         def block(start: int) -> Block:
-            x = self.features.design(self.embedding.points(rows[start : start + step]))
+            x = memory[start * width : (start + step) * width].reshape(width, -1)
+            self.features.write_design(self.embedding.points(rows[start : start + step]), x)
             if not max(x.max(), -x.min()) < MAX_VALUE:
                 message = f"A feature reaches {MAX_VALUE:g}; standardise, or lower the degree."
                 raise Problem("logistic_too_large", message, limit=f"{MAX_VALUE:g}")

@@ -23,7 +23,7 @@ class Whitened(NamedTuple):
 
 def whiten(raw: Likelihood) -> Whitened:
     """The blocks of `raw` are overwritten."""
-    mean = sum(raw.each_block(lambda block: block.x.sum(axis=1))) / np.float64(raw.rows)
+    mean = np.sum(raw.each_block(lambda block: block.x.sum(axis=1)), axis=0) / raw.rows
     mean[0] = 0
     raw.each_block(lambda block: np.subtract(block.x, mean[:, None], out=block.x))
     forward, back = np.eye(len(mean)), np.eye(len(mean))
