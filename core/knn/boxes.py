@@ -48,7 +48,7 @@ def spatial_order(places: Floats, leaf: int) -> Ints:
 
 
 @kernel
-def _kth_smallest(values: Floats, k: int) -> float:
+def kth_smallest(values: Floats, k: int) -> float:
     """Of values ≥ 0, whose bits sort as they do. Bisection only counts, which vectorises."""
     bits = values.view(np.int64)
     low, high = bits[0], bits[0]
@@ -92,7 +92,7 @@ def narrow(space: Space, low: Floats, high: Floats, k: int, rows: Ints, kept: In
         for i in range(count):
             near[start + i] = keys[0, i] * (1 - _ROUNDING)
             far[start + i] = keys[0, half + i] * (1 + _ROUNDING)
-    least, most = _kth_smallest(near, k), _kth_smallest(far, k)  # the k-th key lies between these
+    least, most = kth_smallest(near, k), kth_smallest(far, k)  # the k-th key lies between these
     count = 0
     for i in range(len(rows)):
         kept[count], sure[count] = rows[i], far[i] < least

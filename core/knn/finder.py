@@ -1,19 +1,28 @@
 """Puts queries into blocks for the search, and shares the blocks among the threads."""
 
 from collections.abc import Callable
+from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.blas import one_blas_thread
 from core.columns import UNSEEN
 from core.embedding import Embedding
 from core.knn.boxes import spatial_order
 from core.knn.minkowski import LANES, TILE, Space, distances_of
+from core.knn.screen import MAX_COORDINATE, Screen
 from core.knn.search import Ballot, Found, search
 from core.model import Plane
 from core.work import THREADS, checkpoint, in_parallel, stop_flag
 
-_INDEXED_DIMENSIONS = 7  # when queries spread in more directions, boxes rule out too few rows to pay
+Shortcut = Literal["boxes", "screen", None]  # how far rows are ruled out; the answers are the same
+
+# When queries spread in more directions than these, boxes lose to measuring every row, or to the screen.
+_BOX_DIMENSIONS = 7
+_BOX_DIMENSIONS_BESIDE_SCREEN = 4
+_SCREENED_BLOCKS = 8  # at a time
 _PART_BYTES = 1 << 23
 _NO_BALLOT = Ballot(np.empty(0, np.int64), np.empty(0), False, 0.0)
 
@@ -62,7 +71,7 @@ class Finder:
         def blocks(part: slice) -> Floats:
             return np.where(follows_y, by_y[tile_y[order[part]]], by_x[tile_x[order[part]]])
 
-        answers = self._search(blocks, len(order), k, True, ballot, outputs).answers
+        answers = self._search(blocks, len(order), k, "boxes", ballot, outputs).answers
         tiles = answers[np.argsort(order)].reshape(len(down), len(across), TILE, TILE * outputs)
         cells = tiles.swapaxes(1, 2).reshape(len(down) * TILE, len(across) * TILE, outputs)
         return np.ascontiguousarray(cells[: len(plane.ys), : len(plane.xs)])
@@ -84,29 +93,36 @@ class Finder:
     def _search_rows(self, rows: Floats, k: int, ballot: Ballot, outputs: int) -> tuple[Found, Ints]:
         """What was found, and where in it each row is."""
         queries = self._coordinates(self.embedding.points(rows))
-        indexed = self._dimensions(queries) <= _INDEXED_DIMENSIONS
-        order = spatial_order(queries, LANES) if indexed else np.arange(len(rows))
+        shortcut = self._shortcut(queries, k)
+        order = spatial_order(queries, LANES) if shortcut == "boxes" else np.arange(len(rows))
         members = order.take(np.arange(-(-len(rows) // LANES) * LANES), mode="clip").reshape(-1, LANES)
 
         def blocks(part: slice) -> Floats:
             return np.ascontiguousarray(queries[members[part]].swapaxes(1, 2))
 
-        return self._search(blocks, len(members), k, indexed, ballot, outputs), np.argsort(order)
+        return self._search(blocks, len(members), k, shortcut, ballot, outputs), np.argsort(order)
 
-    def _dimensions(self, queries: Floats) -> float:
-        """In how many coordinates the queries spread about as much as in their widest."""
-        if len(queries) <= 1 or len(self.sources) <= _INDEXED_DIMENSIONS:
-            return 1.0
+    def _shortcut(self, queries: Floats, k: int) -> Shortcut:
+        if len(queries) <= 1 or len(self.sources) <= _BOX_DIMENSIONS_BESIDE_SCREEN:
+            return "boxes"
         sample = np.nan_to_num(queries[:: 1 + len(queries) // 256])
         spread = np.minimum(np.abs(sample - sample.mean(axis=0)).mean(axis=0), self.space.caps)
-        return float(spread.sum() / spread.max()) if spread.any() else 1.0
+        euclidean = self.space.p == 2 and not len(self.categorical)
+        screens = euclidean and len(self.space.points) > LANES * k and np.abs(queries).max() < MAX_COORDINATE
+        if spread.sum() <= spread.max() * (_BOX_DIMENSIONS_BESIDE_SCREEN if screens else _BOX_DIMENSIONS):
+            return "boxes"
+        return "screen" if screens else None
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return Screen(self.space.points)
 
     def _search(
         self,
         blocks: Callable[[slice], Floats],
         count: int,
         k: int,
-        indexed: bool,
+        shortcut: Shortcut,
         ballot: Ballot,
         outputs: int,
     ) -> Found:
@@ -117,15 +133,25 @@ class Finder:
             np.empty(listed),
             np.empty((count, LANES), np.int64),
         )
-        everyone = np.arange(len(self.space.points))
+        screen = self._screen if shortcut == "screen" else None
+
+        def search_among(candidates: Ints, queries: Floats, first: int) -> None:
+            into = Found._make(array[first : first + len(queries)] for array in found)
+            search(self.space, queries, candidates, k, shortcut == "boxes", ballot, into, stop_flag())
 
         def search_part(part: slice) -> None:
-            into = Found._make(array[part] for array in found)
-            search(self.space, blocks(part), everyone, k, indexed, ballot, into, stop_flag())
+            queries = blocks(part)
+            if screen is None:
+                search_among(np.arange(len(self.space.points)), queries, part.start)
+            else:
+                for index, candidates in enumerate(screen.candidates(queries, k)):
+                    search_among(candidates, queries[index : index + 1], part.start + index)
 
         # Halving as `spatial_order` does keeps each part a box.
-        longest = max(min(_PART_BYTES // (8 * LANES * len(self.sources)), -(-count // (2 * THREADS))), 4)
-        in_parallel(search_part, _halves(0, count, longest) if count else [])
+        most = _SCREENED_BLOCKS if screen else _PART_BYTES // (8 * LANES * len(self.sources))
+        longest = max(min(most, -(-count // (2 * THREADS))), 2)
+        with one_blas_thread():
+            in_parallel(search_part, _halves(0, count, longest) if count else [])
         checkpoint()
         return found
 

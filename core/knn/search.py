@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Bools, Bytes, Floats, Ints
-from core.knn.boxes import narrow
+from core.knn.boxes import kth_smallest, narrow
 from core.knn.minkowski import LANES, LARGE_P, Space, measure
-from core.work import inline, kernel
+from core.work import kernel
 
 _BATCH = 32  # rows measured at a time
+_FIRST_CUT = 512  # rows kept before the first cut-off is worked out
 
 
 class Ballot(NamedTuple):
@@ -30,79 +31,68 @@ class Found(NamedTuple):
     tied_out: Ints  # (blocks, LANES)
 
 
-@inline
-def offer(best: Floats, k: int, keys: Floats, improved: int) -> None:
-    """Sort `keys` into each lane's k smallest, best[:k, lane]. `improved` lanes have a key that belongs."""
-    if improved > 4:
-        for rank in range(k - 1, 0, -1):
-            for lane in range(LANES):
-                key, below, here = keys[lane], best[rank - 1, lane], best[rank, lane]
-                key = key if key > below else below
-                best[rank, lane] = key if key < here else here
-        for lane in range(LANES):
-            best[0, lane] = keys[lane] if keys[lane] < best[0, lane] else best[0, lane]
-        return
-    for lane in range(LANES):
-        if keys[lane] < best[k - 1, lane]:
-            rank = k - 1
-            while rank > 0 and best[rank - 1, lane] > keys[lane]:
-                best[rank, lane] = best[rank - 1, lane]
-                rank -= 1
-            best[rank, lane] = keys[lane]
-
-
 @kernel
 def _shortlist(
-    space: Space, block: Floats, rows: Ints, sure: Bools, open_seats: int, best: Floats, keys: Floats
+    space: Space, block: Floats, rows: Ints, sure: Bools, k: int, keys: Floats, cutoff: Floats, seats: Ints
 ) -> int:
-    """Find each lane's `open_seats` smallest keys among the rows that are not `sure`.
+    """Find each lane's k-th smallest key, `cutoff`, and how many `seats` are left for rows with that key.
 
-    The rows that some lane may need move to the front of `rows`, `sure` and `keys`, and are counted.
+    The rows that some lane may need move to the front of `rows` and `keys`, and are counted.
     """
-    batch, spare, count = np.empty((_BATCH, LANES)), np.empty(LANES), 0
-    for rank in range(open_seats):
-        for lane in range(LANES):
-            best[rank, lane] = np.inf
+    batch, spare, column = np.empty((_BATCH, LANES)), np.empty(LANES), np.empty(len(rows))
+    contested, open_seats = np.empty(len(rows), np.uint64), k
+    for i in range(len(rows)):
+        open_seats -= sure[i]
+    for lane in range(LANES):
+        cutoff[lane] = np.inf
+    count, rivals, next_cut = 0, 0, _FIRST_CUT + 4 * open_seats
     for start in range(0, len(rows), _BATCH):
         measure(block, space.points, rows[start : start + _BATCH], space.caps, space.p, batch, spare)
         for i in range(min(_BATCH, len(rows) - start)):
             wanted = 0
             for lane in range(LANES):
-                wanted += batch[i, lane] <= best[open_seats - 1, lane]
+                wanted += batch[i, lane] <= cutoff[lane]
             if wanted:
                 for lane in range(LANES):
-                    keys[count, lane] = spare[lane] = batch[i, lane]
-                if not sure[start + i]:
-                    offer(best, open_seats, spare, wanted)
-                rows[count], sure[count] = rows[start + i], sure[start + i]
-                count += 1
+                    keys[count, lane] = batch[i, lane]
+                rows[count], contested[rivals] = rows[start + i], count
+                count, rivals = count + 1, rivals + (not sure[start + i])
+        if rivals < next_cut and start + _BATCH < len(rows):
+            continue
+        next_cut = 3 * rivals
+        for lane in range(LANES):
+            size, limit = 0, cutoff[lane]
+            for i in range(rivals):
+                column[np.uint64(size)] = key = keys[contested[i], lane]
+                size += key <= limit
+            cutoff[lane] = limit = kth_smallest(column[:size], open_seats)
+            nearer = 0
+            for i in range(size):
+                nearer += column[i] < limit
+            seats[lane] = open_seats - nearer
     return count
 
 
 @kernel
 def _elect(
-    rows: Ints, keys: Floats, best: Floats, p: float, ballot: Ballot, found: Found, block: int
+    rows: Ints, keys: Floats, cutoff: Floats, seats: Ints, p: float, ballot: Ballot, found: Found, block: int
 ) -> None:
     """Seat each lane's neighbours, the earlier row first at equal distance, and list them or their vote."""
     slots, values, by_distance, rounder = ballot
     answers, listed_rows, listed_keys, tied_out = found
-    last, outputs = len(best) - 1, answers.shape[2]
-    tied_seats, listed = np.zeros(LANES, np.int64), np.zeros(LANES, np.int64)
+    outputs, listed = answers.shape[2], np.zeros(LANES, np.int64)
     weights, total, nearest = np.empty(LANES), np.zeros(LANES), np.empty(LANES)
     sums = np.zeros((outputs, LANES))
     for lane in range(LANES):
         nearest[lane] = np.inf
-    for rank in range(len(best)):
-        for lane in range(LANES):
-            tied_seats[lane] += best[rank, lane] == best[last, lane]
     for i in range(len(rows) if by_distance else 0):
         for lane in range(LANES):
             nearest[lane] = keys[i, lane] if keys[i, lane] < nearest[lane] else nearest[lane]
     for i in range(len(rows)):
         for lane in range(LANES):
-            tied = keys[i, lane] == best[last, lane]
-            weights[lane] = (keys[i, lane] < best[last, lane]) | (tied & (tied_seats[lane] > 0))
-            tied_seats[lane] -= tied
+            tied = keys[i, lane] == cutoff[lane]
+            weights[lane] = (keys[i, lane] < cutoff[lane]) | (tied & (seats[lane] > 0))
+            seats[lane] -= tied
         if not outputs:
             for lane in range(LANES):
                 if weights[lane]:
@@ -126,7 +116,7 @@ def _elect(
             sums[slot, lane] += weight * value
             total[lane] += weight
     for lane in range(LANES):
-        tied_out[block, lane] = -tied_seats[lane]
+        tied_out[block, lane] = -seats[lane]
         for slot in range(outputs):
             answers[block, lane, slot] = sums[slot, lane] / total[lane]
 
@@ -159,7 +149,7 @@ def search(
             lows[block, j], highs[block, j] = least, most
     low, high = np.empty(width), np.empty(width)
     rows, sure = np.empty((levels, size), np.int64), np.zeros(size, np.bool_)
-    best, keys = np.empty((k, LANES)), np.empty((size, LANES))
+    keys, cutoff, seats = np.empty((size, LANES)), np.empty(LANES), np.empty(LANES, np.int64)
     counts = np.empty(levels, np.int64)  # rows[level, :counts[level]] serve the box at that level
     for i in range(size):
         rows[0, i] = candidates[i]
@@ -184,8 +174,19 @@ def search(
             counts[level] = size
             for i in range(size):
                 rows[level, i] = candidates[i]
-        open_seats = k
-        for i in range(counts[level]):
-            open_seats -= sure[i]
-        count = _shortlist(space, blocks[block], rows[level, : counts[level]], sure, open_seats, best, keys)
-        _elect(rows[level, :count], keys, best[:open_seats], space.p, ballot, found, block)
+        near = rows[level, : counts[level]]
+        if found.answers.shape[2] > 1 and _unanimous(near, ballot.slots):
+            for lane in range(LANES):
+                for slot in range(found.answers.shape[2]):
+                    found.answers[block, lane, slot] = slot == ballot.slots[near[0]]
+            continue
+        count = _shortlist(space, blocks[block], near, sure, k, keys, cutoff, seats)
+        _elect(near[:count], keys, cutoff, seats, space.p, ballot, found, block)
+
+
+@kernel
+def _unanimous(rows: Ints, slots: Ints) -> bool:
+    same = 0
+    while same < len(rows) and slots[rows[same]] == slots[rows[0]]:
+        same += 1
+    return same == len(rows)

@@ -156,7 +156,7 @@ class LogisticRegression(Classifier):
         products = min(polynomial_count(n_columns, self.degree), MAX_FEATURES) if self.degree > 1 else 0
         width = 1 + n_columns + products + min(one_hot_budget(n_rows, n_columns), n_rows * n_columns)
         size = width * n_outputs
-        rows = n_rows * (2 * n_columns + width + n_outputs + 4)
+        rows = n_rows * (2 * n_columns + width + 3 * n_outputs + 4)
         blocks = THREADS * 4 * min(n_rows, 2048) * (width + 2 * n_outputs)
         squares = 10 * width**2 + 5 * min(size, MAX_HESSIAN) ** 2
         return 8 * (rows + blocks + squares + size * (8 * (self.max_iter + 1) + 2 * MEMORY))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.work import Result, in_parallel
+from core.work import Result, checkpoint, in_parallel
 
 _THREADED_WORK = 1e6  # products in one part of the curvature, below which a second thread only waits
 
@@ -47,7 +47,10 @@ def terms_and_probabilities(z: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Each row's ln P(own class), and each output's P, for z of shape (…, outputs, rows)."""
     if len(y) == 1:
         own = z * (2 * y - 1)
-        return (np.minimum(own, 0) - np.log1p(np.exp(-np.abs(own))))[..., 0, :], sigmoid(z)
+        softness = np.copysign(z, -1)  # ln sigmoid(own) = min(own, 0) − ln(1 + e^−|z|)
+        np.minimum(own, 0, out=own)
+        own -= np.log1p(np.exp(softness, out=softness), out=softness)
+        return own[..., 0, :], sigmoid(z)
     z = z - z.max(axis=-2, keepdims=True)
     own = np.einsum("...ij,ij->...j", z, y)
     powers = np.exp(z, out=z)
@@ -70,56 +73,57 @@ class Point(NamedTuple):
     log_likelihood: float
     penalised: float
     gradient: Floats  # of the penalised log-likelihood
+    chances: tuple[Floats, ...]  # each output's P, block by block
 
 
 class Likelihood:
-    """L − ½·|w·R|², where R takes weights to √l2 × the penalised coefficients."""
+    """L − ½·|w·R|², where R takes weights to √l2 × the penalised coefficients.
 
-    def __init__(self, blocks: list[Block], penalty_root: Floats) -> None:
+    The weights apply to `turn` @ x, which is cheaper to work into the weights than into every row.
+    """
+
+    def __init__(self, blocks: list[Block], penalty_root: Floats, turn: Floats | None = None) -> None:
         self.blocks = blocks
         self.penalty_root = penalty_root
+        self.turn = np.eye(len(penalty_root)) if turn is None else turn
         self.rows = sum(block.x.shape[1] for block in blocks)
         self.outputs = len(blocks[0].y)
 
     def each_block(self, function: Callable[[Block], Result]) -> list[Result]:
-        return in_parallel(function, self.blocks)
+        return in_parallel(function, self.blocks) if len(self.blocks) > 1 else [function(self.blocks[0])]
 
     def at(self, weights: Floats) -> Point:
-        def share(block: Block) -> tuple[float, Floats]:
-            terms, p = terms_and_probabilities(weights @ block.x, block.y)
-            return terms.sum(), np.subtract(block.y, p, out=p) @ block.x.T  # ∂L/∂w = Σ (y − p)·x
+        turned = weights @ self.turn
 
-        values, gradients = zip(*self.each_block(share), strict=True)
+        def share(block: Block) -> tuple[float, Floats, Floats]:
+            terms, p = terms_and_probabilities(turned @ block.x, block.y)
+            return terms.sum(), (block.y - p) @ block.x.T, p  # ∂L/∂w = Σ (y − p)·x
+
+        values, gradients, chances = zip(*self.each_block(share), strict=True)
         value, shrunk = float(sum(values)), weights @ self.penalty_root
-        gradient = sum(gradients) - shrunk @ self.penalty_root.T
-        return Point(weights, value, value - float(np.vdot(shrunk, shrunk)) / 2, gradient)
+        gradient = sum(gradients) @ self.turn.T - shrunk @ self.penalty_root.T
+        return Point(weights, value, value - float(np.vdot(shrunk, shrunk)) / 2, gradient, chances)
 
-    def curvature(self, weights: Floats) -> Floats:
+    def curvature(self, point: Point) -> Floats:
         """Minus the Hessian, over the flattened weights."""
-        outputs, width = weights.shape
+        outputs, width = point.weights.shape
         pairs = [(first, second) for first in range(outputs) for second in range(first + 1)]
         total = np.empty((outputs, width, outputs, width))
-        for (first, second), part in zip(pairs, self.curvature_parts(weights, pairs), strict=True):
+        for (first, second), part in zip(pairs, self.curvature_parts(point, pairs), strict=True):
             total[first, :, second] = total[second, :, first] = part
-        return total.reshape(weights.size, weights.size)
+        return total.reshape(outputs * width, outputs * width)
 
-    def curvature_parts(self, weights: Floats, pairs: list[tuple[int, int]]) -> list[Floats]:
+    def curvature_parts(self, point: Point, pairs: list[tuple[int, int]]) -> list[Floats]:
         """Σ p(1 − p)·x·xᵀ for an output with itself, and −Σ p·q·x·xᵀ for two different ones."""
-        chances = self.each_block(
-            lambda block: (
-                sigmoid(weights @ block.x)
-                if self.outputs == 1
-                else terms_and_probabilities(weights @ block.x, block.y)[1]
-            )
-        )
 
         def part(pair: tuple[int, int]) -> Floats:
-            first, second = pair
-            total = self.penalty_root @ self.penalty_root.T * (first == second)
-            for (x, _), p in zip(self.blocks, chances, strict=True):
-                total += (x * (p[first] * ((first == second) - p[second]))) @ x.T
-            return total
+            (first, second), same, total = pair, pair[0] == pair[1], np.zeros_like(self.turn)
+            for (x, _), p in zip(self.blocks, point.chances, strict=True):
+                checkpoint()
+                total += (x * (p[first] * (same - p[second]))) @ x.T
+            total = self.turn @ total @ self.turn.T
+            return total + self.penalty_root @ self.penalty_root.T if same else total
 
-        if self.rows * len(weights.T) ** 2 < _THREADED_WORK:
+        if self.rows * self.turn.size < _THREADED_WORK:
             return list(map(part, pairs))
         return in_parallel(part, pairs)

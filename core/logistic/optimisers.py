@@ -69,7 +69,7 @@ def newton(likelihood: Likelihood, weights: Floats, period: int, gain: float | N
     history: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
     for step in count():
         if period == 1 or (period and step and step % period == 0):
-            inverse = np.asarray(np.linalg.inv(solvable_curvature(likelihood, point.weights)))
+            inverse = np.asarray(np.linalg.inv(solvable_curvature(likelihood, point)))
             history.clear()
         direction = _direction(point.gradient, inverse, history)
         higher = None
@@ -84,8 +84,8 @@ def newton(likelihood: Likelihood, weights: Floats, period: int, gain: float | N
         point = higher
 
 
-def solvable_curvature(likelihood: Likelihood, weights: Floats) -> Floats:
-    curvature, (outputs, width) = likelihood.curvature(weights), weights.shape
+def solvable_curvature(likelihood: Likelihood, point: Point) -> Floats:
+    curvature, (outputs, width) = likelihood.curvature(point), point.weights.shape
     typical = curvature.trace() / len(curvature)
     if outputs > 1:  # adding the same to every class's z changes nothing, so that direction is held still
         curvature += np.tile(np.eye(width), (outputs, outputs)) * typical / outputs

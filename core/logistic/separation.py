@@ -31,12 +31,12 @@ def is_separable(likelihood: Likelihood, weights: Floats) -> bool:
         if point.log_likelihood > -0.5:  # then every row gives its own class more than half
             return True
     if exact:
-        curvature = solvable_curvature(likelihood, point.weights)
+        curvature = solvable_curvature(likelihood, point)
         if _is_top(likelihood, curvature[None], point.gradient):
             return False
         return rows * likelihood.outputs * size > _PROGRAMME_CELLS or _has_rising_direction(likelihood)
     # With no top, the margins drift when the climb is pressed on, or one class alone can still gain.
-    parts = likelihood.curvature_parts(point.weights, [(own, own) for own in range(likelihood.outputs)])
+    parts = likelihood.curvature_parts(point, [(own, own) for own in range(likelihood.outputs)])
     drift = _largest_margin(likelihood, point.weights - weights)
     return drift > 1 or not _is_top(likelihood, np.array(parts), point.gradient)
 
@@ -54,7 +54,7 @@ def _is_top(likelihood: Likelihood, curvatures: Floats, gradient: Floats) -> boo
 
 def _largest_margin(likelihood: Likelihood, weights: Floats) -> float:
     def largest(block: Block) -> float:
-        z = weights @ block.x
+        z = weights @ likelihood.turn @ block.x
         return float((np.abs(z) if len(z) == 1 else np.ptp(z, axis=0)).max())
 
     return max(likelihood.each_block(largest))
@@ -65,6 +65,7 @@ def _has_rising_direction(likelihood: Likelihood) -> bool:
     from scipy.optimize import linprog  # slow to import, and seldom needed
 
     x, y = (np.hstack(parts) for parts in zip(*likelihood.blocks, strict=True))
+    x = likelihood.turn @ x
     x = x / np.linalg.norm(x, axis=0)
     if len(y) == 1:
         margins = (x * (2 * y - 1)).T

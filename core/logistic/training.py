@@ -94,7 +94,7 @@ class Training:
 def _follow(climb: Climb, steps: int) -> Path:
     points = []
     for point, at_top in islice(climb, steps + 1):
-        points.append(point)
+        points.append((point.weights, point.log_likelihood, point.penalised, point.gradient))
         checkpoint(len(points) / (steps + 1))
         if at_top:
             break

@@ -11,6 +11,7 @@ import numpy as np
 from core.arrays import Floats
 from core.logistic.likelihood import Block, Likelihood
 
+_WELL_CONDITIONED = 1e-3  # with no eigenvalue below this, the rows themselves need not be turned
 _RESOLVED = 1e-11  # eigenvalues below this are mostly rounding, and get a second look once magnified
 _EMPTY = 1e-9  # a direction that is this thin even then holds nothing
 
@@ -37,9 +38,10 @@ def whiten(raw: Likelihood) -> Whitened:
     shrink = np.divide(1, size, out=np.zeros_like(size), where=varies)
     values, vectors = np.linalg.eigh(curvature * shrink * shrink[:, None])
     roots = np.sqrt(np.maximum(values, _RESOLVED))
-    white = _turned(
-        Whitened(raw, forward, back), (vectors / roots).T * shrink, size[:, None] * vectors * roots
-    )
+    turn, undo = (vectors / roots).T * shrink, size[:, None] * vectors * roots
+    if values[0] >= _WELL_CONDITIONED:
+        return Whitened(Likelihood(raw.blocks, turn @ raw.penalty_root, turn), turn @ forward, back @ undo)
+    white = _turned(Whitened(raw, forward, back), turn, undo)
     if values[0] >= _RESOLVED:
         return white
     values, vectors = np.linalg.eigh(_curvature_at_zero(white.likelihood, _gram(white.likelihood)))
