@@ -98,7 +98,7 @@ def advise(table: pd.DataFrame, target: str | None = None, task: Task | None = N
 def suggest_task(column: Values) -> Task:
     values = column.dropna()
     if is_category(values):
-        return "regression" if _mostly_numbers(values) else "classification"
+        return "regression" if values.nunique() > MANY and _mostly_numbers(values) else "classification"
     distinct = values.nunique()
     limit = MAX_CLASSES if _words(column.name) in CLASS_NAMES else min(FEW, len(values) // 2)
     return "classification" if _is_whole(values) and distinct <= max(limit, 2) else "regression"
@@ -136,7 +136,7 @@ def _reason_to_leave_out(column: Values) -> Remark | None:
         if len(values) < 5 or values.iloc[0] not in (0, 1) or (np.diff(values) != 1).any():
             return None
         code = "left_out_counter"
-    elif _mostly_numbers(values) and values.astype(str).str.len().min() < 16:
+    elif distinct > MANY and _mostly_numbers(values):
         code = "left_out_mostly_numbers"
     elif not (unique and distinct >= 8) and distinct <= max(MANY, len(values) / 2):
         return None
@@ -167,8 +167,7 @@ def _likeliest_target(table: pd.DataFrame, reasons: dict[str, Remark]) -> str:
             return named[word]
     last = str(table.columns[-1])
     if len(usable) < 2:
-        counted = last in reasons and reasons[last].code == "left_out_counter"
-        return usable[0] if usable and not counted and last in reasons and last not in usable else last
+        return usable[0] if usable else last
     if last in hopeless and NAME.fullmatch(
         _words(last)
     ):  # rows that end with their name begin with the target
@@ -227,9 +226,7 @@ def _is_whole(values: Values) -> bool:
 
 def _mostly_numbers(values: Values) -> bool:
     """Measurements that a few stray words turned into text."""
-    distinct = values.drop_duplicates().iloc[:200].astype(str)
-    return (
-        len(distinct) > MANY
-        and sum(map(looks_like_number, distinct)) / len(distinct) > 0.8
-        and not (values.astype(str).str.fullmatch(r"\d+").all())
-    )
+    distinct = pd.Series(values.unique()).astype(str)
+    if sum(map(looks_like_number, distinct.iloc[:100])) < 0.8 * min(len(distinct), 100):
+        return False
+    return not all(map(looks_like_number, distinct))  # all numbers: codes that are text on purpose

@@ -23,7 +23,8 @@ def is_arff(data: bytes) -> bool:
 def read_arff(data: bytes) -> tuple[list[str], list[bool], Grid]:
     """The columns' names, whether each is declared numeric, and the rows."""
     lines = (line.strip() for line in io.TextIOWrapper(io.BytesIO(data), "utf-8"))
-    names, numeric = [], []
+    names: list[str] = []
+    numeric: list[bool] = []
     for number, line in enumerate(lines, 1):
         if line.lower().startswith("@data") and names:
             grid = Grid.of_rows(_rows(lines, number + 1, len(names))).moved_down(number)

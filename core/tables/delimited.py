@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
@@ -16,6 +17,9 @@ from core.tables.limits import SLACK, check_shape
 from core.tables.numerals import looks_like_number
 from core.tables.remark import Remark
 
+# A short table gives little evidence, so rare encodings are kept out of the running.
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+ENCODINGS = (*UNICODE, "gb18030", "big5", "cp932", "cp1252")
 SEPARATORS = "\t;,|，"  # a tie goes to the earlier one: 1,5;2,5 is two numbers
 SAMPLE_BYTES = 2**17
 SAMPLE_ROWS = 50
@@ -25,17 +29,19 @@ END = "\x1fend"  # added as a last row: if it is not there after parsing, an ope
 def to_utf8(raw: bytes, name: str, remarks: list[Remark]) -> bytes:
     import chardet  # only an upload pays for loading it
 
-    encoding = chardet.detect(raw, max_bytes=len(raw), prefer_superset=True, compat_names=False)["encoding"]
+    encoding = chardet.detect(raw, max_bytes=len(raw), compat_names=False, include_encodings=ENCODINGS)[
+        "encoding"
+    ]
     if encoding is None:
         raise Problem("binary_file", f"{name} is a binary file, not a text table or a workbook.", name=name)
+    if encoding == "ascii":
+        return raw
     try:
         text = raw.decode(encoding)
     except UnicodeDecodeError as error:
         message = f"{name} is cut off or damaged: byte {error.start:,} is not part of a whole character."
         raise Problem("broken_text", message, name=name, byte=error.start) from error
-    if text.isascii() and len(text) == len(raw):
-        return raw
-    if not encoding.startswith("utf"):
+    if encoding not in UNICODE:
         remarks.append(Remark.of("encoding", encoding=encoding))
     return raw if encoding == "utf-8" else text.removeprefix("\ufeff").encode()
 
@@ -54,7 +60,8 @@ def split(data: bytes, separator: str) -> Grid:
     """Arrow reads a plain rectangle. It has no notion of uneven rows or padding, which `csv` has."""
     sample = _sample(data)
     width = max(map(len, _first_rows(sample, separator)), default=1)
-    check_shape(data.count(b"\n" if "\n" in sample else b"\r"), width, SLACK)
+    line_ends = np.frombuffer(data, np.uint8) == ord("\n" if "\n" in sample else "\r")
+    check_shape(int(np.count_nonzero(line_ends)), width, SLACK)
     quoted = b'"' in data
     if quoted:
         line_end = "" if data.endswith((b"\n", b"\r")) else "\n"
@@ -75,7 +82,7 @@ def _rectangle(data: bytes, separator: str, width: int, quoted: bool) -> Grid | 
     try:
         table = arrow_csv.read_csv(
             pa.BufferReader(data),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False),
+            arrow_csv.ReadOptions(column_names=names),
             arrow_csv.ParseOptions(delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False),
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),
@@ -129,8 +136,11 @@ def _find_separator(sample: str) -> str:
     shares = {mark: _agreement(_first_rows(sample, mark)) for mark in SEPARATORS if mark in sample}
     best = max(shares, key=shares.__getitem__, default="\t")
     share = shares.get(best, 0)
-    if share == 1:
+    if share == 1 or not sample.strip(best + " \r\n"):
         return best
+    name, *below = sample.splitlines()[:SAMPLE_ROWS]
+    if best == "," and "," not in name and all(looks_like_number(line) for line in below if line):
+        return "\t"  # one column with decimal commas
     if best == "\t" and share > 0.5:
         widths = Counter(map(len, _first_rows(sample, best)))
         if widths[max(widths)] > widths.total() / 2:  # no row has tabs doubled for alignment

@@ -47,11 +47,11 @@ class Top:
         return [any(row[index] == cell for row in below) for index, cell in words]
 
     def is_header(self, at: int) -> bool:
+        if self.only_words_over_numbers(at):
+            return True
         recurring = self.recurring(at)
         if not self.numeric:
             return 2 * sum(recurring) < max(len(recurring), 1)
-        if self.only_words_over_numbers(at):
-            return True
         if any(recurring):
             return False
         return self.words_over_numbers(at) > 0 or self._counts_columns(at)
@@ -74,6 +74,9 @@ class Top:
         wide = next((at for at, count in enumerate(filled) if 2 * count > self.width), 0)
         full = next((at for at, count in enumerate(filled) if count >= self.width), 0)
         if header is not False:
+            comments = next((at for at, row in enumerate(self.rows) if not row[0].startswith("#")), 0)
+            if comments and self.numeric and self.words_over_numbers(comments) == len(self.numeric):
+                return comments
             if full > wide and self.words_over_numbers(full) == len(self.numeric) > 0:
                 return full
             if self.is_header(wide) and (self.numeric or wide + 1 < len(self.rows)):
@@ -83,7 +86,11 @@ class Top:
         return wide if lone and (header or 0 in self.numeric or self.gap_below[wide - 1]) else 0
 
     def is_units(self, at: int) -> bool:
-        if at + 1 >= len(self.rows) or not self.only_words_over_numbers(at):
+        if at + 1 >= len(self.rows):
+            return False
+        if not "".join(self.rows[at]).strip("-:"):  # "no unit" throughout, or Markdown's rule
+            return True
+        if not self.only_words_over_numbers(at):
             return False
         words = self.words_over_numbers(at)
         return (words > 1 or words == _filled(self.rows[at])) and not any(self.recurring(at))

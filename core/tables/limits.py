@@ -10,7 +10,8 @@ MAX_CELLS = 20_000_000
 MAX_CLASSES = 100
 
 # Before titles and empty rows are set aside, a file may be this many times past a limit.
-SLACK = 2.01
+# Some programs end each line twice, and Excel may save all of its 1,048,576 rows.
+SLACK = 2.1
 
 
 def check_bytes(count: int) -> None:

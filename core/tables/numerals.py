@@ -46,6 +46,7 @@ def _pattern(decimal: str, thousands: str) -> str:
 THOUSANDS = {".": ",", ",": "."}  # by decimal mark
 PATTERNS = {decimal: _pattern(decimal, thousands) for decimal, thousands in THOUSANDS.items()}
 _NUMBER = re.compile("|".join(PATTERNS.values()), re.ASCII)
+_DIGIT = re.compile(r"[\d∞]")
 _UNIT = re.compile(f" ?[{UNITS}] ?")
 
 
@@ -61,7 +62,7 @@ def plainly(text: str) -> str:
 
 
 def looks_like_number(text: str) -> bool:
-    return bool(_NUMBER.match(text) or _NUMBER.match(plainly(text)))
+    return bool(_NUMBER.match(text) or (_DIGIT.search(text) and _NUMBER.match(plainly(text))))
 
 
 def parse(cells: Cells, decimal: str) -> Floats | None:
@@ -80,8 +81,9 @@ def parse(cells: Cells, decimal: str) -> Floats | None:
 def cast(cells: Cells) -> Floats | None:
     """The numbers, or None unless every cell is empty or written as a program would write a number."""
     try:
-        pc.cast(cells[:GLANCE], pa.float64())
-        return np.require(pc.cast(cells, pa.float64()).to_numpy(), requirements="W")
+        # Arrow goes on to the end after a failure, so it gets the column in parts.
+        parts = [*cells[:GLANCE].chunks, *cells[GLANCE:].chunks]
+        return np.concatenate([part.cast(pa.float64()).to_numpy(zero_copy_only=False) for part in parts])
     except pa.ArrowInvalid:
         return None
 

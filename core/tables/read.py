@@ -14,6 +14,7 @@ from core.tables.limits import check_bytes, check_shape
 from core.tables.remark import Remark
 from core.tables.values import Column, Decimal, Kind, to_frame
 from core.tables.workbook import is_workbook, read_workbook
+from core.work import in_parallel
 
 DOCUMENT = re.compile(rb'\s*(<[?!]|<(html|table)\b|(\[\s*)?\{\s*"[^"\n]*"\s*:|\{\\rtf)', re.IGNORECASE)
 
@@ -67,10 +68,10 @@ def read(raw: bytes, name: str, choices: Choices) -> Reading:
     names = unique_names(header or [f"x{index + 1}" for index in range(len(body.columns))], remarks)
     kinds: dict[str, Kind] = {names[at]: "verbatim" for at, number in enumerate(numeric or []) if not number}
     kinds.update(choices.kinds)
-    columns = [
-        Column(label, cells, body.row_numbers, kinds.get(label))
-        for label, cells in zip(names, body.columns, strict=True)
-    ]
+    columns = in_parallel(
+        lambda at: Column(names[at], body.columns[at], body.row_numbers, kinds.get(names[at])),
+        range(len(names)),
+    )
     table = to_frame(columns, choices.decimal, typed=sheet is not None)
     remarks += [remark for column in columns for remark in column.remarks]
     return Reading(table, tuple(remarks), header is not None, sheet, sheets)

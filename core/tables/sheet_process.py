@@ -1,7 +1,7 @@
 """A program that turns one sheet of a workbook into CSV.
 
 Calamine sets aside memory for a sheet's whole rectangle and aborts the process if it cannot, so a 5 kB
-workbook with one cell in the far corner would stop the server. Here it stops only this program.
+workbook with one distant cell could stop the server. Here it stops only this program.
 
 Input: a line of JSON (the sheet and the limits), then the workbook. Output: a line of JSON, then the CSV.
 It imports nothing from the project, in order to start quickly.
@@ -13,6 +13,7 @@ import datetime
 import io
 import json
 import sys
+from typing import Any
 
 import python_calamine as calamine
 
@@ -59,7 +60,7 @@ def as_text(cell: object) -> str:
     return str(cell)
 
 
-def convert(raw: bytes, wanted: str | None, max_cells: int) -> tuple[dict[str, object], str]:
+def convert(raw: bytes, wanted: str | None, max_rows: int, max_cells: int) -> tuple[dict[str, object], str]:
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(raw))
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == calamine.SheetTypeEnum.WorkSheet]
     names = [sheet.name for sheet in sheets]
@@ -68,7 +69,9 @@ def convert(raw: bytes, wanted: str | None, max_cells: int) -> tuple[dict[str, o
     visible = [sheet.name for sheet in sheets if sheet.visible == calamine.SheetVisibleEnum.Visible]
     sheet = likeliest(book, visible or names) if wanted is None else load(book, wanted)
     top, left = sheet.start or (0, 0)
-    rows = sheet.to_python(preserve_errors=True) if sheet.height * sheet.width <= max_cells else []
+    if sheet.height > max_rows or sheet.height * sheet.width > max_cells:
+        return {"rows": sheet.height, "columns": sheet.width}, ""
+    rows: list[Any] = sheet.to_python(preserve_errors=True)
     filled = 0
     for (first, column), (last, _) in sheet.merged_cell_ranges:  # a label merged down covers each row
         if first >= top and 0 <= column - left < sheet.width:
@@ -77,19 +80,21 @@ def convert(raw: bytes, wanted: str | None, max_cells: int) -> tuple[dict[str, o
                 filled += 1
     text = io.StringIO()
     csv.writer(text).writerows(map(as_text, row) for row in rows)
-    shape = {"top": top, "rows": sheet.height, "columns": sheet.width}
-    return {"sheets": names, "sheet": sheet.name, "filled": filled, **shape}, text.getvalue()
+    return {"sheets": names, "sheet": sheet.name, "filled": filled, "top": top}, text.getvalue()
 
 
 def main() -> None:
     request = json.loads(sys.stdin.buffer.readline())
     cap_memory(request["memory"])
     try:
-        facts, text = convert(sys.stdin.buffer.read(), request["sheet"], request["cells"])
+        facts, text = convert(sys.stdin.buffer.read(), request["sheet"], request["rows"], request["cells"])
     except calamine.PasswordError:
         facts, text = {"fault": "locked_workbook"}, ""
-    except (calamine.CalamineError, ValueError, OSError):
-        facts, text = {"fault": "broken_workbook"}, ""
+    except (calamine.CalamineError, ValueError, OSError) as error:
+        facts, text = (
+            {"fault": "sheet_too_large" if "limit exceeded" in str(error) else "broken_workbook"},
+            "",
+        )
     if len(text) > request["text"]:
         raise MemoryError
     sys.stdout.buffer.write(json.dumps(facts).encode() + b"\n" + text.encode())

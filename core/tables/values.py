@@ -1,6 +1,7 @@
 """Decides whether each column holds numbers or text, and says what that took."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
@@ -15,12 +16,15 @@ from core.tables import numerals
 from core.tables.grid import Cells, is_blank, matches
 from core.tables.numerals import GLANCE, MISSING, MISSING_NUMBER, emptied, looks_like_number, parse
 from core.tables.remark import Remark, excerpt
+from core.work import in_parallel
 
 Kind: TypeAlias = Literal["number", "text", "verbatim"]  # verbatim is text in which NA and ? are classes too
 Decimal: TypeAlias = Literal[".", ","]
 
 LARGEST = 1e150  # squares of larger numbers overflow when summed
 EXACT = 2**53  # from here on a float loses a whole number's last digits
+PADDING = " \t\r\n\0\xa0\u3000\u200b\ufeff"
+UNTIDY = r"[\p{M}\x{1100}-\x{11ff}\x{a0}\r\n]"  # accents and Korean letters stored apart, odd spaces
 
 
 class Column:
@@ -36,8 +40,7 @@ class Column:
             if np.isnan(values).sum() > cells.null_count:
                 self._note_marks(np.isnan(values))
             return
-        self.cells = pc.utf8_trim(cells, " \t\r\n\0\xa0\u3000\u200b\ufeff")
-        if kind in (None, "number"):
+        if kind == "number" or (kind is None and self._mostly_numbers()):
             self._read_written_numbers()
 
     def try_decimal_comma(self) -> None:
@@ -49,40 +52,40 @@ class Column:
         if not self.readings:
             return self._text()
         values = self._choose_reading(decimal, evident)
-        if self.kind is None and (np.abs(values) >= EXACT).any():
+        unusable = np.abs(values) >= EXACT
+        if unusable.any() and self.kind is None:
             long = matches(self.numerals, r"^\d{16,}$") & (values >= EXACT)
             if long.any() and (matches(self.numerals, r"^\d+$") | np.isnan(values)).all():
                 self._note("long_digits", long)
                 return _series(self.numerals)
-        unusable = np.abs(values) > LARGEST
+        unusable[unusable] = np.abs(values[unusable]) > LARGEST
         self._note("huge_numbers", unusable)
         values[unusable] = np.nan
-        padded = [bool(cell) and cell[0] == "0" and cell[1:].isdigit() for cell in self._glance()]
-        if any(padded):
+        if any(cell[0] == "0" and cell[1:].isdigit() for cell in _written(self.cells[:GLANCE])):
             self._note("leading_zeros", matches(self.cells, r"^0\d+$"))
         if np.isnan(values).all():
             self.remarks.append(Remark.of("empty_column", column=self.name))
-        whole = (values == np.floor(values)).all() and np.abs(values).max() < EXACT
+        whole = values[0] % 1 == 0 and (values == np.floor(values)).all() and np.abs(values).max() < EXACT
         return pd.Series(values.astype(np.int64) if whole else values, copy=False)
 
-    def _glance(self) -> list[str]:
-        return list(self.cells[:GLANCE].to_pylist())
-
     def _mostly_numbers(self) -> bool:
-        spread = self.cells.take(np.arange(0, len(self.cells), len(self.cells) // GLANCE + 1)).to_pylist()
-        for sample in (spread, pc.unique(self.cells[: 100 * GLANCE])[:GLANCE].to_pylist()):
-            if written := [cell for cell in sample if cell and cell not in MISSING_NUMBER]:
-                return 2 * sum(map(looks_like_number, written)) >= len(written)
-        rest = self.cells.filter(~_is_in(self.cells, MISSING_NUMBER)).drop_null()[:GLANCE].to_pylist()
-        return any(map(looks_like_number, rest))
+        """Judged on cells from the top, the middle and the bottom."""
+        cells = self.cells
+        if not _written(cells[:GLANCE]):
+            cells = cells.filter(~_is_in(cells, MISSING_NUMBER)).drop_null()
+        starts = {0, len(cells) // 2, max(len(cells) - GLANCE, 0)} if len(cells) > GLANCE else {0}
+        written = Counter(cell for start in starts for cell in _written(cells[start : start + GLANCE]))
+        numbers = sum(count for cell, count in written.items() if looks_like_number(cell))
+        return 0 < written.total() <= 2 * numbers
 
     def _read_written_numbers(self) -> None:
-        if self.kind is None and not self._mostly_numbers():
-            return
         gaps = _is_in(self.cells, MISSING_NUMBER)
-        written = emptied(self.cells, gaps)
-        if not self._parse(written) and not self._parse_decorated(written):
-            return
+        if not self._parse(emptied(self.cells, gaps)):
+            self.cells = pc.utf8_trim(self.cells, PADDING)
+            gaps = _is_in(self.cells, MISSING_NUMBER)
+            written = emptied(self.cells, gaps)
+            if not self._parse(written) and not self._parse_decorated(written):
+                return
         self._note_marks(gaps)
 
     def _parse(self, cells: Cells) -> bool:
@@ -142,16 +145,18 @@ class Column:
         return self.readings[decimal]
 
     def _text(self) -> "pd.Series[str]":
-        cells = self.cells
-        gaps = _is_in(cells, ("",) if self.kind == "verbatim" else MISSING)
+        marks = ("",) if self.kind == "verbatim" else MISSING
+        # Most text columns repeat a few values, and one look at those shows that there is nothing to do.
+        distinct = pc.unique(self.cells) if len(pc.unique(self.cells[:1000])) < 500 else self.cells
+        if matches(distinct, f"{UNTIDY}|^[{PADDING}]|[{PADDING}]$").any():
+            self.cells = pc.utf8_trim(self.cells, PADDING)
+            self._note("line_break", matches(self.cells, r"[\r\n]"))
+            self.cells = distinct = _map(self.cells, matches(self.cells, UNTIDY), tidy)
+        if not _is_in(distinct, marks).any():
+            return _series(self.cells)
+        gaps = _is_in(self.cells, marks)
         self._note_marks(gaps)
-        # One test of the distinct values spares most columns the two passes below.
-        unusual = r"[\p{M}\x{a0}\x{1100}-\x{11ff}\r\n]"
-        distinct = pc.unique(cells) if len(pc.unique(cells[:1000])) < 500 else cells
-        if matches(distinct, unusual).any():
-            self._note("line_break", matches(cells, r"[\r\n]"))
-            cells = _map(cells, matches(cells, unusual), tidy)
-        return _series(emptied(cells, gaps))
+        return _series(emptied(self.cells, gaps))
 
     def _note_marks(self, gaps: Bools) -> None:
         if gaps.any() and (marks := [mark for mark in self.cells.filter(gaps).to_pylist() if mark]):
@@ -183,7 +188,10 @@ def to_frame(columns: list[Column], decimal: Decimal | None, typed: bool) -> pd.
     for column in columns:
         if typed and "," in column.readings and numerals.cast(column.numerals) is not None:
             del column.readings[","]
-    return pd.DataFrame({column.name: column.values(decimal, evident) for column in columns}, copy=False)
+    values = in_parallel(lambda column: column.values(decimal, evident), columns)
+    return pd.DataFrame(
+        {column.name: found for column, found in zip(columns, values, strict=True)}, copy=False
+    )
 
 
 def tidy(text: str) -> str:
@@ -194,6 +202,11 @@ def tidy(text: str) -> str:
 def _hundredth(numeral: str) -> str:
     digits, _, exponent = numeral.lower().partition("e")
     return numeral if "inf" in digits else f"{digits}e{int(exponent[:9] or 0) - 2}"
+
+
+def _written(cells: Cells) -> list[str]:
+    stripped = (cell.strip(PADDING) for cell in cells.to_pylist() if cell)
+    return [cell for cell in stripped if cell not in MISSING_NUMBER]
 
 
 def _is_in(cells: Cells, words: tuple[str, ...]) -> Bools:
@@ -208,4 +221,4 @@ def _map(cells: Cells, where: Bools, change: Callable[[str], str]) -> Cells:
 
 
 def _series(cells: Cells) -> "pd.Series[str]":
-    return pd.Series(pd.array(cells, dtype="str"), copy=False)
+    return pd.Series(cells.to_pandas(), dtype="str", copy=False)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -10,7 +11,7 @@ from pathlib import Path
 from core.problem import Problem
 from core.tables.delimited import split
 from core.tables.grid import Grid
-from core.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MEGABYTE, SLACK, check_shape
+from core.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MEGABYTE, check_shape
 from core.tables.remark import Remark
 
 ZIP = b"PK\x03\x04"
@@ -18,6 +19,7 @@ OLE = b"\xd0\xcf\x11\xe0"
 MAX_UNPACKED_MEGABYTES = 400
 MAX_MEMORY_MEGABYTES = 1500
 MAX_SECONDS = 60
+SPARE_ROWS = 100  # for titles, the header and totals
 
 FAULTS = {
     "broken_workbook": "{name} is cut off or damaged, or is an archive or document and not a workbook.",
@@ -43,8 +45,8 @@ def read_workbook(
     line, _, data = _run_sheet_process(raw, name, sheet).partition(b"\n")
     found = json.loads(line)
     if "fault" in found:
-        raise _fault(found["fault"], name=name, sheet=sheet)
-    check_shape(found["rows"], found["columns"], SLACK)
+        raise _fault(found["fault"], name, sheet)
+    check_shape(found.get("rows", 0), found.get("columns", 0))  # given for a sheet too large to convert
     if others := [other for other in found["sheets"] if other != found["sheet"]]:
         remarks.append(Remark.of("other_sheets", sheet=found["sheet"], others=", ".join(others)))
     if found["filled"]:
@@ -57,15 +59,16 @@ def _check_unpacked_size(raw: bytes, name: str) -> None:
         with zipfile.ZipFile(io.BytesIO(raw)) as archive:
             size = sum(member.file_size for member in archive.infolist())
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
-        raise _fault("broken_workbook", name=name) from error
+        raise _fault("broken_workbook", name) from error
     if size > MAX_UNPACKED_MEGABYTES * MEGABYTE:
-        raise _fault("workbook_too_large", name=name, megabytes=MAX_UNPACKED_MEGABYTES)
+        raise _fault("workbook_too_large", name)
 
 
 def _run_sheet_process(raw: bytes, name: str, sheet: str | None) -> bytes:
     request = {
         "sheet": sheet,
-        "cells": MAX_CELLS * SLACK,
+        "rows": MAX_ROWS + SPARE_ROWS,
+        "cells": MAX_CELLS + SPARE_ROWS * MAX_COLUMNS,
         "memory": MAX_MEMORY_MEGABYTES * MEGABYTE,
         "text": MAX_UNPACKED_MEGABYTES * MEGABYTE // 2,
     }
@@ -74,18 +77,21 @@ def _run_sheet_process(raw: bytes, name: str, sheet: str | None) -> bytes:
             [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))],
             input=json.dumps(request).encode() + b"\n" + raw,
             capture_output=True,
+            env=os.environ | {"RUST_BACKTRACE": "0"},  # tracing a failed allocation can hang
             timeout=MAX_SECONDS,
         )
     except subprocess.TimeoutExpired as error:
-        raise _fault("workbook_too_slow", name=name, seconds=MAX_SECONDS) from error
+        raise _fault("workbook_too_slow", name) from error
     if result.returncode == 0:
         return result.stdout
     if result.returncode < 0 or b"memory" in result.stderr.lower():
-        raise _fault("sheet_too_large", name=name, rows=MAX_ROWS, columns=MAX_COLUMNS, cells=MAX_CELLS)
+        raise _fault("sheet_too_large", name)
     if b"PanicException" in result.stderr:  # how Calamine meets some damaged files
-        raise _fault("broken_workbook", name=name)
+        raise _fault("broken_workbook", name)
     raise RuntimeError(result.stderr.decode(errors="replace"))
 
 
-def _fault(code: str, **facts: object) -> Problem:
+def _fault(code: str, name: str, sheet: str | None = None) -> Problem:
+    facts = {"name": name, "sheet": sheet, "megabytes": MAX_UNPACKED_MEGABYTES, "seconds": MAX_SECONDS}
+    facts |= {"rows": MAX_ROWS, "columns": MAX_COLUMNS, "cells": MAX_CELLS}
     return Problem(code, FAULTS[code].format(**facts), **facts)

@@ -1,0 +1,141 @@
+"""Advice on a table, and its export."""
+
+import csv
+import io
+import tomllib
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core import read_table
+from core.problem import Problem
+from core.tables.advice import Summary, advise, summarise
+from core.tables.export import to_csv
+
+WORDING = tomllib.loads((Path(__file__).parents[2] / "assets/locales/zh/tables.toml").read_text("utf-8"))
+N = 60
+RANDOM = np.random.default_rng(0)
+SIZE, AMOUNT = RANDOM.normal(size=(2, N))
+KIND = np.repeat(["setosa", "versicolor", "virginica"], N // 3)
+COUNTER = np.arange(1, N + 1)
+NAMES = [f"model number {index}" for index in range(N)]
+
+
+def advice_on(columns, **choices):
+    advice = advise(pd.DataFrame(columns), **choices)
+    for remark in (*advice.remarks, *advice.left_out.values()):
+        assert WORDING["remark"][remark.code].format(**remark.facts)
+    return advice
+
+
+def test_summary():
+    table = pd.DataFrame({"a": [1, np.nan, 1], "b": ["x", "y", None]})
+    assert summarise(table) == [Summary("a", "number", 1, 1), Summary("b", "text", 1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("columns", "target", "task"),
+    [
+        ({"a": SIZE, "b": KIND}, "b", "classification"),
+        ({"a": KIND, "b": SIZE}, "b", "regression"),
+        ({"a": SIZE, "grade": COUNTER % 6}, "grade", "classification"),
+        ({"a": SIZE, "age": COUNTER % 30}, "age", "regression"),
+        ({"类别": COUNTER % 15, "a": SIZE}, "类别", "classification"),
+        ({"a": SIZE, "Diagnosis": KIND, "b": AMOUNT}, "Diagnosis", "classification"),
+        ({"x": SIZE, "y": AMOUNT, "colour": KIND}, "colour", "classification"),
+        ({"economy": AMOUNT, "a": SIZE, "name": NAMES}, "economy", "regression"),
+        ({"a": SIZE, "b": KIND, "comment": NAMES}, "b", "classification"),
+        ({"a": SIZE, "house_value": AMOUNT, "zone": list("abcde") * 12}, "house_value", "regression"),
+        ({"a": SIZE, "price": AMOUNT, "bought": ["yes", "no"] * 30}, "bought", "classification"),
+    ],
+)
+def test_target_and_task(columns, target, task):
+    advice = advice_on(columns)
+    assert (advice.target, advice.task) == (target, task)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "reason"),
+    [
+        ("PassengerId", RANDOM.permutation(N) * 977, "identifier"),
+        ("序号", COUNTER % 25, "identifier"),
+        ("code", [f"K{index}" for index in range(N)], "identifier"),
+        ("x1", COUNTER, "counter"),
+        ("remark", NAMES, "free_text"),
+        ("day", pd.date_range("2024-01-01", periods=N).astype(str), "date"),
+        ("site", ["here"] * N, "constant"),
+        ("weight", ["heavy", *map(str, AMOUNT[1:])], "mostly_numbers"),
+        ("shop_id", COUNTER % 3, None),
+        ("humid", RANDOM.permutation(N), None),
+        ("sorted", np.sort(AMOUNT), None),
+    ],
+)
+def test_columns_to_leave_out(name, values, reason):
+    advice = advice_on({name: values, "size": SIZE, "kind": KIND})
+    assert {key: remark.code for key, remark in advice.left_out.items()} == (
+        {name: f"left_out_{reason}"} if reason else {}
+    )
+    assert (name in advice.features) == (reason is None)
+
+
+def test_a_counter_that_is_the_only_feature_is_a_measurement():
+    assert advice_on({"x": COUNTER[:10], "y": SIZE[:10]}).features == ("x",)
+    only_id = advice_on({"id": COUNTER, "y": SIZE})
+    assert only_id.features == () and only_id.remarks[0].code == "no_features"
+
+
+def test_spellings_one_row_classes_and_rows_without_a_target():
+    labels = [*KIND[:-4], "virginicab", "Setosa.", "other", None]
+    advice = advice_on({"size": SIZE, "kind": labels})
+    assert advice.merges == {"kind": {"virginicab": "virginica", "Setosa.": "setosa"}}
+    assert pd.DataFrame({"kind": labels}).replace(advice.merges)["kind"].nunique() == 4
+    codes = [remark.code for remark in advice.remarks]
+    assert (codes.count("one_row_class"), codes.count("rows_without_target")) == (3, 1)
+
+
+@pytest.mark.parametrize(
+    "pair", [("A+", "A-"), ("class 1", "class 2"), ("<=50K", ">50K"), ("female", "male")]
+)
+def test_different_labels_are_not_merged(pair):
+    assert advice_on({"size": SIZE, "kind": [pair[0]] * (N - 2) + [pair[1]] * 2}).merges == {}
+
+
+@pytest.mark.parametrize(
+    ("columns", "choices", "code"),
+    [
+        ({"a": SIZE}, {}, "one_column"),
+        ({"a": SIZE, "b": 1}, {"target": "b"}, "target_constant"),
+        ({"a": SIZE, "b": KIND}, {"task": "regression"}, "target_is_text"),
+        (
+            {"a": 1, "b": np.arange(101)},
+            {"target": "b", "task": "classification"},
+            "target_has_too_many_classes",
+        ),
+    ],
+)
+def test_targets_that_cannot_be_learned(columns, choices, code):
+    with pytest.raises(Problem) as caught:
+        advice_on(columns, **choices)
+    assert caught.value.code == code
+    assert WORDING["problem"][code].format(**caught.value.facts)
+
+
+def test_export_keeps_chinese_and_negative_numbers():
+    table = pd.DataFrame({"密度": [-0.5, np.nan, 2.0], "好瓜": ["是", "否, 不", None]})
+    raw = to_csv(table)
+    assert raw.startswith(b"\xef\xbb\xbf")
+    pd.testing.assert_frame_equal(read_table(raw, "t.csv"), table)
+
+
+@pytest.mark.parametrize("dtype", ["str", "object", "category"])
+def test_export_runs_no_formula(dtype):
+    texts = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "＝1", "\t=1", "a;=1", "-1", "a-b"]
+    table = pd.DataFrame({"=name": pd.Series(texts, dtype=dtype), "v": [-np.inf, *range(-9, 0)]})
+    header, *rows = csv.reader(io.StringIO(to_csv(table).decode("utf-8-sig")))
+    assert header == ["'=name", "v"]
+    expected = ["'=1+1", "'+A1", "'-A1", "'@SUM(A1)", "' =1", "'＝1", "'\t'=1", "a;'=1", "-1", "a-b"]
+    assert [row[0] for row in rows] == expected
+    assert [row[1] for row in rows[:2]] == ["'-inf", "-9.0"]
+    assert table["=name"][0] == "=1+1"
