@@ -1,4 +1,4 @@
-"""The spatial index. It is built over the queries: a box of them needs only the training rows near it."""
+"""An index over the queries, best where they are dense: a box of them needs only the rows near it."""
 
 import numpy as np
 
@@ -6,7 +6,7 @@ from core.arrays import Bools, Floats, Ints
 from core.knn.minkowski import LANES, Space, measure
 from core.work import kernel
 
-_ROUNDING = 1e-12  # bounds are widened by this share, so that rounding never rules out a neighbour
+ROUNDING = 1e-12  # bounds are widened by this share, so that rounding never rules out a neighbour
 
 
 @kernel
@@ -90,8 +90,8 @@ def narrow(space: Space, low: Floats, high: Floats, k: int, rows: Ints, kept: In
                 gaps[j, half + i] = max(x - low[j], high[j] - x)
         measure(gaps, origin, only_row, caps, p, keys, spare)
         for i in range(count):
-            near[start + i] = keys[0, i] * (1 - _ROUNDING)
-            far[start + i] = keys[0, half + i] * (1 + _ROUNDING)
+            near[start + i] = keys[0, i] * (1 - ROUNDING)
+            far[start + i] = keys[0, half + i] * (1 + ROUNDING)
     least, most = kth_smallest(near, k), kth_smallest(far, k)  # the k-th key lies between these
     count = 0
     for i in range(len(rows)):

@@ -94,7 +94,7 @@ class _KNN(Model):
 
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
         """Copies of the rows, and each thread's keys if no row can be ruled out."""
-        return 8 * n_rows * (6 * n_columns + 8 + THREADS * (LANES + 24)) + (1 << 20)
+        return 8 * n_rows * (8 * n_columns + 8 + THREADS * (LANES + 32)) + (1 << 20)
 
     def _memorise(self, rows: Floats, slots: Ints, values: Floats, rounder: float) -> Self:
         self._check_parameters()

@@ -14,15 +14,18 @@ from core.knn.boxes import spatial_order
 from core.knn.minkowski import LANES, TILE, Space, distances_of
 from core.knn.screen import MAX_COORDINATE, Screen
 from core.knn.search import Ballot, Found, search
+from core.knn.tree import Tree
 from core.model import Plane
 from core.work import THREADS, checkpoint, in_parallel, stop_flag
 
-Shortcut = Literal["boxes", "screen", None]  # how far rows are ruled out; the answers are the same
+# The ways to rule out far rows before the rest are measured. The answers are the same with each.
+Shortcut = Literal["boxes", "tree", "screen", None]
 
-# When queries spread in more directions than these, boxes lose to measuring every row, or to the screen.
-_BOX_DIMENSIONS = 7
-_BOX_DIMENSIONS_BESIDE_SCREEN = 4
-_SCREENED_BLOCKS = 8  # at a time
+# When queries spread in more directions than these, an index loses to measuring every row, or to the screen.
+_INDEX_DIMENSIONS = 9
+_INDEX_DIMENSIONS_BESIDE_SCREEN = 6
+_TREE_ROWS, _TREE_QUERIES = 4096, 256  # the fewest for which a tree repays its building
+_SIEVED_BLOCKS = 8  # at a time
 _PART_BYTES = 1 << 23
 _NO_BALLOT = Ballot(np.empty(0, np.int64), np.empty(0), False, 0.0)
 
@@ -40,10 +43,8 @@ class Finder:
         self.sources = np.concatenate([np.arange(rows.shape[1]), self.categorical])
         points = embedding.points(rows)
         # A power of two changes no digit, and brings the data to where powers neither overflow nor vanish.
-        largest = max(
-            points.max(), -points.min(), 1.0 if len(self.categorical) or not points.any() else 1e-300
-        )
-        self.unit = float(np.ldexp(1.0, 10 - int(np.frexp(largest)[1])))
+        largest = max(points.max(), -points.min(), min(len(self.categorical), 1))
+        self.unit = float(np.ldexp(1.0, 10 - max(int(np.frexp(largest)[1]), -1000)))
         caps = np.where(embedding.is_numeric[self.sources], np.inf, self.unit)
         self.space = Space(self._coordinates(points), caps, float(p))
 
@@ -94,7 +95,7 @@ class Finder:
         """What was found, and where in it each row is."""
         queries = self._coordinates(self.embedding.points(rows))
         shortcut = self._shortcut(queries, k)
-        order = spatial_order(queries, LANES) if shortcut == "boxes" else np.arange(len(rows))
+        order = spatial_order(queries, LANES) if shortcut in ("boxes", "tree") else np.arange(len(rows))
         members = order.take(np.arange(-(-len(rows) // LANES) * LANES), mode="clip").reshape(-1, LANES)
 
         def blocks(part: slice) -> Floats:
@@ -103,15 +104,19 @@ class Finder:
         return self._search(blocks, len(members), k, shortcut, ballot, outputs), np.argsort(order)
 
     def _shortcut(self, queries: Floats, k: int) -> Shortcut:
-        if len(queries) <= 1 or len(self.sources) <= _BOX_DIMENSIONS_BESIDE_SCREEN:
+        if len(queries) <= 1:
             return "boxes"
         sample = np.nan_to_num(queries[:: 1 + len(queries) // 256])
         spread = np.minimum(np.abs(sample - sample.mean(axis=0)).mean(axis=0), self.space.caps)
-        euclidean = self.space.p == 2 and not len(self.categorical)
-        screens = euclidean and len(self.space.points) > LANES * k and np.abs(queries).max() < MAX_COORDINATE
-        if spread.sum() <= spread.max() * (_BOX_DIMENSIONS_BESIDE_SCREEN if screens else _BOX_DIMENSIONS):
-            return "boxes"
-        return "screen" if screens else None
+        rows, ordinary = len(self.space.points), np.abs(queries).max() < MAX_COORDINATE  # and not NaN
+        screens = ordinary and self.space.p == 2 and not len(self.categorical) and rows > LANES * k
+        if spread.sum() > spread.max() * (_INDEX_DIMENSIONS_BESIDE_SCREEN if screens else _INDEX_DIMENSIONS):
+            return "screen" if screens else None
+        return "tree" if ordinary and rows >= _TREE_ROWS and len(queries) >= _TREE_QUERIES else "boxes"
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return Tree(self.space)
 
     @cached_property
     def _screen(self) -> Screen:
@@ -133,7 +138,7 @@ class Finder:
             np.empty(listed),
             np.empty((count, LANES), np.int64),
         )
-        screen = self._screen if shortcut == "screen" else None
+        sieve = self._screen if shortcut == "screen" else self._tree if shortcut == "tree" else None
 
         def search_among(candidates: Ints, queries: Floats, first: int) -> None:
             into = Found._make(array[first : first + len(queries)] for array in found)
@@ -141,14 +146,14 @@ class Finder:
 
         def search_part(part: slice) -> None:
             queries = blocks(part)
-            if screen is None:
+            if sieve is None:
                 search_among(np.arange(len(self.space.points)), queries, part.start)
             else:
-                for index, candidates in enumerate(screen.candidates(queries, k)):
+                for index, candidates in enumerate(sieve.candidates(queries, k)):
                     search_among(candidates, queries[index : index + 1], part.start + index)
 
         # Halving as `spatial_order` does keeps each part a box.
-        most = _SCREENED_BLOCKS if screen else _PART_BYTES // (8 * LANES * len(self.sources))
+        most = _SIEVED_BLOCKS if sieve else _PART_BYTES // (8 * LANES * len(self.sources))
         longest = max(min(most, -(-count // (2 * THREADS))), 2)
         with one_blas_thread():
             in_parallel(search_part, _halves(0, count, longest) if count else [])

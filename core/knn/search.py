@@ -149,7 +149,8 @@ def search(
             lows[block, j], highs[block, j] = least, most
     low, high = np.empty(width), np.empty(width)
     rows, sure = np.empty((levels, size), np.int64), np.zeros(size, np.bool_)
-    keys, cutoff, seats = np.empty((size, LANES)), np.empty(LANES), np.empty(LANES, np.int64)
+    keys = np.empty((size, LANES + 8))  # padded, or one lane's keys would share a few cache sets
+    cutoff, seats = np.empty(LANES), np.empty(LANES, np.int64)
     counts = np.empty(levels, np.int64)  # rows[level, :counts[level]] serve the box at that level
     for i in range(size):
         rows[0, i] = candidates[i]

@@ -91,7 +91,7 @@ class LogisticRegression(Classifier):
     @property
     def separable_(self) -> bool:
         """Whether no finite estimate exists. It is worked out when first asked, once for all steps."""
-        return self._training.separable
+        return self._training.separable()
 
     @property
     def converged_(self) -> bool:

@@ -1,6 +1,5 @@
 """One training set and one penalty: what a fit, and every step and threshold of it, share."""
 
-from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -31,6 +30,7 @@ class Training:
         classes = int(labels.max()) + 1
         self.shape = (1 if classes == 2 else classes, 1 + features.count)
         self._highest = np.zeros(self.shape)  # where Newton's method got to from zero
+        self._separable = False if l2 > 0 else None
 
     @one_blas_thread()
     def newton_path(self, start: Floats, steps: int) -> Path:
@@ -50,13 +50,12 @@ class Training:
     def gradient_path(self, start: Floats, steps: int, learning_rate: float) -> Path:
         return _follow(gradient_ascent(self._likelihood(), start, learning_rate), steps)
 
-    @cached_property
     def separable(self) -> bool:
-        if self.l2 > 0:
-            return False
-        with one_blas_thread():
-            likelihood, _, from_features = whiten(self._likelihood())
-            return is_separable(likelihood, self._highest @ from_features)
+        if self._separable is None:  # cached_property would make every visitor wait, on Python 3.11
+            with one_blas_thread():
+                likelihood, _, from_features = whiten(self._likelihood())
+                self._separable = is_separable(likelihood, self._highest @ from_features)
+        return self._separable
 
     @one_blas_thread()
     def penalised(self, coefficients: Floats) -> Floats:

@@ -8,6 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
 from core.knn import KNNClassifier, KNNRegressor
+from core.knn.finder import Finder
 from core.model import Plane
 from core.problem import Problem
 from core.work import Cancelled, Job, running
@@ -50,6 +51,22 @@ def test_equal_distances_go_to_the_earlier_row(p, width, k):
     found = model.neighbours(queries[0])
     np.testing.assert_array_equal(found.rows, nearest[0])
     assert found.tied_out == (keys[0] <= keys[0, nearest[0, -1]]).sum() - k
+
+
+@pytest.mark.parametrize("k", [1, 70])
+@pytest.mark.parametrize("levels", [1, 3, 1000])
+@pytest.mark.parametrize(
+    ("shortcut", "p"), [("screen", 2), ("tree", 2), ("tree", 0.5), ("tree", np.inf), ("boxes", 3)]
+)
+def test_shortcuts_find_what_measuring_every_row_finds(shortcut, p, levels, k, monkeypatch):
+    rng = np.random.default_rng(levels)
+    X = rng.integers(levels, size=(4400, 3)) * 0.1
+    X[::2] += 1e4  # clusters so far apart that float32 cannot tell their members from each other
+    model, answers = KNNRegressor(k, p).fit(X[:4300], rng.normal(size=4300)), []
+    for way in (shortcut, None):
+        monkeypatch.setattr(Finder, "_shortcut", lambda *_, way=way: way)
+        answers.append(model.predict(X[4270:]))
+    np.testing.assert_array_equal(*answers)
 
 
 @pytest.mark.parametrize("p", POWERS)
