@@ -1,18 +1,24 @@
 """The chapter's algorithms, as scikit-learn-style estimators."""
 
+from core.forest import ForestClassifier, ForestRegressor
 from core.knn import KNNClassifier, KNNRegressor
 from core.logistic import LogisticRegression
 from core.model import surface
 from core.tables.read import read_table
 from core.trees.c45 import C45Classifier
+from core.trees.cart import TreeClassifier, TreeRegressor
 from core.trees.id3 import ID3Classifier
 
 __all__ = [
     "C45Classifier",
+    "ForestClassifier",
+    "ForestRegressor",
     "ID3Classifier",
     "KNNClassifier",
     "KNNRegressor",
     "LogisticRegression",
+    "TreeClassifier",
+    "TreeRegressor",
     "read_table",
     "surface",
 ]

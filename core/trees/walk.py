@@ -65,7 +65,7 @@ def _rules(tree: Tree) -> Rules:
 
 
 def _run(tree: Tree, rows: Floats, axis: int, xs: Floats, depths: Sequence[int]) -> Floats:
-    rows, xs = np.require(rows, np.float64, "CW"), np.require(xs, np.float64, "CW")
+    rows, xs = np.require(rows, np.float64, ("C", "W")), np.require(xs, np.float64, ("C", "W"))
     rules, stages = _rules(tree), np.array(depths, np.int64)
     out = np.zeros((len(stages), len(rows), len(xs), tree.value.shape[1]))
 

@@ -1,0 +1,105 @@
+"""One tree with all that it was grown from, so that any of its nodes can be worked out again."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.arrays import Floats, Int32s, Ints
+from core.trees.grove import NODE
+from core.trees.grow import Bench, grow_one, new_bench
+from core.trees.presort import Presorted
+from core.trees.scan import ENTROPY, GINI, SECOND_ORDER, Rules
+from core.trees.structure import LEAF, ONE_VS_REST, STOP, THRESHOLD, Tree
+from core.work import checkpoint, kernel, stop_flag
+
+
+@dataclass(frozen=True)
+class Sample:
+    """What the grower is given."""
+
+    data: Presorted
+    targets: Floats  # class numbers, values, or gradients
+    weights: Floats  # or hessians; 0 leaves a row out
+    rules: Rules
+    features: Ints  # the columns that the tree may use
+    seed: int = 0
+
+    def bench(self) -> Bench:
+        bench = new_bench(len(self.targets), len(self.features), self.rules)
+        bench.features[:] = self.features
+        return bench
+
+    def grow(self) -> "Growth":
+        bench = self.bench()
+        nodes = np.empty(len(bench.drafts), NODE)
+        count = grow_one(
+            self.data, self.targets, self.weights, self.rules, self.seed, bench, nodes, stop_flag()
+        )
+        checkpoint()
+        return Growth(self, nodes[:count], bench.drafts.take(bench.queue[:count]), bench.leaves)
+
+
+@dataclass(frozen=True)
+class Growth:
+    """What the grower gave back."""
+
+    sample: Sample
+    nodes: NDArray[Any]
+    drafts: NDArray[Any]  # per node
+    leaves: Ints  # per row that has weight
+
+    @cached_property
+    def tree(self) -> Tree:
+        nodes, drafts, rules = self.nodes, self.drafts, self.sample.rules
+        splits, weight = nodes["jump"] > 0, drafts["weight"].copy()
+        if rules.n_classes:
+            value = self.totals(self.sample.weights, self.sample.targets.astype(np.int64), rules.n_classes)
+            value /= value.sum(axis=1, keepdims=True)
+            impurity = class_impurity(value, rules.criterion)
+        else:
+            value = drafts["value"].reshape(-1, 1).copy()
+            second_order = rules.criterion == SECOND_ORDER
+            # For XGBoost: the loss that the node would leave as a leaf, so that the gain is its fall.
+            impurity = drafts["total"] * drafts["value"] if second_order else drafts["spread"] / weight
+        return Tree(
+            kind=np.where(splits, np.where(nodes["is_category"], ONE_VS_REST, THRESHOLD), LEAF).astype(
+                np.int32
+            ),
+            feature=np.where(splits, nodes["feature"], -1),
+            threshold=np.where(splits, nodes["threshold"], np.nan),
+            first_child=np.where(splits, np.arange(len(nodes), dtype=np.int32) + nodes["jump"], -1),
+            n_children=2 * splits.astype(np.int32),
+            fallback=np.where(splits, nodes["missing_right"].astype(np.int32), STOP),
+            depth=drafts["depth"].copy(),
+            weight=weight,
+            impurity=impurity,
+            value=value,
+        )
+
+    def totals(self, amounts: Floats, groups: Ints | int = 0, n_groups: int = 1) -> Floats:
+        """(nodes, groups): the sum of a per-row amount over each node's rows, by each row's group."""
+        used = np.where(self.sample.weights > 0, amounts, 0.0)
+        sums = np.bincount(self.leaves * n_groups + groups, used, len(self.nodes) * n_groups)
+        totals: Floats = np.asarray(sums, np.float64).reshape(-1, n_groups)
+        _add_up(self.nodes["jump"].copy(), totals)
+        return totals
+
+
+def class_impurity(shares: Floats, criterion: int) -> Floats:
+    """Gini impurity, or entropy in bits, of each line of class shares."""
+    assert criterion in (GINI, ENTROPY)
+    surprise = 1 - shares if criterion == GINI else np.log2(1 / np.where(shares > 0, shares, 1))
+    impurity: Floats = np.einsum("ij,ij->i", shares, surprise)
+    return impurity
+
+
+@kernel
+def _add_up(jumps: Int32s, totals: Floats) -> None:
+    for node in range(len(jumps) - 1, -1, -1):
+        if jumps[node]:
+            left = node + jumps[node]
+            for group in range(totals.shape[1]):
+                totals[node, group] = totals[left, group] + totals[left + 1, group]
