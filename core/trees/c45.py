@@ -13,11 +13,12 @@ from core.problem import Problem
 from core.trees.multiway.gain import TOLERANCE, Scores
 from core.trees.multiway.growth import Grower, Refusal, Verdict
 from core.trees.multiway.layout import lay_out
-from core.trees.multiway.model import MultiwayTree, check_count
+from core.trees.multiway.model import MultiwayTree
 from core.trees.multiway.pruning import collapse, leaf_errors, prune
 from core.trees.multiway.routing import NO_TEST
 from core.trees.multiway.table import Cases, CodedTable
 from core.trees.multiway.working import Comparison, Pruning
+from core.trees.settings import depth_limit, whole
 from core.trees.structure import LEAF
 
 MANY_VALUES = 0.3  # a column with this many categories per training row has an inflated gain
@@ -36,11 +37,11 @@ class C45Classifier(MultiwayTree):
         self.prune = prune
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
-        check_count("min_cases", self.min_cases, 1)
+        whole("min_cases", self.min_cases, 1)
         if not isinstance(self.confidence, Real) or not 0 < self.confidence <= 0.5:
             message = f"confidence must be above 0 and at most 0.5; got {self.confidence!r}."
             raise Problem("c45_bad_confidence", message, value=self.confidence)
-        max_depth = self._depth_limit()
+        max_depth = depth_limit(self.max_depth)
         table = CodedTable.of(*self._training_set(X, y), self.columns_.sizes)
         self._grower = Grower(table, highest_gain_ratio, self.min_cases)
         self._tests = self._grower.grow(max_depth)
@@ -50,7 +51,9 @@ class C45Classifier(MultiwayTree):
     def at(self, value: int) -> Self:
         model = copy(self)
         model.max_depth = value
-        if min(value, self._depth_limit()) <= self._tests.depth.max(initial=-1):  # else both are uncut
+        if min(value, depth_limit(self.max_depth)) <= self._tests.depth.max(
+            initial=-1
+        ):  # else both are uncut
             model._simplify()
         return model
 
@@ -60,7 +63,7 @@ class C45Classifier(MultiwayTree):
     def _simplify(self) -> None:
         """From the grown tests to `tree_`: cut, collapse, prune."""
         table = self._grower.table
-        holder = collapse(self._tests, self._depth_limit())
+        holder = collapse(self._tests, depth_limit(self.max_depth))
         self._comparisons = prune(table, self._tests, holder, self.confidence) if self.prune else None
         self._layout = lay_out(table, self._tests, holder, self.columns_)
         self.tree_ = self._layout.tree

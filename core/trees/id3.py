@@ -10,8 +10,9 @@ from core.model import Table
 from core.trees.multiway.gain import Scores
 from core.trees.multiway.growth import Grower, Verdict
 from core.trees.multiway.layout import lay_out
-from core.trees.multiway.model import MultiwayTree, check_count
+from core.trees.multiway.model import MultiwayTree
 from core.trees.multiway.table import Cases, CodedTable
+from core.trees.settings import depth_limit, whole
 
 
 class ID3Classifier(MultiwayTree):
@@ -22,8 +23,8 @@ class ID3Classifier(MultiwayTree):
         self.n_bins = n_bins
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
-        check_count("n_bins", self.n_bins, 2)
-        max_depth = self._depth_limit()
+        whole("n_bins", self.n_bins, 2)
+        max_depth = depth_limit(self.max_depth)
         rows, labels = self._training_set(X, y)
         sizes = self.columns_.sizes
         edges = tuple(

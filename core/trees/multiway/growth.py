@@ -82,7 +82,7 @@ class Grower:
     def worth_testing(self, weight: Floats, errors: Floats) -> Bools:
         return (errors > TOLERANCE) & (weight >= 2 * self.min_cases - TOLERANCE)
 
-    def grow(self, max_depth: float) -> Tests:
+    def grow(self, max_depth: int) -> Tests:
         found: list[tuple[int, int, int, int, int]] = []
         errors_saved: list[float] = []
         n_rows = len(self.table.labels)

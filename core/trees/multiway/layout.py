@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import entr
 
 from core.arrays import Floats, Ints
 from core.columns import Columns
 from core.problem import Problem
+from core.trees.growth import class_impurity
 from core.trees.multiway.growth import Tests
 from core.trees.multiway.routing import NO_TEST, Flow, count_cases
 from core.trees.multiway.table import CodedTable
+from core.trees.scan import ENTROPY
 from core.trees.structure import BINNED, LEAF, PER_CATEGORY, SPREAD, STOP, THRESHOLD, Tree
 from core.work import checkpoint
 
@@ -30,7 +31,8 @@ def max_nodes(n_rows: int, n_classes: int) -> int:
 def entropy(class_weights: Floats) -> Floats:
     """In bits, along the last axis; 0 where there is no weight."""
     total = class_weights.sum(axis=-1, keepdims=True)
-    return np.asarray(entr(class_weights / np.where(total > 0, total, 1)).sum(axis=-1) / np.log(2))
+    shares = np.atleast_2d(class_weights / np.where(total > 0, total, 1))
+    return class_impurity(shares, ENTROPY).reshape(class_weights.shape[:-1])
 
 
 def lay_out(table: CodedTable, tests: Tests, holder: Ints, columns: Columns) -> Layout:

@@ -1,25 +1,16 @@
 """What the ID3 and C4.5 estimators have in common."""
 
-import math
-from numbers import Integral
-
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from core.model import Classifier
-from core.problem import Problem
 from core.trees.multiway.gain import TOLERANCE
 from core.trees.multiway.growth import Grower, Tests
 from core.trees.multiway.layout import Layout, entropy, max_nodes
 from core.trees.multiway.routing import NO_TEST
 from core.trees.multiway.working import Outcome, Pruning, Working, candidate
+from core.trees.settings import depth_limit
 from core.trees.single import SingleTree
-
-
-def check_count(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        message = f"{name} must be a whole number from {least}; got {value!r}."
-        raise Problem("multiway_bad_count", message, name=name, least=least, value=value)
 
 
 class MultiwayTree(SingleTree, Classifier):
@@ -50,7 +41,7 @@ class MultiwayTree(SingleTree, Classifier):
             average_gain, winners = verdict.average_gain, verdict.winners().tolist()
 
         outcome: Outcome
-        if layout.test[node] != NO_TEST and len(path) < self._depth_limit():
+        if layout.test[node] != NO_TEST and len(path) < depth_limit(self.max_depth):
             outcome = "split"
         elif not len(cases.rows):
             outcome = "empty"
@@ -58,7 +49,7 @@ class MultiwayTree(SingleTree, Classifier):
             outcome = "pure"
         elif counts.sum() < 2 * grower.min_cases - TOLERANCE:
             outcome = "too_few_cases"
-        elif len(grown_path) >= self._depth_limit():
+        elif len(grown_path) >= depth_limit(self.max_depth):
             outcome = "max_depth"
         else:
             outcome = "no_test" if source == NO_TEST else "collapsed"
@@ -72,7 +63,7 @@ class MultiwayTree(SingleTree, Classifier):
             entropy=float(entropy(counts)),
             candidates=tuple(candidates),
             average_gain=average_gain,
-            winners=tuple(winners),
+            tied_features=tuple(winners),
             present=cases if path == grown_path else grower.cases_along(tests, path),
             pruning=pruning,
         )
@@ -80,14 +71,8 @@ class MultiwayTree(SingleTree, Classifier):
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
         # A cell has its value, code, level, sort key and gain. A row has its test, and its place in the
         # divisions that are alive at once.
-        growing = n_rows * (64 * n_columns + 600 + 32 * n_rows.bit_length())
+        growing = (n_rows + 10) * (80 * n_columns + 600 + 32 * n_rows.bit_length())
         return 100_000 + growing + max_nodes(n_rows, n_outputs) * (100 + 40 * n_outputs)
-
-    def _depth_limit(self) -> float:
-        if self.max_depth is None:
-            return math.inf
-        check_count("max_depth", self.max_depth, 0)
-        return self.max_depth
 
     def _pruning(self, node: int) -> Pruning | None:
         return None

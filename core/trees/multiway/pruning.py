@@ -27,7 +27,7 @@ class Comparisons(NamedTuple):
     raising: Floats  # the last one that raised a branch into the slot
 
 
-def collapse(tests: Tests, max_depth: float) -> Ints:
+def collapse(tests: Tests, max_depth: int) -> Ints:
     """Each slot's holder, once the tree is cut and rid of subtrees that save no training errors."""
     within = tests.depth < max_depth
     saved = np.concatenate([[0.0], np.cumsum(tests.errors_saved * within)])

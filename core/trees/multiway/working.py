@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Bools, Floats
-from core.trees.multiway.gain import Scores
+from core.trees.multiway.gain import TOLERANCE, Scores
 from core.trees.multiway.growth import Grower, Refusal, Verdict
 from core.trees.multiway.layout import entropy
 from core.trees.multiway.table import NO_CUT, Cases, Division
@@ -19,9 +19,10 @@ Outcome = Literal["split", "empty", "pure", "too_few_cases", "max_depth", "no_te
 class GainCurve:
     """Every way to part a numeric feature's values, ascending."""
 
-    midpoints: Floats
+    thresholds: Floats  # midway between neighbouring values in the node
     gains: Floats  # before the correction, which is the same for all
     allowed: Bools  # whether each side has enough cases
+    tied: Bools  # allowed, and as good as the best
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Pruning:
 
 @dataclass(frozen=True)
 class Working:
-    """Up to `winners`, this describes the node as it was grown: for a raised test, at its old place."""
+    """Up to `tied_features`, this describes the node as it was grown: for a raised test, at its old place."""
 
     outcome: Outcome
     cases: Cases
@@ -71,7 +72,7 @@ class Working:
     entropy: float
     candidates: tuple[Candidate, ...]  # by feature
     average_gain: float | None  # C4.5's bar for a corrected gain
-    winners: tuple[int, ...]  # the eligible features that tie for best; the first is the one chosen
+    tied_features: tuple[int, ...]  # the eligible features that tie for best; the first is the one chosen
     present: Cases  # what reaches the node in the final tree
     pruning: Pruning | None
 
@@ -90,7 +91,8 @@ def candidate(grower: Grower, cases: Cases, scores: Scores, verdict: Verdict, fe
     else:
         places = np.flatnonzero(~np.isnan(scores.curve[feature]))
         midpoints = table.midpoint(feature, *scores.codes_around(feature, places))
-        curve = GainCurve(midpoints, scores.curve[feature, places], scores.allowed[feature, places])
+        gains, allowed = scores.curve[feature, places], scores.allowed[feature, places]
+        curve = GainCurve(midpoints, gains, allowed, allowed & (gains >= scores.gain[feature] - TOLERANCE))
         if scores.n_tests[feature]:
             cut = grower.cut(scores, feature)
             midpoint = float(midpoints[places.searchsorted(scores.best[feature])])
