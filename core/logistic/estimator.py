@@ -151,15 +151,15 @@ class LogisticRegression(Classifier):
         grid[:, :, 0, 0], grid[:, :, 0, 1] = a0s, np.asarray(a1s)[:, None]
         return self.log_likelihood(grid)
 
-    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
-        """Any column may be one of categories, so there is room for their one-hot features."""
+    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int = 0) -> int:
+        """`n_categories` counts the categories of all columns together."""
         products = min(polynomial_count(n_columns, self.degree), MAX_FEATURES) if self.degree > 1 else 0
-        width = 1 + n_columns + products + min(one_hot_budget(n_rows, n_columns), n_rows * n_columns)
+        width = 1 + n_columns + products + min(one_hot_budget(n_rows, n_columns), n_categories)
         size = width * n_outputs
         rows = n_rows * (2 * n_columns + width + 3 * n_outputs + 4)
         blocks = THREADS * 4 * min(n_rows, 2048) * (width + 2 * n_outputs)
         squares = 10 * width**2 + 5 * min(size, MAX_HESSIAN) ** 2
-        return 8 * (rows + blocks + squares + size * (8 * (self.max_iter + 1) + 2 * MEMORY))
+        return 8 * (rows + blocks + squares + size * (8 * (self.max_iter + 1) + 2 * MEMORY)) + (1 << 22)
 
     def _climb(self) -> Self:
         start = self._checked_start()

@@ -25,6 +25,11 @@ def sigmoid(z: Floats) -> Floats:
     return p
 
 
+def inner_products(a: Floats, b: Floats) -> Floats:
+    """a·bᵀ. With only a few lines, BLAS's matrix product is several times slower than its dot product."""
+    return np.vecdot(a[:, None], b) if len(a) <= 6 else a @ b.T
+
+
 def probabilities(z: Floats) -> Floats:
     """(…, classes) from z of shape (outputs, …)."""
     if len(z) == 1:
@@ -47,7 +52,7 @@ def terms_and_probabilities(z: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Each row's ln P(own class), and each output's P, for z of shape (…, outputs, rows)."""
     if len(y) == 1:
         own = z * (2 * y - 1)
-        softness = np.copysign(z, -1)  # ln sigmoid(own) = min(own, 0) − ln(1 + e^−|z|)
+        softness = -np.abs(z)  # ln sigmoid(own) = min(own, 0) − ln(1 + e^−|z|)
         np.minimum(own, 0, out=own)
         own -= np.log1p(np.exp(softness, out=softness), out=softness)
         return own[..., 0, :], sigmoid(z)
@@ -120,7 +125,7 @@ class Likelihood:
             (first, second), same, total = pair, pair[0] == pair[1], np.zeros_like(self.turn)
             for (x, _), p in zip(self.blocks, point.chances, strict=True):
                 checkpoint()
-                total += (x * (p[first] * (same - p[second]))) @ x.T
+                total += inner_products(x * (p[first] * (same - p[second])), x)
             total = self.turn @ total @ self.turn.T
             return total + self.penalty_root @ self.penalty_root.T if same else total
 

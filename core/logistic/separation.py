@@ -48,7 +48,7 @@ def _is_top(likelihood: Likelihood, curvatures: Floats, gradient: Floats) -> boo
     """
     if np.linalg.eigvalsh(curvatures).min() < _FLAT:
         return False
-    step = np.linalg.solve(curvatures, gradient.reshape(len(curvatures), -1, 1))
+    step: Floats = np.asarray(np.linalg.solve(curvatures, gradient.reshape(len(curvatures), -1, 1)))
     return _largest_margin(likelihood, step.reshape(gradient.shape)) < 0.1
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats
-from core.logistic.likelihood import Block, Likelihood
+from core.logistic.likelihood import Block, Likelihood, inner_products
 
 _WELL_CONDITIONED = 1e-3  # with no eigenvalue below this, the rows themselves need not be turned
 _RESOLVED = 1e-11  # eigenvalues below this are mostly rounding, and get a second look once magnified
@@ -50,7 +50,7 @@ def whiten(raw: Likelihood) -> Whitened:
 
 
 def _gram(likelihood: Likelihood) -> Floats:
-    return np.asarray(sum(likelihood.each_block(lambda block: block.x @ block.x.T)))
+    return np.asarray(sum(likelihood.each_block(lambda block: inner_products(block.x, block.x))))
 
 
 def _curvature_at_zero(likelihood: Likelihood, gram: Floats) -> Floats:

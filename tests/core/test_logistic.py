@@ -88,7 +88,7 @@ def test_thousands_of_categories_stay_within_the_estimate():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert model.features_.left_out == 4000
-    assert peak < model.fit_bytes(6000, 2, 2)
+    assert peak < model.fit_bytes(6000, 2, 2, 5000)
 
 
 @pytest.mark.parametrize("shape", [(300, 3, 2), (300, 3, 3), (4000, 30, 4)])
