@@ -1,5 +1,8 @@
 """The chapter's algorithms, as scikit-learn-style estimators."""
 
+from core.boosting.adaboost import AdaBoostClassifier, AdaBoostRegressor
+from core.boosting.gbdt import GBDTClassifier, GBDTRegressor
+from core.boosting.xgboost import XGBoostClassifier, XGBoostRegressor
 from core.forest import ForestClassifier, ForestRegressor
 from core.knn import KNNClassifier, KNNRegressor
 from core.logistic import LogisticRegression
@@ -10,15 +13,21 @@ from core.trees.cart import TreeClassifier, TreeRegressor
 from core.trees.id3 import ID3Classifier
 
 __all__ = [
+    "AdaBoostClassifier",
+    "AdaBoostRegressor",
     "C45Classifier",
     "ForestClassifier",
     "ForestRegressor",
+    "GBDTClassifier",
+    "GBDTRegressor",
     "ID3Classifier",
     "KNNClassifier",
     "KNNRegressor",
     "LogisticRegression",
     "TreeClassifier",
     "TreeRegressor",
+    "XGBoostClassifier",
+    "XGBoostRegressor",
     "read_table",
     "surface",
 ]

@@ -15,7 +15,7 @@ from core.trees import settings
 from core.trees.cart import Cart
 from core.trees.compiled import at, part, subseed, uniform
 from core.trees.ensemble import Ensemble
-from core.trees.grove import NODE, Grove, Nodes
+from core.trees.grove import NODE, Grove, Nodes, trimmed
 from core.trees.grow import Bench, grow, most_nodes, new_bench
 from core.trees.growth import Sample
 from core.trees.presort import Presorted, presort
@@ -44,8 +44,8 @@ class Forest(Ensemble):
 
     def staged_answers(self, rows: Floats, values: Sequence[int]) -> Floats:
         sums = self.grove_.sums(rows, self._nothing(), values)
-        sums /= np.minimum(values, len(self.grove_))[:, None, None]
-        return self._shaped(sums)
+        sums /= np.minimum(values, len(self.grove_))[:, None]
+        return self._shaped(np.stack(list(sums), axis=-1))
 
     def answer_plane(self, plane: Plane) -> Floats:
         sums = self.grove_.plane_sums(plane, self._nothing())
@@ -95,7 +95,7 @@ class Forest(Ensemble):
         return OutOfBag(rows, n_trees[rows], answers, score)
 
     def _grow(self, rows: Floats, targets: Floats, criterion: int, n_classes: int) -> Self:
-        n_trees = settings.whole("n_estimators", self.n_estimators, 1, settings.MOST_TREES)
+        n_trees = self._n_steps()
         per_split = settings.one_of("features_per", self.features_per, "split", "tree") == "split"
         self.max_features_ = _feature_count(self.max_features, rows.shape[1])
         self.rules_ = Rules(
@@ -121,7 +121,7 @@ class Forest(Ensemble):
             nodes = np.empty(len(sizes) * len(bench.drafts), NODE)
             given = self.data_, targets, self.rules_, self.seed_
             used = _grow_trees(*given, first, bench, nodes, sizes, self.gains_, stop_flag())
-            return nodes.view(np.uint8)[: used * NODE.itemsize].copy().view(NODE), sizes
+            return trimmed(nodes, used), sizes
 
         batches = in_parallel(batch, range(0, n_trees, size))
         checkpoint(1.0)

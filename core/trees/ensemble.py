@@ -52,7 +52,10 @@ class Ensemble(Model):
         nodes = self.n_estimators * self._nodes_per_step(n_rows, depth, n_outputs)
         benches = THREADS * (bench_bytes(n_rows, n_columns, depth) + 2 * _NODES_PER_BATCH * NODE.itemsize)
         # The nodes are held twice while their batches are joined.
-        return n_rows * (24 * n_columns + 32 * n_outputs + 100) + benches + 2 * nodes * NODE.itemsize
+        return n_rows * (24 * n_columns + 48 * n_outputs + 100) + benches + 2 * nodes * NODE.itemsize
+
+    def _n_steps(self) -> int:
+        return settings.whole("n_estimators", self.n_estimators, 1, settings.MOST_TREES)
 
     def _nodes_per_step(self, n_rows: int, depth: int, n_outputs: int) -> int:
         return most_nodes(n_rows, depth)

@@ -54,17 +54,17 @@ class Grove:
     def leaves(self, rows: Floats) -> Ints:
         """(trees, rows): the leaf that each row reaches in each tree, as an index of `nodes`."""
         out = np.empty((len(self), len(rows)), np.int64)
-        _leaves(*self._writable(), np.require(rows, np.float64, ("C", "W")), out)
+        _leaves(*self.arrays(), np.require(rows, np.float64, ("C", "W")), out)
         return out
 
     def sums(self, rows: Floats, start: Floats, counts: Sequence[int]) -> Floats:
-        """(counts, rows, outputs): `start` plus the leaves of the first `count` trees, counts ascending."""
+        """(outputs, counts, rows): `start` plus the leaves of the first `count` trees, counts ascending."""
         rows, stages = (
             np.require(rows, np.float64, ("C", "W")),
             np.minimum(np.array(counts, np.int64), len(self)),
         )
-        out = np.empty((len(stages), len(rows), len(start)))
-        trees, start = self._writable(), start.copy()
+        out = np.empty((len(start), len(stages), len(rows)))
+        trees, start = self.arrays(), start.copy()
         size = max(min(-(-len(rows) // THREADS), 16 * _BLOCK), _WORTH_A_THREAD // max(len(self), 1), 1)
 
         def task(first: int) -> None:
@@ -77,14 +77,19 @@ class Grove:
         """(outputs, ys, xs): `sums` of all trees in every cell."""
         out = np.empty((len(start), len(plane.ys), len(plane.xs)))
         out[:] = start[:, None, None]
-        trees, grid = self._writable(), as_grid(plane)
+        trees, grid = self.arrays(), as_grid(plane)
         bands = np.linspace(0, len(plane.ys), 1 + (THREADS if len(self) > 8 else 1)).astype(int).tolist()
         in_parallel(lambda i: _paint(*trees, grid, bands[i], bands[i + 1], out), range(len(bands) - 1))
         return out
 
-    def _writable(self) -> tuple[Nodes, Ints]:
-        """A model loaded from a read-only file would otherwise compile every kernel again."""
+    def arrays(self) -> tuple[Nodes, Ints]:
+        """For kernels. Read-only arrays, as a model loaded from a file has, would compile them again."""
         return np.require(self.nodes, requirements="W"), np.require(self.starts, requirements="W")
+
+
+def trimmed(nodes: Nodes, count: int) -> Nodes:
+    """A copy of the first nodes, so that the buffer that they were grown in can go."""
+    return nodes[:count].view(np.uint8).copy().view(NODE)
 
 
 def as_grid(plane: Plane) -> Grid:
@@ -136,10 +141,9 @@ def _sums(
     for first in range(0, len(rows), _BLOCK):
         block, added = rows[first : first + _BLOCK], 0
         for stage in range(len(stages)):
-            sums, before = out[stage][offset + first :], out[stage - 1][offset + first :]
-            for row in range(len(block)):
-                for output in range(len(start)):
-                    sums[row, output] = before[row, output] if stage else start[output]
+            for output in range(len(start)):
+                for row in range(offset + first, offset + first + len(block)):
+                    out[output, stage, at(row)] = out[output, stage - 1, at(row)] if stage else start[output]
             while added < stages[stage]:
                 tree = nodes[starts[added] :]
                 for row in range(len(block)):
@@ -147,7 +151,7 @@ def _sums(
                 descend(tree, block, moving, len(block), leaves)
                 for row in range(len(block)):
                     leaf = tree[at(leaves[row])]
-                    sums[row, at(leaf.output)] += leaf.value
+                    out[at(leaf.output), stage, at(offset + first + row)] += leaf.value
                 added += 1
 
 

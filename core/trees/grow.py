@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Bytes, Floats, Ints
 from core.trees.compiled import at, part, plain, subseed, uniform
-from core.trees.grove import Nodes
+from core.trees.grove import Nodes, descend
 from core.trees.presort import RANK, ROW, Presorted
 from core.trees.scan import ENTROPY, SECOND_ORDER, TIE, Record, Rules, Tallies, count_present, scan, summarise
 from core.work import kernel
@@ -258,6 +258,16 @@ def _finish(made: int, data: Presorted, rules: Rules, bench: Bench, out: Nodes) 
                 bench.leaves[entry & ROW] = index
         index += 1
     return count
+
+
+@part
+def place_the_rest(data: Presorted, weights: Floats, bench: Bench, tree: Nodes) -> None:
+    """After `grow`, find the leaves of the rows that had no weight."""
+    count = plain(0)
+    for row in range(len(weights)):
+        bench.spare[at(count)] = row
+        count += weights[row] == 0
+    descend(tree, data.rows, bench.spare, count, bench.leaves)
 
 
 @kernel

@@ -43,7 +43,7 @@ def test_the_chapters_iris_scores():
 def test_agrees_with_scikit_learn(criterion, n_classes, missing):
     X, y, ours, theirs = problem(criterion, n_classes, rows=1500)
     X[np.random.default_rng(0).random(X.shape) < missing] = np.nan
-    options = {"criterion": criterion, "max_depth": 3, "min_samples_leaf": 60}
+    options = {"criterion": criterion, "max_depth": 4, "min_samples_leaf": 130}
     model, reference = ours(**options).fit(X, y), theirs(**options, random_state=0).fit(X, y)
     X[::7, 1] = np.nan
     np.testing.assert_allclose(model.answer(X), getattr(reference, "predict_proba", reference.predict)(X))

@@ -16,11 +16,19 @@ MODELS = [
     core.TreeRegressor(max_depth=8),
     core.ForestClassifier(n_estimators=12),
     core.ForestRegressor(n_estimators=12),
+    core.AdaBoostClassifier(n_estimators=12),
+    core.AdaBoostRegressor(n_estimators=12),
+    core.GBDTClassifier(n_estimators=12),
+    core.GBDTRegressor(n_estimators=12),
+    core.XGBoostClassifier(n_estimators=12),
+    core.XGBoostRegressor(n_estimators=12),
 ]
 VARIANTS = [
     core.TreeClassifier(criterion="entropy", max_depth=8, ccp_alpha=0.02),
     core.TreeRegressor(max_depth=8, ccp_alpha=0.005),
     core.ForestClassifier(n_estimators=12, max_features=2, features_per="tree"),
+    core.GBDTClassifier(n_estimators=12, subsample=0.6, init="zero"),
+    core.XGBoostRegressor(n_estimators=12, subsample=0.6, gamma=0.3),
 ]
 
 
