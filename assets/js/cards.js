@@ -1,0 +1,108 @@
+// Paints the pictures of ui/figures/cards.py: sentences, tables, scores and thumbnails.
+
+import { html, same, svg } from "./dom.js";
+import { markLayer } from "./marks.js";
+import * as settings from "./settings.js";
+import { shapePath } from "./shapes.js";
+
+const TILE = [240, 180]; // a thumbnail is drawn at this size, then scaled to its place
+
+function cell(tag, content) {
+  const { text, colour, shape, bar, tint, strong } =
+    typeof content === "string" ? { text: content } : content;
+  const marker = shape && svg("path", { d: shapePath(shape, 6, 6, 9), style: `fill:${colour}` });
+  const wash = (share) => `color-mix(in srgb, ${colour ?? "var(--accent)"} ${share * 100}%, transparent)`;
+  const element = html(
+    tag,
+    { class: strong && "lab-strong" },
+    marker && svg("svg", { viewBox: "0 0 12 12" }, marker),
+    text,
+  );
+  if (tint) element.style.background = wash(tint);
+  if (bar) element.style.background = `linear-gradient(90deg, ${wash(0.4)} ${bar * 100}%, transparent 0)`;
+  return element;
+}
+
+/** Attributes that make an element apply `pick` on a click or on Enter. */
+function picking(pick) {
+  if (!pick) return {};
+  const onkeydown = (event) => event.key === "Enter" && settings.set(pick);
+  return { "data-picks": "", tabindex: 0, onclick: () => settings.set(pick), onkeydown };
+}
+
+const BLOCKS = {
+  sentence: ({ text }) => html("p", {}, text),
+  formula: ({ text }) => html("p", { class: "lab-formula" }, text),
+  message: ({ text }) => html("p", { class: "lab-message", role: "status" }, text),
+
+  table({ head, rows, picks }) {
+    const lines = rows.map((row, index) =>
+      html("tr", picking(picks[index]), ...row.map((item) => cell("td", item))),
+    );
+    const top = html("thead", {}, html("tr", {}, ...head.map((item) => cell(item ? "th" : "td", item))));
+    return html(
+      "div",
+      { class: "lab-table", tabindex: 0 },
+      html("table", {}, top, html("tbody", {}, ...lines)),
+    );
+  },
+
+  scoreboard({ figures, sentences }) {
+    const figure = ([label, value, detail]) =>
+      html(
+        "div",
+        { class: "lab-figure" },
+        html("span", {}, label),
+        html("div", {}, html("b", {}, value), " ", html("span", {}, detail)),
+      );
+    const notice = html("p", { class: "lab-notice", tabindex: 0 }, sentences.filter(Boolean).join(" "));
+    return html("div", { class: "lab-scoreboard" }, ...figures.map(figure), notice);
+  },
+
+  tile({ caption, box, marks, pick, chosen }) {
+    const layer = markLayer();
+    layer.draw(marks, box, ...TILE);
+    const attributes = { class: `lab-tile${chosen ? " lab-chosen" : ""}`, ...picking(pick) };
+    return html("figure", attributes, layer.element, caption && html("figcaption", {}, caption));
+  },
+
+  tiles: ({ tiles }) => html("div", { class: "lab-gallery" }, ...tiles.map(BLOCKS.tile)),
+};
+
+function blocksOf(picture) {
+  if (picture.kind === "card") return picture.blocks;
+  return [picture.kind === "gallery" ? { kind: "tiles", tiles: picture.tiles } : picture];
+}
+
+export function cardPainter(root) {
+  const title = html("span", { class: "lab-title" });
+  const head = html("div", { class: "lab-head" }, title);
+  const body = html("div", { class: "lab-card" });
+  root.append(head, body);
+  let drawn = [];
+
+  return {
+    paint(picture) {
+      head.hidden = !picture.title;
+      title.textContent = picture.title ?? "";
+      const blocks = blocksOf(picture);
+      for (const [index, block] of blocks.entries()) {
+        if (same(block, drawn[index])) continue;
+        const [fresh, stale] = [BLOCKS[block.kind](block), body.children[index]];
+        const focused =
+          stale?.contains(document.activeElement) &&
+          [...stale.querySelectorAll("[tabindex]")].indexOf(document.activeElement);
+        const scrolled = block.kind === "table" && stale?.dataset.scrolled;
+        if (stale) stale.replaceWith(fresh);
+        else body.append(fresh);
+        // A redrawn table keeps its reader's place.
+        fresh.onscroll = () => (fresh.dataset.scrolled = fresh.scrollTop);
+        if (scrolled) fresh.scrollTop = fresh.dataset.scrolled = scrolled;
+        if (Number.isInteger(focused))
+          fresh.querySelectorAll("[tabindex]")[focused]?.focus({ preventScroll: true });
+      }
+      while (body.children.length > blocks.length) body.lastChild.remove();
+      drawn = blocks;
+    },
+  };
+}

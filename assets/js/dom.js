@@ -1,0 +1,41 @@
+// Elements from plain values. Children that are strings become text, so nothing here parses markup.
+
+function dress(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== undefined && value !== null && value !== false) element.setAttribute(name, value);
+  }
+  element.append(...children.filter((child) => child || child === 0));
+  return element;
+}
+
+export const html = (tag, attributes = {}, ...children) =>
+  dress(document.createElement(tag), attributes, children);
+
+export const svg = (tag, attributes = {}, ...children) =>
+  dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+export const button = (label, face, onclick) =>
+  html("button", { type: "button", class: "lab-button", title: label, "aria-label": label, onclick }, face);
+
+/** Deep equality of pictures. Parts that a frame shares with the one before are the same object. */
+export function same(a, b) {
+  if (Object.is(a, b)) return true;
+  if (!a || !b || typeof a !== "object" || typeof b !== "object") return false;
+  if (ArrayBuffer.isView(a)) {
+    if (a.length !== b.length) return false;
+    for (let i = 0; i < a.length; i++) if (!Object.is(a[i], b[i])) return false;
+    return true;
+  }
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => same(a[key], b[key]));
+}
+
+/** The colour that a `var(--name)` stands for at this element, in the present theme. */
+export function resolveColour(colour, element) {
+  if (!colour.startsWith("var(")) return colour;
+  const probe = element.appendChild(html("span", { style: `color:${colour}`, hidden: "" }));
+  const resolved = getComputedStyle(probe).color;
+  probe.remove();
+  return resolved;
+}

@@ -1,0 +1,153 @@
+// Keeps the views showing the frame for the present settings. A frame comes from those fetched ahead of the
+// hand if it is there, and otherwise from the server, one request at a time with the latest settings winning.
+
+import * as server from "./server.js";
+import * as settings from "./settings.js";
+
+const BLOCK = 20; // frames fetched ahead at once; fixed blocks let the server share them between visitors
+const IDLE = 350; // how long the hand rests before we fetch ahead
+const SLOW = 300; // a request older than this shows its progress, and is dropped once it is superseded
+const SLOWEST_BLOCK = 5000;
+const RETRY = 1000;
+
+const views = new Set();
+let sweep = { key: "", frames: new Map() }; // every frame held, all for one set of the other settings
+let request = null;
+let abandoned = ""; // the sweep whose work the visitor cancelled
+let aheadTimer;
+let scheduled = false;
+
+/** `view` is { page, name, paint(picture, shows), wait() }. */
+export function addView(view) {
+  views.add(view);
+  schedule();
+  return () => views.delete(view);
+}
+
+const present = () => [...views].filter((view) => view.page === settings.state().page);
+
+/** The request for the present frame, its sweep's key, and its place in the sweep. */
+export function wanted() {
+  const { page, main, visitor } = settings.state();
+  const query = settings.inForce();
+  const value = main ? (query[main.name] ?? main.default) : "";
+  const others = Object.entries(query).filter(([name]) => name !== main?.name);
+  const names = [...new Set(present().map((view) => view.name))].sort();
+  const key = JSON.stringify([page, visitor, others.sort(), names]);
+  return { key, value, order: { page, visitor, query, views: names } };
+}
+
+/** Whether the present settings have been painted, which is what Play waits for. */
+export function caughtUp() {
+  const { key, value } = wanted();
+  return sweep.key === key && sweep.frames.has(value);
+}
+
+function paint(frame, page) {
+  for (const view of present()) {
+    if (view.page === page && view.name in frame.views) view.paint(frame.views[view.name], frame.shows);
+  }
+}
+
+// Views mount one by one, so a moment's wait turns many requests into one.
+function schedule() {
+  if (scheduled) return;
+  scheduled = true;
+  setTimeout(() => {
+    scheduled = false;
+    refresh();
+  }, 8);
+}
+
+function refresh() {
+  const { key, value, order } = wanted();
+  if (!order.views.length) return;
+  if (key !== sweep.key) {
+    sweep.ahead?.abort();
+    sweep = { key, frames: new Map(), blocks: new Set() };
+  }
+  const frame = sweep.frames.get(value);
+  if (frame) {
+    paint(frame, order.page);
+    restThenFetchAhead();
+    return;
+  }
+  for (const view of present()) view.wait();
+  if (!request && key !== abandoned) fetchNow(sweep, value, order);
+}
+
+async function fetchNow(target, value, order) {
+  const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  const controller = new AbortController();
+  request = { key: target.key, controller, started: performance.now() };
+  abandoned = "";
+  let unwatch;
+  const watchTimer = setTimeout(() => {
+    unwatch = server.watch(id, () => {
+      abandoned = target.key;
+      controller.abort();
+    });
+  }, SLOW);
+  try {
+    const [frame] = await server.frames({ ...order, id }, controller.signal);
+    target.frames.set(value, frame);
+    // Behind the hand, but nearer to it than what is on screen.
+    if (!caughtUp()) paint(frame, order.page);
+  } catch {
+    if (!controller.signal.aborted) await new Promise((resume) => setTimeout(resume, RETRY));
+  }
+  clearTimeout(watchTimer);
+  unwatch?.();
+  request = null;
+  if (abandoned) giveUp();
+  else refresh();
+}
+
+function giveUp() {
+  const picture = { kind: "message", text: settings.word("cancelled") };
+  for (const view of present()) view.paint(picture, {});
+  if (settings.chosen().all_rows === "1") settings.set({ all_rows: null });
+}
+
+function restThenFetchAhead() {
+  if (sweep.ahead || sweep.resting || !settings.state().main) return;
+  clearTimeout(aheadTimer);
+  const target = sweep;
+  target.resting = true;
+  aheadTimer = setTimeout(() => target === sweep && fetchAhead(target), IDLE);
+}
+
+async function fetchAhead(target) {
+  target.ahead = new AbortController();
+  const { name, notches } = settings.state().main;
+  while (target === sweep) {
+    const { value, order } = wanted();
+    const place = Math.max(notches.indexOf(value), 0);
+    const [block] = Array.from({ length: Math.ceil(notches.length / BLOCK) }, (_, index) => index)
+      .filter((index) => !target.blocks.has(index))
+      .sort((a, b) => Math.abs((a + 0.5) * BLOCK - place) - Math.abs((b + 0.5) * BLOCK - place));
+    if (block === undefined) {
+      for (const view of present()) view.swept?.();
+      return;
+    }
+    const ahead = notches.slice(block * BLOCK, (block + 1) * BLOCK);
+    const started = performance.now();
+    delete order.query[name];
+    try {
+      const frames = await server.frames({ ...order, ahead, id: "" }, target.ahead.signal);
+      for (const [index, frame] of frames.entries()) target.frames.set(ahead[index], frame);
+    } catch {
+      return; // the frames that are missing are fetched as the hand reaches them
+    }
+    target.blocks.add(block);
+    if (performance.now() - started > SLOWEST_BLOCK) return;
+  }
+}
+
+settings.listen((event) => {
+  if (event !== "moved" && request && performance.now() - request.started > SLOW) {
+    if (request.key !== wanted().key) request.controller.abort();
+  }
+  if (event === "received") schedule();
+  else refresh();
+});

@@ -1,0 +1,162 @@
+// Paints a Graphviz tree that pans and zooms. Lighting a path needs no new layout.
+
+import { button, html } from "./dom.js";
+import { graphWorker } from "./server.js";
+import * as settings from "./settings.js";
+
+const OPENING_SCALE = [0.8, 1.5]; // below the first, labels are too small to read
+const SCALE = [0.03, 4];
+const CLICK_SLOP = 5;
+const LAYOUTS_KEPT = 64;
+
+let worker;
+const layouts = new Map();
+
+/** SVG markup for DOT source. Graphviz escapes every label. */
+export function layOut(dot) {
+  if (!layouts.has(dot)) {
+    worker ??= graphWorker();
+    const { port1, port2 } = new MessageChannel();
+    worker.postMessage(dot, [port2]);
+    layouts.set(dot, new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data))));
+    if (layouts.size > LAYOUTS_KEPT) layouts.delete(layouts.keys().next().value);
+  }
+  return layouts.get(dot);
+}
+
+const within = (value, [low, high]) => Math.min(Math.max(value, low), high);
+
+export function graphPainter(root) {
+  const title = html("span", { class: "lab-title" });
+  const sheet = html("div", { class: "lab-sheet" });
+  const pane = html("div", { class: "lab-graph" }, sheet);
+  const tools = [
+    button(settings.word("zoom_out"), "−", () => zoom(1 / 1.3)),
+    button(settings.word("zoom_in"), "+", () => zoom(1.3)),
+    button(settings.word("fit"), "⤢", () => frame(SCALE[0], true)),
+  ];
+  root.append(html("div", { class: "lab-head" }, title, ...tools), pane);
+  let picture, dot, grab;
+  let view = { x: 0, y: 0, scale: 1 };
+  let steered = false; // once the visitor has panned or zoomed, new layouts keep their view
+  let anchor = "n0"; // the node that stays put through a new layout
+
+  const node = (id) => sheet.querySelector(`[data-node="${id}"]`);
+
+  function look(next, byHand = true) {
+    view = next;
+    steered ||= byHand;
+    sheet.style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.scale})`;
+  }
+
+  function zoom(factor, x = pane.clientWidth / 2, y = pane.clientHeight / 3) {
+    const scale = within(view.scale * factor, SCALE);
+    const ratio = scale / view.scale;
+    look({ x: x - (x - view.x) * ratio, y: y - (y - view.y) * ratio, scale });
+  }
+
+  /** The middle of a node, in the sheet's own pixels. */
+  function middleOf(id) {
+    const [box, origin] = [node(id)?.getBoundingClientRect(), sheet.getBoundingClientRect()];
+    return (
+      box &&
+      [box.x + box.width / 2 - origin.x, box.y + box.height / 2 - origin.y].map((at) => at / view.scale)
+    );
+  }
+
+  /** Show the whole tree if it fits at `smallest` or more; otherwise its top, around the root. */
+  function frame(smallest = OPENING_SCALE[0], byHand = false) {
+    if (!sheet.firstChild) return;
+    const [width, height] = [sheet.offsetWidth, sheet.offsetHeight];
+    const fits = Math.min(pane.clientWidth / width, pane.clientHeight / height);
+    const scale = within(fits, [smallest, OPENING_SCALE[1]]);
+    const spare = pane.clientWidth - width * scale;
+    const x = spare >= 0 ? spare / 2 : within(pane.clientWidth / 2 - middleOf("n0")[0] * scale, [spare, 0]);
+    look({ x, y: 0, scale }, byHand);
+  }
+
+  function pick(element) {
+    const changes = picture.picks[element?.dataset.node];
+    if (!changes) return;
+    anchor = element.dataset.node;
+    if ("open" in changes) steered = true;
+    settings.set(changes);
+  }
+
+  function install(markup) {
+    const before = middleOf(anchor);
+    const focused = sheet.contains(document.activeElement) && document.activeElement.dataset.node;
+    sheet.innerHTML = markup;
+    const drawing = sheet.querySelector("svg");
+    sheet.replaceChildren(drawing);
+    drawing.setAttribute("width", drawing.viewBox.baseVal.width);
+    drawing.setAttribute("height", drawing.viewBox.baseVal.height);
+    for (const tooltip of drawing.querySelectorAll("title")) tooltip.remove();
+    for (const element of drawing.querySelectorAll("[id]")) {
+      element.dataset.node = element.id;
+      element.removeAttribute("id"); // a page may hold two trees
+      if (element.dataset.node in picture.picks) Object.assign(element, { tabIndex: 0, role: "button" });
+    }
+    if (focused) node(focused)?.focus({ preventScroll: true });
+    const after = middleOf(anchor);
+    if (steered && before && after) {
+      look({
+        ...view,
+        x: view.x + (before[0] - after[0]) * view.scale,
+        y: view.y + (before[1] - after[1]) * view.scale,
+      });
+    } else {
+      [steered, anchor] = [false, "n0"];
+      frame();
+    }
+  }
+
+  function light() {
+    for (const element of sheet.querySelectorAll("[data-node]")) {
+      element.classList.toggle("lab-lit", picture.lit.includes(element.dataset.node));
+      element.classList.toggle("lab-chosen", picture.chosen === element.dataset.node);
+    }
+  }
+
+  pane.addEventListener("pointerdown", (event) => {
+    grab = { x: event.clientX, y: event.clientY, view, target: event.target.closest(".node"), moved: false };
+    pane.setPointerCapture(event.pointerId);
+  });
+  pane.addEventListener("pointermove", (event) => {
+    if (!grab) return;
+    const [dx, dy] = [event.clientX - grab.x, event.clientY - grab.y];
+    grab.moved ||= Math.hypot(dx, dy) > CLICK_SLOP;
+    if (grab.moved) look({ ...grab.view, x: grab.view.x + dx, y: grab.view.y + dy });
+  });
+  pane.addEventListener("pointerup", () => {
+    if (grab && !grab.moved) pick(grab.target);
+    grab = null;
+  });
+  pane.addEventListener("pointercancel", () => (grab = null));
+  pane.addEventListener("keydown", (event) => event.key === "Enter" && pick(event.target.closest(".node")));
+  pane.addEventListener(
+    "wheel",
+    (event) => {
+      event.preventDefault();
+      const { x, y } = pane.getBoundingClientRect();
+      zoom(Math.exp(-event.deltaY / 500), event.clientX - x, event.clientY - y);
+    },
+    { passive: false },
+  );
+  const resizes = new ResizeObserver(() => steered || frame());
+  resizes.observe(pane);
+
+  return {
+    paint(next) {
+      picture = next;
+      title.textContent = title.title = next.title;
+      if (next.dot === dot) return light();
+      dot = next.dot;
+      return layOut(dot).then((markup) => {
+        install(markup);
+        light();
+      });
+    },
+    remove: () => resizes.disconnect(),
+  };
+}

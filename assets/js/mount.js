@@ -1,0 +1,20 @@
+// Joins Streamlit's component hosts to our elements. An element is a module whose default export takes
+// its parent and gives { update(data, host), remove() }. It is made once, however often Streamlit reruns.
+
+const mounted = new WeakMap();
+
+export async function mount(host) {
+  const { parentElement, data } = host;
+  if (!mounted.has(parentElement)) {
+    mounted.set(
+      parentElement,
+      import(`./${data.module}.js`).then((module) => module.default(parentElement)),
+    );
+  }
+  const element = await mounted.get(parentElement);
+  element.update(data, host);
+  return () => {
+    mounted.delete(parentElement);
+    element.remove();
+  };
+}

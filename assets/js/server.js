@@ -1,0 +1,54 @@
+// The app's server as a source of frames, with a progress bar for those that take a while.
+
+import { html } from "./dom.js";
+import { word } from "./settings.js";
+import { unpack } from "./wire.js";
+
+const POLL = 300;
+const address = (path) => new URL(`../${path}`, import.meta.url);
+
+export async function frames(order, signal) {
+  const headers = { "content-type": "application/json" };
+  const response = await fetch(address("frames"), {
+    method: "POST",
+    headers,
+    body: JSON.stringify(order),
+    signal,
+  });
+  if (response.status !== 200) throw new Error(`The server answered ${response.status}`);
+  return unpack(await response.arrayBuffer());
+}
+
+/** Shows how far the request `id` has come, until the returned function is called. */
+export function watch(id, cancel) {
+  const text = html("span", {}, word("working"));
+  const bar = html("progress", { max: 1, "aria-label": word("working") });
+  const stop = html("button", { type: "button", class: "lab-button", onclick: cancel }, word("cancel"));
+  const panel = html("div", { class: "lab lab-progress", role: "status" }, text, bar, stop);
+  document.querySelector(".lab-bridge")?.append(panel);
+
+  const timer = setInterval(async () => {
+    try {
+      const { compiled, done } = await (await fetch(address(`progress?id=${id}`))).json();
+      text.textContent = word(compiled < 1 ? "compiling" : "working");
+      const share = compiled < 1 ? compiled : done;
+      if (share) bar.value = share;
+      else bar.removeAttribute("value");
+    } catch {
+      text.textContent = word("offline");
+    }
+  }, POLL);
+
+  return () => {
+    clearInterval(timer);
+    panel.remove();
+  };
+}
+
+export function loadPlotly() {
+  return new Promise((onload, onerror) => {
+    document.head.append(html("script", { src: address("plotly.js"), onload, onerror }));
+  });
+}
+
+export const graphWorker = () => new Worker(address("js/graph-worker.js"), { type: "module" });

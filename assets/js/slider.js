@@ -1,0 +1,131 @@
+// A slider that reports while it is dragged, with a box for typing its value. The main one also plays.
+
+import { button, html } from "./dom.js";
+import { caughtUp } from "./frames.js";
+import { windowsOnScreen } from "./plot.js";
+import * as settings from "./settings.js";
+
+const PLAY_TIME = 9000; // for the whole range, within the bounds on one step
+const STEP_TIME = [16, 700];
+
+const toNumber = (text) => (text === "inf" ? Infinity : Number(text));
+
+export default function slider(parent) {
+  let spec;
+  let playing = null;
+
+  const label = html("span", { class: "lab-label" });
+  const box = html("input", { type: "text", class: "lab-value", inputmode: "decimal", onchange: typed });
+  const range = html("input", { type: "range", oninput: dragged, onchange: settings.release });
+  const play = button("", "", () => (playing ? stop() : start()));
+  const back = button("", "‹", () => step(-1));
+  const forward = button("", "›", () => step(1));
+  const root = html(
+    "div",
+    { class: "lab lab-slider" },
+    html("div", { class: "lab-line" }, label, box),
+    html("div", { class: "lab-line" }, play, back, range, forward),
+  );
+  // No change event comes when a drag ends where it began.
+  range.addEventListener("pointerup", settings.release);
+  play.classList.add("lab-play");
+  parent.append(root);
+
+  const text = () => settings.chosen()[spec.name] ?? spec.default;
+  const changes = (value) => ({
+    ...Object.fromEntries(spec.resets.map((name) => [name, null])),
+    [spec.name]: value,
+  });
+
+  /** The nearest notch; a finite value past the end rests on the last finite one. */
+  function place() {
+    const value = toNumber(text());
+    const gaps = spec.notches.map((notch) =>
+      toNumber(notch) === value ? 0 : Math.abs(toNumber(notch) - value),
+    );
+    return gaps.indexOf(Math.min(...gaps));
+  }
+
+  function show() {
+    if (!spec) return;
+    const shown = text() === "inf" ? "∞" : text();
+    range.value = spec.low + place() * spec.step;
+    range.setAttribute("aria-valuetext", shown);
+    if (document.activeElement !== box) box.value = shown;
+    play.textContent = playing ? "❚❚" : "▶";
+    play.ariaLabel = play.title = settings.word(playing ? "pause" : "play");
+    back.ariaLabel = back.title = settings.word("back");
+    forward.ariaLabel = forward.title = settings.word("forward");
+  }
+
+  function dragged() {
+    const notch = spec.notches[Math.round((range.valueAsNumber - spec.low) / spec.step)];
+    stop(false);
+    box.blur();
+    settings.move(changes(notch), spec.holdsAxes ? windowsOnScreen() : {});
+  }
+
+  function typed() {
+    const entry = box.value
+      .normalize("NFKC")
+      .trim()
+      .replace(/^(∞|inf)$/i, "Infinity")
+      .replace("−", "-");
+    const value = entry ? Number(entry) : NaN;
+    const { low, most, whole } = spec.typed;
+    const endless = value === Infinity && spec.notches.at(-1) === "inf";
+    if (endless || (value >= low && value <= most && (!whole || Number.isInteger(value)))) {
+      settings.set(changes(endless ? "inf" : String(value)));
+      return;
+    }
+    const complaint = settings.word(whole ? "whole_range" : "range");
+    box.setCustomValidity(complaint.replace("{low}", low).replace("{most}", most));
+    box.reportValidity();
+  }
+  box.addEventListener("input", () => box.setCustomValidity(""));
+  box.addEventListener("blur", show);
+
+  function step(by) {
+    const notch = spec.notches[place() + by];
+    stop(false);
+    if (notch !== undefined) settings.set(changes(notch));
+  }
+
+  function start() {
+    const pause = Math.min(Math.max(PLAY_TIME / spec.notches.length, STEP_TIME[0]), STEP_TIME[1]);
+    playing = setInterval(() => {
+      if (!caughtUp()) return;
+      const notch = spec.notches[place() + 1];
+      if (notch === undefined) stop();
+      else settings.move(changes(notch));
+    }, pause);
+    if (place() === spec.notches.length - 1) settings.move(changes(spec.notches[0]));
+    show();
+  }
+
+  function stop(release = true) {
+    if (!playing) return;
+    clearInterval(playing);
+    playing = null;
+    if (release) settings.release();
+  }
+
+  const unlisten = settings.listen(show);
+  return {
+    update(next) {
+      if (next.page !== spec?.page) stop(false);
+      spec = next;
+      const max = spec.low + (spec.notches.length - 1) * spec.step;
+      Object.assign(range, { min: spec.low, max: Number(max.toFixed(10)), step: spec.step });
+      label.textContent = range.ariaLabel = box.ariaLabel = spec.label;
+      label.title = spec.help ?? "";
+      play.hidden = back.hidden = forward.hidden = !spec.plays;
+      show();
+    },
+    remove() {
+      stop(false);
+      unlisten();
+      root.remove();
+    },
+  };
+}

@@ -1,0 +1,83 @@
+// A live view: a place on the page that paints whatever picture its frames hold.
+
+import { cardPainter } from "./cards.js";
+import { html, same } from "./dom.js";
+import { addView } from "./frames.js";
+import { graphPainter } from "./graph.js";
+import { plotPainter } from "./plot.js";
+
+// A painter is { paint(picture), retheme?(), remove?() }. One that takes time gives a promise.
+const PAINTERS = { plot: plotPainter, graph: graphPainter };
+
+export default function view(parent) {
+  const root = parent.appendChild(html("div", { class: "lab lab-view" }));
+  let painter, maker, painted, latest, busy, unregister, identity, ink;
+
+  function draw(picture) {
+    const wanted = PAINTERS[picture.kind] ?? cardPainter;
+    if (wanted !== maker) {
+      painter?.remove?.();
+      root.replaceChildren();
+      [maker, painter] = [wanted, wanted(root)];
+    }
+    painted = picture;
+    return painter.paint(picture);
+  }
+
+  // Pictures that arrive while one is being laid out are skipped, all but the last.
+  async function catchUp() {
+    busy = true;
+    try {
+      while (latest) {
+        const { picture, shows } = latest;
+        latest = null;
+        const underway = same(picture, painted) ? null : draw(picture);
+        if (underway) {
+          root.classList.add("lab-waiting");
+          await underway;
+        }
+        const json = JSON.stringify(shows);
+        if (root.dataset.shows !== json) root.dataset.shows = json;
+      }
+      root.classList.remove("lab-waiting");
+    } finally {
+      busy = false;
+    }
+  }
+
+  return {
+    update({ page, view: name, height }) {
+      root.style.height = height;
+      root.classList.toggle("lab-sized", Boolean(height));
+      // Streamlit calls this when the theme changes, too.
+      const inkBefore = ink;
+      ink = getComputedStyle(root).color;
+      if (inkBefore && ink !== inkBefore) painter?.retheme?.();
+      if (identity === `${page}/${name}`) return;
+      identity = `${page}/${name}`;
+      root.dataset.view = name;
+      delete root.dataset.shows;
+      unregister?.();
+      unregister = addView({
+        page,
+        name,
+        paint(picture, shows) {
+          latest = { picture, shows };
+          if (!busy) catchUp();
+        },
+        wait() {
+          root.classList.add("lab-waiting");
+          delete root.dataset.swept;
+        },
+        swept() {
+          root.dataset.swept = "";
+        },
+      });
+    },
+    remove() {
+      unregister?.();
+      painter?.remove?.();
+      root.remove();
+    },
+  };
+}

@@ -1,0 +1,10 @@
+"""The `boundary-lab` command. Options go on to `streamlit run`."""
+
+import sys
+from pathlib import Path
+
+from streamlit.web import cli
+
+
+def main() -> None:
+    cli.main(["run", str(Path(__file__).with_name("app.py")), *sys.argv[1:]], prog_name="boundary-lab")

@@ -1,0 +1,124 @@
+"""Starts the app and drives it in a real browser. The tests and the benchmarks share this."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+PATIENCE = int(os.environ.get("BOUNDARY_LAB_PATIENCE_MS", "120000"))  # the kernels may be compiling
+
+
+def find_browser():
+    return next(
+        filter(None, map(shutil.which, [os.environ.get("BOUNDARY_LAB_BROWSER", ""), *BROWSERS])), None
+    )
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def serve(command=(sys.executable, "-m", "streamlit", "run", "app.py"), *, port=None, cwd=ROOT, **popen):
+    """Run a Streamlit server on loopback. Gives its process, with the address as `.url`."""
+    port = port or free_port()
+    options = ["--server.headless=true", f"--server.port={port}"]
+    process = subprocess.Popen([*command, *options], cwd=cwd, **popen)
+    process.url = f"http://127.0.0.1:{port}"
+    try:
+        for _ in range(3000):
+            assert process.poll() is None, "The server stopped while starting"
+            try:
+                urllib.request.urlopen(f"{process.url}/_stcore/health").close()
+                break
+            except OSError:
+                time.sleep(0.03)
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+class Lab:
+    """One tab on the app. `errors` gathers script errors, and `outside` any request to another host."""
+
+    def __init__(self, browser, url, **options):
+        self.url, self.errors, self.outside = url, [], []
+        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(PATIENCE)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("request", self._note)
+
+    def _note(self, request):
+        if not request.url.startswith((self.url, "blob:", "data:", "file:")):
+            self.outside.append(request.url)
+
+    def open(self, path):
+        self.page.goto(self.url + path)
+        return self.settle()
+
+    def settle(self):
+        """Wait until Streamlit is idle and every view has painted the present settings."""
+        self.page.wait_for_function(
+            """() => document.querySelector('[data-testid=stException]')
+                || document.querySelector('[data-test-script-state=notRunning] .lab-bridge')
+                && [...document.querySelectorAll('[class*=st-key-view-]')].every(
+                    (host) => host.querySelector('[data-shows]:not(.lab-waiting)'))"""
+        )
+        return self
+
+    def view(self, name):
+        return self.page.locator(f'[data-view="{name}"]').first
+
+    def shows(self, view="scores"):
+        return json.loads(self.view(view).get_attribute("data-shows"))
+
+    def wait_for(self, view="scores", **settings):
+        """Wait until a view has painted these settings."""
+        self.page.wait_for_function(
+            """([view, wanted]) => {
+                const element = document.querySelector(`[data-view="${view}"][data-shows]`);
+                const shows = element && JSON.parse(element.dataset.shows);
+                return shows && Object.keys(wanted).every((name) => `${shows[name]}` === `${wanted[name]}`);
+            }""",
+            arg=[view, settings],
+        )
+        return self
+
+    def slider(self, name):
+        return self.page.locator(f".st-key-{name} input[type=range]")
+
+    def type(self, name, value):
+        box = self.page.locator(f".st-key-{name} input[type=text]")
+        box.fill(str(value))
+        box.press("Enter")
+
+    def press(self, name, label):
+        """Click one of a control's buttons."""
+        self.page.locator(f".st-key-{name}").get_by_text(label, exact=True).click()
+
+    def pick(self, name, label):
+        """Choose from a control's menu."""
+        self.page.locator(f".st-key-{name} input").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.type(label)
+        self.page.get_by_role("option", name=label, exact=True).click()

@@ -1,0 +1,42 @@
+"""Scenes for tests, and a check that a picture is fit to be seen."""
+
+import json
+import re
+
+import numpy as np
+import plotly.graph_objects as go
+
+import app  # noqa: F401  (registers the pages)
+from ui.page import PAGES
+from ui.params import write
+from ui.scene import Scene
+
+
+def scene_of(page, **settings):
+    scene = Scene(PAGES[page], {name: write(value) for name, value in settings.items()})
+    for name in settings:
+        scene[name]
+    assert not scene.refused
+    return scene
+
+
+def picture_of(page, view, /, **settings):
+    return PAGES[page].views[view](scene_of(page, **settings))
+
+
+def words_in(picture):
+    """All the text that a picture shows."""
+    return json.dumps(picture, default=lambda _: None, ensure_ascii=False)
+
+
+def check_picture(picture, *, with_plotly=False):
+    assert not re.search(r'"[^"]*\b(nan|None)\b[^"]*"[,\]}]', words_in(picture))
+    if picture["kind"] == "plot":
+        layout = picture["figure"]["layout"]
+        for axis in (layout["xaxis"], layout["yaxis"]):
+            low, high = axis.get("range", (0, 1))
+            assert np.isfinite([low, high]).all()
+            assert low != high
+        assert picture["marks"] or picture["figure"]["data"]
+        if with_plotly:  # it rejects any property that it does not know
+            go.Figure(json.loads(re.sub(r"var\(--\w+\)", "#000", words_in(picture["figure"]))))

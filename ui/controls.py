@@ -1,0 +1,77 @@
+"""The widget for each kind of parameter."""
+
+from typing import Any
+
+import streamlit as st
+
+from ui.live.elements import element
+from ui.params import Choice, Flag, Number, Picks, write
+from ui.scene import Scene
+from ui.session import choose
+from ui.shared_params import DATA
+
+
+def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
+    """Draw a parameter's widget, if it applies. Its element has the class `st-key-<name>`."""
+    param = scene.param(name)
+    if not param.applies:
+        return
+    label, help_text = scene.t(f"param.{name}.label"), scene.t.find(f"param.{name}.help")
+    if isinstance(param, Number):
+        _slider(scene, name, param, label, help_text)
+        return
+
+    def changed() -> None:
+        value = st.session_state[name]
+        choose(scene, **{name: (tuple(value) or None) if isinstance(value, list) else value})
+
+    value = scene[name]
+    st.session_state[name] = list(value) if isinstance(value, tuple) else value
+    common: dict[str, Any] = {"key": name, "help": help_text, "on_change": changed}
+    common["label_visibility"] = "visible" if labelled else "collapsed"
+    if isinstance(param, Flag):
+        st.toggle(label, **common)
+    elif isinstance(param, Picks):
+        everything = scene.t(f"param.{name}.none", count=param.count)
+        st.multiselect(
+            label, range(param.count), format_func=param.names.__getitem__, placeholder=everything, **common
+        )
+    elif isinstance(param, Choice):
+        names = {
+            option: param.names.get(option) or scene.t(f"param.{name}.{option}") for option in param.options
+        }
+        if param.style == "menu":
+            st.selectbox(label, param.options, format_func=names.__getitem__, **common)
+        else:
+            st.segmented_control(label, param.options, format_func=names.__getitem__, required=True, **common)
+
+
+def controls_row(scene: Scene, *names: str) -> None:
+    shown = [name for name in names if scene.param(name).applies]
+    if shown:
+        widths = [1.5 if name == scene.page.main else 1.0 for name in shown]
+        for name, column in zip(
+            shown, st.columns(widths, gap="medium", vertical_alignment="top"), strict=True
+        ):
+            with column:
+                control(scene, name)
+
+
+def _slider(scene: Scene, name: str, param: Number, label: str, help_text: str | None) -> None:
+    notches = list(map(write, param.notches))
+    low, step = (0, 1) if param.stops else (param.low, param.step)
+    data = {
+        "page": scene.page.name,
+        "name": name,
+        "label": label,
+        "help": help_text,
+        "low": low,
+        "step": step,
+        "notches": notches,
+        "typed": {"low": param.low, "most": param.most, "whole": isinstance(param.step, int)},
+        "default": write(param.default),
+        "resets": param.resets,
+        "plays": name == scene.page.main,
+        "holdsAxes": name in DATA,
+    }
+    element("slider", name, data)

@@ -1,0 +1,67 @@
+"""Pictures made of text. The browser sets all of it as text, never as markup."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ui.page import Picture
+
+Cell = str | dict[str, Any]
+
+
+def message(text: str) -> Picture:
+    """In place of a picture that cannot be drawn."""
+    return {"kind": "message", "text": text}
+
+
+def cell(
+    text: str, *, colour: str = "", shape: str = "", bar: float = 0, tint: float = 0, strong: bool = False
+) -> Cell:
+    """`colour` paints a marker of that `shape`, a `bar` of that share of the width, or a `tint`."""
+    style = {"colour": colour, "shape": shape, "bar": round(bar, 3), "tint": round(tint, 3), "strong": strong}
+    return {"text": text, **{name: value for name, value in style.items() if value}}
+
+
+def table(
+    head: Sequence[Cell], rows: Sequence[Sequence[Cell]], *, picks: Sequence[Mapping[str, str | None]] = ()
+) -> Picture:
+    """With `picks`, a click on a row applies that row's settings."""
+    return {"kind": "table", "head": list(head), "rows": [list(row) for row in rows], "picks": list(picks)}
+
+
+def formula(text: str) -> Picture:
+    """A line of arithmetic."""
+    return {"kind": "formula", "text": text}
+
+
+def card(title: str, *parts: str | Picture) -> Picture:
+    """Sentences, formulas and tables, from top to bottom."""
+    blocks = [{"kind": "sentence", "text": part} if isinstance(part, str) else part for part in parts if part]
+    return {"kind": "card", "title": title, "blocks": blocks}
+
+
+def scoreboard(figures: Sequence[tuple[str, str, str]], sentences: Sequence[str]) -> Picture:
+    """Large (label, value, detail) figures, with sentences beside them."""
+    return {"kind": "scoreboard", "figures": list(figures), "sentences": list(sentences)}
+
+
+def gallery(title: str, tiles: Sequence[Picture]) -> Picture:
+    return {"kind": "gallery", "title": title, "tiles": list(tiles)}
+
+
+def tile(
+    caption: str,
+    box: Sequence[float],
+    marks: Sequence[Mapping[str, Any]],
+    *,
+    pick: Mapping[str, str | None] | None = None,
+    chosen: bool = False,
+) -> Picture:
+    """A small plot with no axes. A click applies the settings in `pick`."""
+    return {
+        "kind": "tile",
+        "caption": caption,
+        "box": box,
+        "marks": list(marks),
+        "pick": pick,
+        "chosen": chosen,
+    }

@@ -1,0 +1,25 @@
+"""Puts the browser's own elements (assets/js/mount.js) among Streamlit's."""
+
+from typing import Any
+
+import streamlit as st
+
+from ui.scene import Scene
+
+# More than one line, or Streamlit takes it for a file's path.
+_LOADER = """
+const { mount } = await import(`${location.origin}/lab/js/mount.js`);
+export default mount;
+"""
+
+
+def element(module: str, key: str, data: dict[str, Any], **callbacks: Any) -> None:
+    """Mount the default export of assets/js/<module>.js."""
+    component = st.components.v2.component("boundary_lab", js=_LOADER, isolate_styles=False)
+    component(key=key, data={"module": module, **data}, **callbacks)
+
+
+def live(scene: Scene, view: str, *, height: str = "", place: str = "") -> None:
+    """One of the page's views. `height` is CSS; `place` tells apart two copies of a view on one page."""
+    data = {"page": scene.page.name, "view": view, "height": height}
+    element("view", f"view-{view}{place}", data)

@@ -1,0 +1,42 @@
+"""A frame is all that some views show at one set of settings. It depends on nothing else."""
+
+import logging
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from core.problem import Problem
+from core.work import Cancelled
+from ui.figures.cards import message
+from ui.page import Picture
+from ui.scene import Scene
+
+Frame = dict[str, Any]
+
+log = logging.getLogger("boundary_lab")
+
+
+def frame(scene: Scene, views: Sequence[str]) -> Frame:
+    pictures: dict[str, Picture] = {}
+    for name in views:
+        try:
+            pictures[name] = scene.page.views[name](scene)
+        except Problem as problem:
+            pictures[name] = message(scene.t.problem(problem))
+        except Cancelled:
+            raise
+        except Exception:
+            log.exception("The view %s/%s failed", scene.page.name, name)
+            pictures[name] = message(scene.t("live.failed"))
+    return {"shows": shown_settings(scene), "views": pictures}
+
+
+def shown_settings(scene: Scene) -> dict[str, Any]:
+    shows = {}
+    for name in scene.page.params:
+        try:
+            if not scene.param(name).private and scene[name] != ():
+                shows[name] = "inf" if scene[name] == math.inf else scene[name]
+        except Problem:
+            continue  # it depends on data that cannot be had, and the views say why
+    return shows

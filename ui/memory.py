@@ -1,0 +1,112 @@
+"""What the server remembers between requests, and how much one fit may take."""
+
+import os
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar, cast
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache
+
+from core.data.split import Split
+from core.model import Model
+from core.problem import Problem
+from core.work import checkpoint
+
+Result = TypeVar("Result")
+
+MEGABYTE = 2**20
+VISITOR_BUDGET = int(os.environ.get("BOUNDARY_LAB_FIT_MB", "1024")) * MEGABYTE
+SERVER_BUDGET = 2 * VISITOR_BUDGET  # for all the fits that are running at once
+# Small entries count as this much, so a class on small data fills a fraction of the cache's bytes.
+SMALLEST_ENTRY = 2 * MEGABYTE
+
+EVERYONE = ""  # the owner of what is computed from built-in data
+
+
+def size_of(value: object) -> int:
+    """The bytes in the arrays, tables and strings that `value` holds."""
+    total, seen, waiting = 0, set(), [value]
+    while waiting:
+        item = waiting.pop()
+        if id(item) in seen:
+            continue
+        seen.add(id(item))
+        if isinstance(item, np.ndarray):
+            total += item.nbytes + 100
+        elif isinstance(item, pd.DataFrame):
+            total += 8 * item.size
+        elif isinstance(item, bytes | str):
+            total += len(item)
+        elif isinstance(item, dict):
+            waiting.extend(item.values())
+        elif isinstance(item, list | tuple):
+            waiting.extend(item)
+        elif hasattr(item, "__dict__") and not callable(item):
+            waiting.extend(vars(item).values())
+    return total
+
+
+class Memo:
+    """Least-recently-used results, bounded in bytes. Identical work that overlaps in time is done once."""
+
+    def __init__(self, capacity: int) -> None:
+        self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(capacity, lambda entry: entry[1])
+        self._underway: dict[Hashable, threading.Event] = {}
+        self._lock = threading.RLock()  # a collected visitor is forgotten from whichever thread is running
+
+    def get(self, owner: str, key: Hashable, compute: Callable[[], Result]) -> Result:
+        key = (owner, key)
+        while True:
+            with self._lock:
+                if key in self._entries:
+                    return cast(Result, self._entries[key][0])
+                other = self._underway.get(key)
+                if other is None:
+                    done = self._underway[key] = threading.Event()
+                    break
+            other.wait(0.1)
+            checkpoint()
+        try:
+            result = compute()
+            size = min(max(size_of(result), SMALLEST_ENTRY), int(self._entries.maxsize))
+            with self._lock:
+                self._entries[key] = (result, size)
+            return result
+        finally:
+            with self._lock:
+                del self._underway[key]
+            done.set()
+
+    def forget(self, owner: str) -> None:
+        with self._lock:
+            for key in [key for key in self._entries if cast(tuple[str, Any], key)[0] == owner]:
+                del self._entries[key]
+
+
+results = Memo(VISITOR_BUDGET + 256 * MEGABYTE)
+
+_reserved = 0
+_reserving = threading.Lock()
+
+
+@contextmanager
+def reserve(model: Model, split: Split) -> Iterator[None]:
+    """Hold the memory for fitting `model`, or refuse before any of it is allocated."""
+    global _reserved
+    size = model.fit_bytes(len(split.train), split.rows.shape[1], max(len(split.dataset.classes), 1))
+    needed, budget = size // MEGABYTE, VISITOR_BUDGET // MEGABYTE
+    if size > VISITOR_BUDGET:
+        message = f"This fit needs about {needed} MB; the limit is {budget} MB."
+        raise Problem("fit_too_large", message, needed=needed, budget=budget)
+    with _reserving:
+        if _reserved + size > SERVER_BUDGET:
+            raise Problem("server_full", f"The server cannot spare {needed} MB now.", needed=needed)
+        _reserved += size
+    try:
+        yield
+    finally:
+        with _reserving:
+            _reserved -= size

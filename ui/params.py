@@ -1,0 +1,148 @@
+"""Kinds of parameter. A page's table of them drives its widgets, its URL, validation and its estimator.
+
+A parameter's name is its key in that table. Its words are `param.<name>.label` and `.help` in the locales.
+"""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any, Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Param(ABC):
+    default: Any
+    arg: str = ""  # the estimator's parameter that this sets
+    applies: bool = True  # when false there is no widget, and the estimator is not given it
+    resets: tuple[str, ...] = ()  # parameters whose values mean nothing once this one changes
+    private: bool = False  # the visitor's own data: kept in their tab, never in a URL
+
+    @abstractmethod
+    def parse(self, text: str) -> Any:
+        """The value that a URL's text stands for. Raises ValueError if there is none."""
+
+    def to_arg(self, value: Any) -> Any:
+        return value
+
+
+def write(value: object) -> str:
+    """Any parameter's value as URL text."""
+    if isinstance(value, tuple):
+        return ",".join(map(write, value))
+    if isinstance(value, bool):
+        return str(int(value))
+    if isinstance(value, float):
+        return "" if math.isnan(value) else repr(float(value)).removesuffix(".0")
+    return str(value)
+
+
+@cache
+def _evenly(low: float, high: float, step: float) -> tuple[float, ...]:
+    return tuple(round(low + index * step, 10) for index in range(round((high - low) / step) + 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Param):
+    """A slider. It takes whole numbers if `step` is an int."""
+
+    low: float
+    high: float
+    step: float = 1
+    limit: float | None = None  # the most that may be typed or linked, if that is past the slider's end
+    endless: bool = False  # one more notch, for infinity
+    stops: tuple[float, ...] = ()  # uneven notches, in place of steps
+
+    @classmethod
+    def among(cls, stops: Sequence[float], **options: Any) -> "Number":
+        return cls(low=stops[0], high=stops[-1], step=1.0, stops=tuple(stops), **options)
+
+    @property
+    def notches(self) -> tuple[float, ...]:
+        return (self.stops or _evenly(self.low, self.high, self.step)) + (math.inf,) * self.endless
+
+    @property
+    def most(self) -> float:
+        return max(self.high, self.limit or self.high)
+
+    def parse(self, text: str) -> float:
+        value = float(text)
+        if self.endless and value == math.inf:
+            return value
+        whole = isinstance(self.step, int)
+        if not self.low <= value <= self.most or (whole and not value.is_integer()):
+            raise ValueError(text)
+        return int(value) if whole else value
+
+    def to_arg(self, value: float) -> float | None:
+        """Estimators spell an unlimited count as None."""
+        return None if value == math.inf and isinstance(self.step, int) else value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Param):
+    """One of some options, worded by `param.<name>.<option>` unless they come with `names`."""
+
+    options: tuple[str, ...]
+    names: Mapping[str, str] = field(default_factory=dict)
+    style: Literal["buttons", "menu"] = "buttons"
+
+    def parse(self, text: str) -> str:
+        if text not in self.options:
+            raise ValueError(text)
+        return text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flag(Param):
+    default: bool = False
+
+    def parse(self, text: str) -> bool:
+        if text not in ("0", "1"):
+            raise ValueError(text)
+        return text == "1"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Picks(Param):
+    """Some of the indices below `count`. With `names` it has a widget; without, a view sets it."""
+
+    default: tuple[int, ...] = ()
+    count: int
+    names: tuple[str, ...] = ()
+
+    def parse(self, text: str) -> tuple[int, ...]:
+        picks = tuple(dict.fromkeys(int(part) for part in text.split(",") if part))
+        if len(picks) > 1000 or not all(0 <= pick < self.count for pick in picks):
+            raise ValueError(text)
+        return picks
+
+
+@dataclass(frozen=True, kw_only=True)
+class Point(Param):
+    """Coordinates that a view sets. An empty one is a missing value, where those are allowed."""
+
+    default: tuple[float, ...] = ()
+    size: int
+    gaps: bool = False
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        parts = text.split(",")
+        given = [float(part) for part in parts if part or not self.gaps]
+        if len(parts) != self.size or not all(abs(value) <= 1e150 for value in given):
+            raise ValueError(text)
+        return tuple(float(part or "nan") for part in parts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Window(Point):
+    """A plot's ranges: left, right, bottom, top."""
+
+    size: int = 4
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        left, right, bottom, top = window = super().parse(text)
+        if left >= right or bottom >= top:
+            raise ValueError(text)
+        return window

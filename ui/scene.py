@@ -1,0 +1,193 @@
+"""One page at one set of settings: everything that a view may ask for, computed on first use."""
+
+import math
+from collections.abc import Callable, Hashable, Mapping
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from core.arrays import Floats
+from core.data.dataset import Dataset
+from core.data.split import LIVE_ROWS, Split, split_rows
+from core.model import Model
+from core.scoring import Scores, sweep_scores
+from ui import sources
+from ui.memory import EVERYONE, reserve, results
+from ui.page import Algorithm, Page
+from ui.params import Number, Param, write
+from ui.text import Text, exact
+from ui.visitor import Visitor
+
+Result = TypeVar("Result")
+
+UNLIMITED = 2**31 - 1  # a swept count that no fit reaches
+
+
+class Scene:
+    def __init__(self, page: Page, query: Mapping[str, str], visitor: Visitor | None = None) -> None:
+        self.page = page
+        self.query = query  # the URL text of the settings that someone chose; the rest are defaults
+        self.visitor = visitor
+        self.refused: dict[str, str] = {}  # the chosen texts, of those read so far, that were not valid
+        self._params: dict[str, Param] = {}
+        self._values: dict[str, Any] = {}
+
+    # Settings
+
+    def param(self, name: str) -> Param:
+        if name not in self._params:
+            entry = self.page.params[name]
+            self._params[name] = entry if isinstance(entry, Param) else entry(self)
+        return self._params[name]
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._values:
+            param = self.param(name)
+            try:
+                self._values[name] = param.parse(self.query[name]) if name in self.query else param.default
+            except ValueError:
+                self._values[name], self.refused[name] = param.default, self.query[name]
+        return self._values[name]
+
+    def but(self, page: Page | None = None, **changes: object) -> "Scene":
+        """The same settings with some changed (None for the default), perhaps on another page."""
+        query = {**self.query, **changes}
+        chosen = {name: write(value) for name, value in query.items() if value is not None}
+        return Scene(page or self.page, chosen, self.visitor)
+
+    @cached_property
+    def t(self) -> Text:
+        return Text(self["lang"], self.page.name)
+
+    # Data
+
+    @property
+    def owner(self) -> str:
+        """Whose results these are: anything from a visitor's own data is theirs alone."""
+        return self.visitor.token if self.visitor and sources.is_private(self.query) else EVERYONE
+
+    def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """Cache a result under a key that names all that it depends on: start from `fit_key`, say."""
+        return results.get(self.owner, key, compute)
+
+    @cached_property
+    def source(self) -> Dataset:
+        """The data set with all its columns."""
+        return self.remember(sources.key(self), lambda: sources.load(self))
+
+    @cached_property
+    def split_key(self) -> Hashable:
+        return sources.key(self), self["features"], self["test"], self["split"], self["all_rows"]
+
+    @cached_property
+    def split(self) -> Split:
+        def compute() -> Split:
+            dataset = self.source.keeping(self["features"]) if self["features"] else self.source
+            return split_rows(dataset, self["test"], self["split"], None if self["all_rows"] else LIVE_ROWS)
+
+        return self.remember(self.split_key, compute)
+
+    @property
+    def classifies(self) -> bool:
+        return bool(self.source.classes)
+
+    @property
+    def n_features(self) -> int:
+        return len(self["features"]) or self.source.features.shape[1]
+
+    @property
+    def flat(self) -> bool:
+        """Whether one plane shows the whole model."""
+        return self.n_features <= 2
+
+    @cached_property
+    def query_row(self) -> Floats:
+        """The query point, encoded: where it was put, or a row of the data."""
+        if self["q"]:
+            return np.array(self["q"], np.float64)
+        return np.array(self.split.rows[self["row"] - 1])
+
+    # Names, in the visitor's language where the data is built in
+
+    def named(self, name: str) -> str:
+        section = "generated" if sources.is_generated(self) else self["data"]
+        return self.t.find(f"names.{section}.{name}") or name
+
+    def feature_name(self, feature: int) -> str:
+        return self.named(self.split.columns.names[feature])
+
+    def class_name(self, label: int) -> str:
+        return self.named(self.source.classes[label])
+
+    def value_name(self, feature: int, value: float) -> str:
+        """An encoded value, as it stands in the data."""
+        categories = self.split.columns.categories[feature]
+        if math.isnan(value):
+            return self.t("value.missing")
+        if not categories:
+            return exact(value)
+        return (
+            self.named(categories[int(value)]) if value in range(len(categories)) else self.t("value.unseen")
+        )
+
+    # The model
+
+    @cached_property
+    def positions(self) -> tuple[float, ...]:
+        """Every position of the main slider, and the present value if it lies between or past them."""
+        slider, present = self.param(self.page.main), self[self.page.main]
+        assert isinstance(slider, Number)
+        return slider.notches if present in slider.notches else tuple(sorted((*slider.notches, present)))
+
+    @cached_property
+    def position(self) -> int:
+        return self.positions.index(self[self.page.main])
+
+    @property
+    def swept_values(self) -> list[int]:
+        return [int(min(value, UNLIMITED)) for value in self.positions]
+
+    def estimator(self, main: float | None = None) -> Model:
+        """A new, unfitted estimator with these settings; `main` overrides the main slider."""
+        assert isinstance(self.page, Algorithm)
+        model = self.page.estimator(self)
+        for name in self.page.params:
+            param = self.param(name)
+            if param.arg and param.applies:
+                value = main if name == self.page.main and main is not None else self[name]
+                setattr(model, param.arg, param.to_arg(value))
+        return model
+
+    @cached_property
+    def fit_key(self) -> Hashable:
+        model = self.estimator(self.positions[-1])
+        return self.split_key, type(model), repr(sorted(vars(model).items()))
+
+    @cached_property
+    def longest(self) -> Any:
+        """The one fit, at the main slider's far end."""
+
+        def compute() -> Model:
+            model = self.estimator(self.positions[-1])
+            with reserve(model, self.split):
+                return self.split.fit(model)
+
+        return self.remember(self.fit_key, compute)
+
+    @cached_property
+    def model(self) -> Any:
+        """The model that is drawn. A classifier's `classes_` are indices into the data set's classes."""
+        return self.longest.at(int(min(self[self.page.main], UNLIMITED)))
+
+    @cached_property
+    def scores(self) -> tuple[Scores, Scores]:
+        """Train and test, at every one of `positions`."""
+
+        def compute() -> tuple[Scores, Scores]:
+            model, split, values = self.longest, self.split, self.swept_values
+            return sweep_scores(model, split, split.train, values), sweep_scores(
+                model, split, split.test, values
+            )
+
+        return self.remember((self.fit_key, "scores", self.positions), compute)

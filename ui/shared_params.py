@@ -1,0 +1,108 @@
+"""The parameters that follow the visitor from page to page."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from core.data.split import LIVE_ROWS
+from ui import sources
+from ui.page import Table
+from ui.params import Choice, Flag, Number, Param, Picks, Point, Window
+from ui.scene import Scene
+from ui.text import LANGUAGES
+
+TINY_TABLE = 30  # rows; a textbook's table is worked whole, with no test rows
+LARGEST_SEED = 2**31 - 1
+
+# These point into a particular table's columns, or a particular tree.
+ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "view")
+ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows")
+
+
+def data_choice(default: str) -> Param:
+    return Choice(default=default, options=sources.NAMES, style="menu", resets=ABOUT_DATA)
+
+
+def _size(scene: Scene) -> Param:
+    generated = sources.is_generated(scene)
+    return Number(default=300, low=20, high=2000, step=20, limit=200_000, applies=generated, resets=("row",))
+
+
+def _noise(scene: Scene) -> Param:
+    return Number(default=0.25, low=0, high=1, step=0.01, applies=sources.is_generated(scene))
+
+
+def _seed(scene: Scene) -> Param:
+    return Number(default=0, low=0, high=99, limit=LARGEST_SEED, applies=sources.is_generated(scene))
+
+
+def _features(scene: Scene) -> Param:
+    names = tuple(scene.named(str(name)) for name in scene.source.features)
+    return Picks(count=len(names), names=names, applies=len(names) > 1, resets=ABOUT_COLUMNS)
+
+
+def _test_share(scene: Scene) -> Param:
+    tiny = not sources.is_generated(scene) and len(scene.source.target) <= TINY_TABLE
+    return Number(default=0.0 if tiny else 0.3, low=0, high=0.9, step=0.05)
+
+
+def _split_seed(scene: Scene) -> Param:
+    return Number(default=scene["seed"], low=0, high=999, limit=LARGEST_SEED, applies=scene["test"] > 0)
+
+
+def _all_rows(scene: Scene) -> Param:
+    return Flag(applies=len(scene.source.target) * (1 - scene["test"]) > LIVE_ROWS)
+
+
+def _axis(place: int) -> Callable[[Scene], Param]:
+    def entry(scene: Scene) -> Param:
+        names = {str(index): scene.feature_name(index) for index in range(scene.n_features)}
+        if place and len(names) > 1:
+            del names[scene["x"]]
+        options = tuple(names)
+        resets = ("zoom",) if place else ("zoom", "y")
+        numeric = (option for option in options if not scene.split.columns.categories[int(option)])
+        default = options[0] if scene.flat else next(numeric, options[0])
+        return Choice(
+            default=default, options=options, names=names, style="menu", applies=not scene.flat, resets=resets
+        )
+
+    return entry
+
+
+def _query_row(scene: Scene) -> Param:
+    """Counted from 1. The default is a test row; on a plane, the one nearest the middle."""
+    split = scene.split
+
+    def middle() -> int:
+        rows = split.test if len(split.test) else split.train
+        if not scene.flat:
+            return int(rows[0])
+        ranks = split.rows[rows].argsort(axis=0).argsort(axis=0)
+        return int(rows[np.abs(ranks - len(rows) / 2).max(axis=1).argmin()])
+
+    default = scene.remember((scene.split_key, "middle"), middle) + 1
+    rows = len(split.rows)
+    return Number(default=default, low=1, high=min(rows, 2000), limit=rows, resets=("q",))
+
+
+SITE: Table = {"lang": Choice(default="en", options=LANGUAGES)}
+
+DATA: Table = {
+    "data": data_choice("moons"),
+    "n": _size,
+    "noise": _noise,
+    "seed": _seed,
+    "features": _features,
+    "test": _test_share,
+    "split": _split_seed,
+    "all_rows": _all_rows,
+    "scale": Flag(),  # a page whose model cares about units overrides this with STANDARDISE
+    "x": _axis(0),
+    "y": _axis(1),
+    "zoom": Window(),
+    "row": _query_row,
+    "q": lambda scene: Point(size=scene.n_features, gaps=True),
+}
+
+STANDARDISE = Flag(arg="standardize")

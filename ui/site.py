@@ -1,0 +1,63 @@
+"""What surrounds every page: navigation, language, style, and the server that holds them."""
+
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from core.problem import Problem
+from ui import session
+from ui.controls import control
+from ui.live import warmup
+from ui.page import PAGES
+from ui.text import ASSETS, Text, plain
+
+ICON = ASSETS / "icon.svg"
+
+
+def draw() -> None:
+    """One run of the Streamlit script."""
+    st.set_page_config(layout="wide", page_icon=ICON, initial_sidebar_state=280)
+    state = session.current()
+    # The page is known only after st.navigation, whose titles need the language; so that is read first.
+    t = Text(session.language())
+    first = next(iter(PAGES))
+    state.links = {
+        name: st.Page(_drawn_below, title=t(f"{name}.nav"), url_path=name, default=name == first)
+        for name in PAGES
+    }
+    link = st.navigation(list(state.links.values()), position="top")
+    page = PAGES[link.url_path or first]
+
+    st.html(ASSETS / "css" / "site.css")
+    st.html(ASSETS / "css" / "views.css")
+    scene = session.open_scene(page)
+    st.set_page_config(page_title=f"{scene.t('title')} · Boundary Lab")
+    with st.sidebar:
+        control(scene, "lang", labelled=False)
+    try:
+        page.draw(scene)
+    except Problem as problem:
+        st.warning(plain(scene.t.problem(problem)))
+
+
+def _drawn_below() -> None:
+    """Streamlit only routes; `draw` draws the page that it picks."""
+
+
+def middleware() -> list[Middleware]:
+    """Streamlit checks the Host of WebSockets only; frames need the same guard against DNS rebinding."""
+    return [Middleware(TrustedHostMiddleware, allowed_hosts=st.get_option("server.allowedHosts") or ["*"])]
+
+
+@asynccontextmanager
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    warmup.start()
+    if not st.get_option("server.headless"):  # Streamlit opens no browser for an st.App
+        address = f"http://localhost:{st.get_option('server.port')}"
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    yield

@@ -1,0 +1,34 @@
+"""The decision boundary, or the fitted curve or surface, under the data."""
+
+from collections.abc import Sequence
+
+from ui.figures.cards import tile
+from ui.figures.marks import Mark
+from ui.figures.palette import TIE
+from ui.figures.plot import key
+from ui.page import Picture
+from ui.scene import Scene
+from ui.views.plane import PlaneView
+
+
+def view(scene: Scene) -> Picture:
+    plane = PlaneView(scene)
+    return with_marks(plane, [plane.query()])
+
+
+def with_marks(plane: PlaneView, extra: Sequence[Mark], *, equal: bool = False, note: str = "") -> Picture:
+    """The boundary, with a page's own marks on top."""
+    scene = plane.scene
+    legend = plane.legend()
+    if scene.classifies:
+        legend.append(key(scene.t("plane.tie"), TIE, "square", size=12))
+    title = scene.t("plane.boundary" if scene.classifies else "plane.fit")
+    layers = [plane.shading(scene.model), *plane.data_marks(), *extra]
+    return plane.picture(f"{title} {note}".strip(), layers, legend=legend, equal=equal)
+
+
+def thumbnail(scene: Scene, caption: str = "") -> Picture:
+    plane = PlaneView(scene)
+    return tile(
+        caption, plane.box, [plane.shading(scene.model), *plane.points(scene.scores[0].kept, size=4.5)]
+    )

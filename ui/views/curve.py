@@ -1,0 +1,74 @@
+"""The score across the main slider, and its cross-validation."""
+
+import math
+
+import numpy as np
+
+from core.arrays import Floats
+from core.scoring import cross_validate
+from ui.figures import marks
+from ui.figures.cards import card, table
+from ui.figures.palette import QUERY, TEST, TRAIN
+from ui.figures.plot import Axis, axis, curve, plot, span_of
+from ui.memory import reserve
+from ui.page import Picture
+from ui.scene import Scene
+from ui.text import fixed, number, percent
+
+
+def view(scene: Scene) -> Picture:
+    train, test = scene.scores
+    lines = [(scene.t("score.train"), train.score, TRAIN), (scene.t("score.test"), test.score, TEST)]
+    if scene["cv"]:
+        lines.append((scene.t("score.folds"), fold_scores(scene).mean(axis=0), QUERY))
+    values = np.concatenate([scores for _, scores, _ in lines])
+    low, high = span_of(values)
+    # R² has no floor; one wild value should not flatten the part that matters.
+    span = (low, high) if scene.classifies or high < 0 else (max(low, -1.0), high)
+    measure = scene.t("score.accuracy" if scene.classifies else "score.r2")
+    upright = axis(measure, (span[0], min(span[1], 1.02)), tickformat=".0%" if scene.classifies else "")
+    return across_slider(scene, scene.t("curve.title"), upright, lines)
+
+
+def across_slider(scene: Scene, title: str, upright: Axis, lines: list[tuple[str, Floats, str]]) -> Picture:
+    """(name, a value for each position, colour) lines, with the present position marked."""
+    xs = np.array(scene.positions, np.float64)
+    across = axis(scene.t(f"param.{scene.page.main}.label"))
+    if math.isinf(xs[-1]):
+        xs[-1] = xs[-2] + 1
+        ticks = [*xs[: -2 : max(len(xs) // 7, 1)], xs[-1]]
+        across |= {"tickvals": ticks, "ticktext": [*map(number, ticks[:-1]), "∞"]}
+    margin = max(xs[-1] - xs[0], 1) * 0.02
+    across["range"] = [xs[0] - margin, xs[-1] + margin]
+    drawn = [line for line in lines if not np.isnan(line[1]).all()]
+    here = xs[scene.position]
+    dots = [marks.points([here], [values[scene.position]], colour, size=10) for _, values, colour in drawn]
+    traces = [curve(xs, values, name, colour, dashed=colour == TRAIN) for name, values, colour in drawn]
+    return plot(
+        title, across, upright, traces=traces, marks=[marks.rule(x=here), *dots], hovermode="x unified"
+    )
+
+
+def fold_scores(scene: Scene) -> Floats:
+    def compute() -> Floats:
+        model, split = scene.estimator(scene.positions[-1]), scene.split
+        with reserve(model, split):
+            return cross_validate(model, split, scene.swept_values, scene["split"])
+
+    return scene.remember((scene.fit_key, "folds", scene.positions), compute)
+
+
+def folds(scene: Scene) -> Picture:
+    scores = fold_scores(scene)
+    show = percent if scene.classifies else fixed
+    here, means = scores[:, scene.position], scores.mean(axis=0)
+    head = [scene.t("folds.fold", number=fold + 1) for fold in range(len(here))]
+    rows = [[*map(show, here), f"{show(here.mean())} ± {show(here.std())}"]]
+    verdict = ""
+    if not np.isnan(means).all():
+        best = int(np.nanargmax(means))
+        name = scene.t(f"param.{scene.page.main}.label")
+        verdict = scene.t(
+            "folds.best", name=name, value=number(scene.positions[best]), score=show(means[best])
+        )
+    return card(scene.t("folds.title"), table([*head, scene.t("folds.mean")], rows), verdict)

@@ -1,0 +1,148 @@
+"""KNN's working at the query point: who the neighbours are, and how they vote."""
+
+import math
+
+import numpy as np
+
+from core.columns import UNSEEN
+from core.knn.estimators import Neighbours
+from ui.figures import marks
+from ui.figures.cards import Cell, card, cell, formula, table
+from ui.figures.palette import QUERY
+from ui.page import Picture
+from ui.scene import Scene
+from ui.text import exact, number, percent
+from ui.views import boundary
+from ui.views.plane import PlaneView
+from ui.views.results import class_cell
+
+MOST_COLUMNS = 6  # of features in the table, and of terms in a worked sum
+
+
+def plane_view(scene: Scene) -> Picture:
+    """The boundary, with lines to the neighbours and the ball through the k-th."""
+    plane = PlaneView(scene)
+    near: Neighbours = scene.model.neighbours(scene.query_row)
+    rows = scene.split.train[near.rows]
+    (x, y), (xs, ys) = plane.query_spot, plane.spots[rows].T
+    layers = [marks.segments(x, y, xs, ys, QUERY, width=1.2), plane.rings(rows, QUERY, width=1.6)]
+    note = ""
+    if plane.y is None and not plane.ticks[0]:
+        reach = near.distances[-1] * scene.model.embedding_.scale[0]
+        layers += [marks.rule(x=x - reach, colour=QUERY), marks.rule(x=x + reach, colour=QUERY)]
+    elif scene.flat and not any(plane.ticks):
+        ball_xs, ball_ys = scene.model.ball(scene.query_row, (plane.x, plane.y))
+        layers.insert(0, marks.line(ball_xs, ball_ys, QUERY, fill=0.13))
+        note = "" if plane.can_scale_equally else scene.t("unequal_axes")
+    return boundary.with_marks(plane, [*layers, plane.query()], equal=True, note=note)
+
+
+def table_view(scene: Scene, *, features: bool = False) -> Picture:
+    """Distance, weight and vote of each neighbour; with `features`, their values too."""
+    t, split = scene.t, scene.split
+    near: Neighbours = scene.model.neighbours(scene.query_row)
+    shown = range(min(scene.n_features, MOST_COLUMNS) if features else 0)
+    head = ["#", t("table.row"), *map(scene.feature_name, shown), t("table.distance"), t("table.weight")]
+    head.append(t("table.vote") if scene.classifies else scene.named(split.dataset.target_name))
+    body: list[list[Cell]] = []
+    if features:
+        query = [cell(scene.value_name(feature, scene.query_row[feature]), strong=True) for feature in shown]
+        body.append(
+            [
+                cell("?", colour=QUERY, shape="circle"),
+                "" if scene["q"] else str(scene["row"]),
+                *query,
+                "",
+                "",
+                "",
+            ]
+        )
+    for rank, (row, distance, weight) in enumerate(
+        zip(split.train[near.rows], near.distances, near.weights, strict=True)
+    ):
+        target = split.dataset.target[row]
+        values = [scene.value_name(feature, split.rows[row, feature]) for feature in shown]
+        vote = class_cell(scene, target) if scene.classifies else number(target, 6)
+        body.append([str(rank + 1), str(row + 1), *values, number(distance), number(weight, 3), vote])
+    return card(
+        t("table.title", count=len(near.rows)),
+        _outcome(scene, near),
+        *_remarks(scene, near),
+        table(head, body),
+    )
+
+
+def _outcome(scene: Scene, near: Neighbours) -> str:
+    answer = scene.model.answer(scene.query_row[None])[0]
+    uniform = scene["weights"] == "uniform"
+    if not scene.classifies:
+        return scene.t("outcome.mean" if uniform else "outcome.weighted_mean", value=number(answer, 5))
+    labels = scene.model.classes_
+    order = [index for index in np.argsort(-answer, kind="stable") if answer[index] > 0]
+    shares = [round(answer[index] * len(near.rows)) if uniform else percent(answer[index]) for index in order]
+    votes = scene.t.listing(
+        [
+            scene.t("outcome.share", share=share, name=scene.class_name(labels[index]))
+            for share, index in zip(shares, order, strict=True)
+        ]
+    )
+    tied = len(order) > 1 and answer[order[0]] == answer[order[1]]
+    winner = scene.class_name(labels[scene.model.decide(answer)])
+    return scene.t("outcome.tie" if tied else "outcome.vote", votes=votes, name=winner)
+
+
+def _remarks(scene: Scene, near: Neighbours) -> list[str]:
+    exact_match = scene["weights"] == "distance" and near.distances[0] == 0
+    return [
+        scene.t("remark.exact") if exact_match else "",
+        scene.t("remark.tied_out", count=near.tied_out) if near.tied_out else "",
+    ]
+
+
+def distance_view(scene: Scene) -> Picture:
+    """The distance to the nearest neighbour, feature by feature; and what brute force would cost."""
+    t, split, embedding = scene.t, scene.split, scene.model.embedding_
+    near: Neighbours = scene.model.neighbours(scene.query_row)
+    row = split.train[near.rows[0]]
+    query, nearest = embedding.filled(scene.query_row), embedding.filled(split.rows[row])
+    ends = embedding.points(np.array([query, nearest]))
+    # Two different categories differ by 1 in each of their two one-hot columns; an unseen one has none.
+    gaps = [
+        [abs(a - b)] if numeric else [1.0] * int((a != b) * (1 + (a != UNSEEN)))
+        for a, b, numeric in zip(*ends, embedding.is_numeric, strict=True)
+    ]
+    terms = [gap for own in gaps for gap in own]
+    widest = max(terms, default=0) or 1
+    body = [
+        [
+            scene.feature_name(feature),
+            scene.value_name(feature, query[feature]),
+            scene.value_name(feature, nearest[feature]),
+            *([number(embedding.scale[feature])] if scene["scale"] else []),
+            cell(t.listing(list(map(number, own))) or "0", bar=max(own, default=0) / widest),
+        ]
+        for feature, own in enumerate(gaps)
+    ]
+    head = [t("working.feature"), t("working.query"), t("working.row", row=row + 1)]
+    head += [t("working.spread"), t("working.scaled_gap")] if scene["scale"] else [t("working.gap")]
+    worked = formula(_minkowski(terms, scene["p"], near.distances[0]))
+    return card(t("working.title"), worked, table(head, body), cost(scene))
+
+
+def _minkowski(gaps: list[float], p: float, distance: float) -> str:
+    power = "" if p == 1 or math.isinf(p) else {2.0: "²", 3.0: "³"}.get(p, f"^{exact(p)}")
+    terms = [f"{number(gap)}{power}" for gap in gaps[:MOST_COLUMNS]] or ["0"]
+    terms += ["…"] * (len(gaps) > MOST_COLUMNS)
+    total = " + ".join(terms)
+    if math.isinf(p):
+        total = f"max({', '.join(terms)})"
+    elif p != 1:
+        total = f"√({total})" if p == 2 else f"({total})^(1/{exact(p)})"
+    return f"d = {total} = {number(distance)}"
+
+
+def cost(scene: Scene) -> str:
+    train, test = len(scene.split.train), len(scene.split.test)
+    if not test:
+        return scene.t("cost_per_query", train=train)
+    return scene.t("cost", train=train, test=test, total=train * test)

@@ -1,0 +1,22 @@
+"""One browser tab's private things on the server. They go when its session does."""
+
+import secrets
+import weakref
+from typing import Any
+
+from ui.memory import results
+
+
+class Visitor:
+    def __init__(self) -> None:
+        self.token = secrets.token_urlsafe(24)  # sent to that tab alone, and never part of a URL
+        self.belongings: dict[str, Any] = {}
+        _present[self.token] = self
+        weakref.finalize(self, results.forget, self.token)
+
+
+_present: weakref.WeakValueDictionary[str, Visitor] = weakref.WeakValueDictionary()
+
+
+def visitor_with(token: str) -> Visitor | None:
+    return _present.get(token)

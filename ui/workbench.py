@@ -1,0 +1,126 @@
+"""The frame around every algorithm page: data in the sidebar, controls over the picture, tabs below."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import streamlit as st
+
+from core.model import Model
+from ui.controls import control, controls_row
+from ui.live.elements import live
+from ui.page import Algorithm, Stage, Tab, Table, View
+from ui.params import Choice, Flag, Param
+from ui.scene import Scene
+from ui.session import choose
+from ui.shared_params import DATA, SITE
+from ui.sidebar import data_sidebar
+from ui.views import boundary, curve, results
+
+SHARED_VIEWS: Mapping[str, View] = {
+    "boundary": boundary.view,
+    "curve": curve.view,
+    "folds": curve.folds,
+    "confusion": results.confusion,
+    "predicted": results.predicted,
+    "residuals": results.residuals,
+}
+
+
+def algorithm(
+    name: str,
+    *,
+    main: str,
+    params: Table,
+    estimator: Callable[[Scene], Model],
+    notice: Callable[[Scene], list[str]],
+    stages: Mapping[str, Stage],
+    views: Mapping[str, View],
+    more: Sequence[str] = (),
+    tabs: Mapping[str, Tab] | None = None,
+) -> Algorithm:
+    """Declare a page. `notice` gives the sentence or two that stand beside the scores."""
+    all_tabs = {"results": Tab(_results_tab), **(tabs or {}), "formulas": Tab(_formulas_tab)}
+    layout: Table = {"view": _one_of(stages), "tab": _one_of(all_tabs), "cv": Flag()}
+    return Algorithm(
+        name=name,
+        main=main,
+        params={**SITE, **DATA, **params, **layout},
+        estimator=estimator,
+        stages=stages,
+        views={"scores": lambda scene: results.scores(scene, notice(scene)), **SHARED_VIEWS, **views},
+        more=more,
+        tabs=all_tabs,
+        draw=_draw,
+    )
+
+
+def opening_views(scene: Scene) -> list[str]:
+    """The views above the fold."""
+    return ["scores", *(view for _, column in _stage(scene).columns for view in column)]
+
+
+def _one_of(parts: Mapping[str, Stage] | Mapping[str, Tab]) -> Callable[[Scene], Param]:
+    def entry(scene: Scene) -> Param:
+        options = tuple(name for name, part in parts.items() if part.applies(scene))
+        return Choice(default=options[0], options=options, applies=len(options) > 1)
+
+    return entry
+
+
+def _stage(scene: Scene) -> Stage:
+    assert isinstance(scene.page, Algorithm)
+    return scene.page.stages[scene["view"]]
+
+
+def _draw(scene: Scene) -> None:
+    assert isinstance(scene.page, Algorithm)
+    with st.sidebar:
+        data_sidebar(scene)
+        stage = _stage(scene)
+        more = [name for name in scene.page.more if name not in stage.controls and scene.param(name).applies]
+        if more:
+            st.subheader(scene.t("site.more"), anchor=False)
+            for name in more:
+                control(scene, name)
+
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        st.title(scene.t("title"), anchor=False, width="content")
+        control(scene, "view", labelled=False)
+    with st.container(key="controls"):
+        controls_row(scene, *stage.controls)
+    live(scene, "scores")
+    with st.container(key="stage"):
+        for (_, views), column in zip(
+            stage.columns, st.columns([width for width, _ in stage.columns]), strict=True
+        ):
+            with column:
+                for view in views:
+                    live(scene, view, height=f"calc((var(--stage) + 0.5rem) / {len(views)} - 0.5rem)")
+    _tabs(scene, scene.page.tabs)
+
+
+def _tabs(scene: Scene, tabs: Mapping[str, Tab]) -> None:
+    choice = scene.param("tab")
+    assert isinstance(choice, Choice)
+    by_label = {scene.t(f"param.tab.{name}"): name for name in choice.options}
+    key = f"tab-{scene.page.name}-{scene['lang']}"
+    st.session_state[key] = scene.t(f"param.tab.{scene['tab']}")
+    panes = st.tabs(
+        list(by_label), key=key, on_change=lambda: choose(scene, tab=by_label[st.session_state[key]])
+    )
+    with panes[choice.options.index(scene["tab"])]:
+        tabs[scene["tab"]].draw(scene)
+
+
+def _results_tab(scene: Scene) -> None:
+    wanted = ("curve", "confusion") if scene.classifies else ("curve", "predicted", "residuals")
+    views = [view for view in wanted if view not in opening_views(scene)]
+    for view, column in zip(views, st.columns(max(len(views), 1)), strict=False):
+        with column:
+            live(scene, view, height="22rem")
+    control(scene, "cv")
+    if scene["cv"]:
+        live(scene, "folds")
+
+
+def _formulas_tab(scene: Scene) -> None:
+    st.markdown(scene.t("formulas"))
