@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench
+
+run: .venv/has-app
+	$(BIN)/streamlit run app.py
+
+test: .venv/has-test
+	$(BIN)/pytest
+
+lint: .venv/has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm install --silent
+	npx biome check
+
+bench: .venv/has-bench
+	$(BIN)/python -m benchmarks $(ARGS)
+
+.venv/has-app: requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Boundary Lab needs Python 3.11 or later: try make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -r requirements.txt
+	@touch $@
+
+.venv/has-%: .venv/has-app pyproject.toml
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@
