@@ -29,21 +29,22 @@ END = "\x1fend"  # added as a last row: if it is not there after parsing, an ope
 def to_utf8(raw: bytes, name: str, remarks: list[Remark]) -> bytes:
     import chardet  # only an upload pays for loading it
 
-    encoding = chardet.detect(raw, max_bytes=len(raw), compat_names=False, include_encodings=ENCODINGS)[
-        "encoding"
-    ]
-    if encoding is None:
+    # The first bytes are evidence enough, unless the first unusual character comes later.
+    evidence = len(raw) if raw[:SAMPLE_BYTES].isascii() and not raw.isascii() else SAMPLE_BYTES
+    found = chardet.detect(raw, max_bytes=evidence, compat_names=False, include_encodings=ENCODINGS)
+    if (encoding := found["encoding"]) is None:
         raise Problem("binary_file", f"{name} is a binary file, not a text table or a workbook.", name=name)
-    if encoding == "ascii":
-        return raw
-    try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError as error:
-        message = f"{name} is cut off or damaged: byte {error.start:,} is not part of a whole character."
-        raise Problem("broken_text", message, name=name, byte=error.start) from error
     if encoding not in UNICODE:
         remarks.append(Remark.of("encoding", encoding=encoding))
-    return raw if encoding == "utf-8" else text.removeprefix("\ufeff").encode()
+    try:
+        if encoding not in ("ascii", "utf-8"):
+            return raw.decode(encoding).removeprefix("\ufeff").encode()
+        if not raw.isascii():
+            pa.array([raw], pa.binary()).cast(pa.string())  # checks the bytes without building a str
+    except (UnicodeDecodeError, pa.ArrowInvalid) as error:
+        message = f"{name} is cut off, damaged or in mixed encodings: it is not {encoding} throughout."
+        raise Problem("broken_text", message, name=name, encoding=encoding) from error
+    return raw
 
 
 def read_delimited(data: bytes) -> Grid:

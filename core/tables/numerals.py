@@ -30,7 +30,7 @@ MISSING_NUMBER = (
     "缺失",
 )
 
-GLANCE = 50  # cells tried before a whole column is, so that a wrong guess costs little
+GLANCE = 25  # cells tried before a whole column is, so that a wrong guess costs little
 UNITS = "$€£¥%"
 
 

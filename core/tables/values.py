@@ -147,8 +147,9 @@ class Column:
     def _text(self) -> "pd.Series[str]":
         marks = ("",) if self.kind == "verbatim" else MISSING
         # Most text columns repeat a few values, and one look at those shows that there is nothing to do.
-        distinct = pc.unique(self.cells) if len(pc.unique(self.cells[:1000])) < 500 else self.cells
-        if matches(distinct, f"{UNTIDY}|^[{PADDING}]|[{PADDING}]$").any():
+        repetitive = len(pc.unique(self.cells[:1000])) < 500
+        distinct = pa.chunked_array([pc.unique(self.cells)]) if repetitive else self.cells
+        if _needs_tidying(distinct):
             self.cells = pc.utf8_trim(self.cells, PADDING)
             self._note("line_break", matches(self.cells, r"[\r\n]"))
             self.cells = distinct = _map(self.cells, matches(self.cells, UNTIDY), tidy)
@@ -202,6 +203,12 @@ def tidy(text: str) -> str:
 def _hundredth(numeral: str) -> str:
     digits, _, exponent = numeral.lower().partition("e")
     return numeral if "inf" in digits else f"{digits}e{int(exponent[:9] or 0) - 2}"
+
+
+def _needs_tidying(cells: Cells) -> bool:
+    written = cells.drop_null().combine_chunks()
+    joined = pc.binary_join(pa.ListArray.from_arrays([0, len(written)], written), "")  # one search, not many
+    return bool(matches(joined, UNTIDY)[0]) or not pc.utf8_trim(written, PADDING).equals(written)
 
 
 def _written(cells: Cells) -> list[str]:

@@ -394,3 +394,9 @@ def test_any_text_gives_a_usable_table_or_a_problem(pieces, header):
         table = reading("".join(pieces), header=header).table
         assert table.size and table.columns.is_unique
         assert not np.isinf(table.select_dtypes("number").to_numpy(float)).any()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_come_late(encoding):
+    raw = ("n,drink\n" + "1,tea\n" * 30_000 + "2,café\n").encode(encoding)
+    assert read_table(raw, "t.csv")["drink"].iloc[-1] == "café"
