@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint bench
 
 run: .venv/has-app
-	$(BIN)/streamlit run app.py
+	$(BIN)/python launch.py $(ARGS)
 
 test: .venv/has-test
 	$(BIN)/pytest

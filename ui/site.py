@@ -10,8 +10,9 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from core.problem import Problem
-from ui import session
+from ui import classroom, session
 from ui.controls import control
+from ui.gate import Gate
 from ui.live import warmup
 from ui.page import PAGES
 from ui.text import ASSETS, Text, plain
@@ -51,13 +52,17 @@ def _drawn_below() -> None:
 
 def middleware() -> list[Middleware]:
     """Streamlit checks the Host of WebSockets only; frames need the same guard against DNS rebinding."""
-    return [Middleware(TrustedHostMiddleware, allowed_hosts=st.get_option("server.allowedHosts") or ["*"])]
+    hosts = st.get_option("server.allowedHosts") or ["*"]
+    return [Middleware(Gate), Middleware(TrustedHostMiddleware, allowed_hosts=hosts)]
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     warmup.start()
+    address = f"http://localhost:{st.get_option('server.port')}"
+    if classroom.code():
+        classroom.announce()
+        address = classroom.invitation(address)
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an st.App
-        address = f"http://localhost:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     yield

@@ -8,6 +8,12 @@ export default function bridge(parent) {
   // A click on one of Streamlit's widgets or links must find the last drag already committed.
   const commitFirst = (event) => event.target.closest?.(".lab") || settings.commit();
   document.addEventListener("pointerdown", commitFirst, true);
+  // Streamlit reconnects to a restarted server without a rerun, and would lose the visitor's next click.
+  const app = document.querySelector("[data-test-connection-state]");
+  const reconnects = new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") settings.commit(true);
+  });
+  if (app) reconnects.observe(app, { attributeFilter: ["data-test-connection-state"] });
   return {
     update(state, host) {
       document.documentElement.lang = state.lang === "zh" ? "zh-Hans" : "en";
@@ -15,6 +21,7 @@ export default function bridge(parent) {
     },
     remove() {
       document.removeEventListener("pointerdown", commitFirst, true);
+      reconnects.disconnect();
       root.remove();
     },
   };

@@ -59,10 +59,10 @@ export function set(changes) {
 }
 
 /** Tell the server now, without waiting for the hand to rest. */
-export function commit() {
+export function commit(evenIfUnchanged = false) {
   clearTimeout(commitTimer);
-  commitTimer = undefined;
-  if (!pending.size) return;
+  if (!pending.size && !evenIfUnchanged) return;
+  sequence += 1;
   const changes = Object.fromEntries([...pending].map(([name, { text }]) => [name, text]));
   send({ page: server.page, sequence, changes });
 }

@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from sklearn.model_selection import StratifiedKFold, cross_val_score, train_test_split
+from sklearn.neighbors import KNeighborsClassifier
+
+from tests.ui.scenes import picture_of, scene_of, words_in
+from ui.figures.palette import TIE, class_colour
+from ui.views.curve import fold_scores
+from ui.views.plane import PlaneView
+
+
+def marks_of(picture, kind):
+    return [mark for mark in picture["marks"] if mark["kind"] == kind]
+
+
+def test_the_split_and_the_folds_are_scikit_learns():
+    scene = scene_of("knn", data="wine", split=4, k=3)
+    data = scene.split.dataset
+    X, _, y, _ = train_test_split(data.features, data.target, test_size=0.3, random_state=4)
+    assert scene.split.train.tolist() == X.index.tolist()
+    expected = cross_val_score(
+        KNeighborsClassifier(3), X, y, cv=StratifiedKFold(5, shuffle=True, random_state=4)
+    )
+    assert fold_scores(scene)[:, scene.position] == pytest.approx(expected)
+
+
+def test_each_cell_has_the_predicted_class_or_is_drawn_as_a_tie():
+    scene = scene_of("knn", data="blobs", k=4, noise=0.6)
+    plane = PlaneView(scene)
+    image = plane.shading(scene.model, cells=40)
+    grid = np.stack(np.meshgrid(plane.centres(0, 40), plane.centres(1, 40)), -1).reshape(-1, 2)
+    train = scene.split.train
+    votes = KNeighborsClassifier(4).fit(scene.split.rows[train], plane.target[train]).predict_proba(grid)
+    expected = [TIE if (row == row.max()).sum() > 1 else class_colour(row.argmax()) for row in votes]
+    assert TIE in expected
+    assert [image["palette"][cell][0] for cell in image["cells"].ravel()] == expected
+
+
+def test_as_many_points_are_ringed_as_the_scores_count_wrong():
+    scene = scene_of("knn", k=9)
+    rings = marks_of(picture_of("knn", "boundary", k=9), "rings")[0]
+    assert len(rings["x"]) == sum(side.error[scene.position] for side in scene.scores) > 0
+
+
+@pytest.mark.parametrize("p", [0.5, 1, 2, 3, np.inf])
+@pytest.mark.parametrize("data", ["iris", "penguins", "play_tennis"])
+def test_the_worked_differences_add_up_to_the_distance(data, p):
+    card = picture_of("knn", "distance", data=data, p=p, scale=True, test=0.3)
+    worked, table = card["blocks"][:2]
+    gaps = [float(gap) for row in table["rows"] for gap in row[-1]["text"].split(", ")]
+    assert np.linalg.norm(gaps, p) == pytest.approx(float(worked["text"].rpartition("= ")[2]), rel=2e-3)
+
+
+def test_a_tied_vote_is_called_one():
+    assert "a tie" in words_in(picture_of("knn", "votes", data="ten_signs", k=2, q=(2.5,)))
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"k": 1}, "its own nearest neighbour"),
+        ({"weights": "distance"}, "takes all the weight"),
+        ({"data": "hours_pass", "k": 1}, "identical rows with different targets"),
+        ({"data": "hours_pass", "k": 50}, "more than the 20 training rows"),
+        ({}, "210 × 90 = 18,900 distances"),
+    ],
+)
+def test_the_notice_explains_the_training_score(settings, reason):
+    assert reason in words_in(picture_of("knn", "scores", **settings))

@@ -1,0 +1,62 @@
+import gc
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from core.problem import Problem
+from tests.ui.scenes import scene_of
+from ui import memory
+from ui.memory import MEGABYTE, Memo
+from ui.visitor import Visitor, visitor_with
+
+
+def test_identical_work_is_done_once():
+    memo, calls = Memo(100 * MEGABYTE), []
+
+    def slow():
+        calls.append(threading.current_thread())
+        time.sleep(0.05)
+        return 7
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(lambda _: memo.get("", "key", slow), range(8))) == [7] * 8
+    assert len(calls) == 1
+
+
+def test_a_failure_is_not_remembered():
+    memo = Memo(100 * MEGABYTE)
+    with pytest.raises(ZeroDivisionError):
+        memo.get("", "key", lambda: 1 / 0)
+    assert memo.get("", "key", lambda: 2) == 2
+
+
+def test_the_oldest_entry_leaves_when_the_bytes_run_out():
+    memo = Memo(25 * MEGABYTE)
+    for key in "abc":
+        memo.get("", key, lambda: {"nested": [np.zeros(10 * MEGABYTE, np.uint8)]})
+    assert memo.get("", "c", lambda: "again") != "again"
+    assert memo.get("", "a", lambda: "again") == "again"
+
+
+def test_a_visitors_results_are_their_own_and_leave_with_them():
+    visitor = Visitor()
+    token = visitor.token
+    memory.results.get(token, "key", lambda: "secret")
+    assert memory.results.get(Visitor().token, "key", lambda: "other") == "other"
+    del visitor
+    gc.collect()
+    assert visitor_with(token) is None
+    assert memory.results.get(token, "key", lambda: "gone") == "gone"
+
+
+@pytest.mark.parametrize(
+    ("budget", "code"), [("VISITOR_BUDGET", "fit_too_large"), ("SERVER_BUDGET", "server_full")]
+)
+def test_a_fit_past_a_budget_is_refused(monkeypatch, budget, code):
+    monkeypatch.setattr(memory, budget, 1000)
+    with pytest.raises(Problem) as refusal:
+        _ = scene_of("knn", seed=987).longest
+    assert refusal.value.code == code
