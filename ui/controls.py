@@ -71,7 +71,8 @@ def _slider(scene: Scene, name: str, param: Number, label: str, help_text: str |
         "typed": {"low": param.low, "most": param.most, "whole": isinstance(param.step, int)},
         "default": write(param.default),
         "resets": param.resets,
+        "also": dict(param.also),
         "plays": name == scene.page.main,
-        "holdsAxes": name in DATA,
+        "holdsAxes": name in DATA and "zoom" not in param.resets,
     }
     element("slider", name, data)

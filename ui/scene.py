@@ -9,10 +9,11 @@ import numpy as np
 
 from core.arrays import Floats
 from core.data.dataset import Dataset
-from core.data.split import LIVE_ROWS, Split, split_rows
+from core.data.disturb import Disturbance, disturb
+from core.data.split import Split
 from core.model import Model
 from core.scoring import Scores, sweep_scores
-from ui import sources
+from ui import sources, what_ifs
 from ui.memory import EVERYONE, reserve, results
 from ui.page import Algorithm, Page
 from ui.params import Number, Param, write
@@ -77,16 +78,26 @@ class Scene:
         return self.remember(sources.key(self), lambda: sources.load(self))
 
     @cached_property
-    def split_key(self) -> Hashable:
-        return sources.key(self), self["features"], self["test"], self["split"], self["all_rows"]
+    def columns_key(self) -> Hashable:
+        return sources.key(self), self["features"]
+
+    @cached_property
+    def undisturbed(self) -> Dataset:
+        """The data set with the chosen features, before any what-if."""
+        return self.source.keeping(self["features"]) if self["features"] else self.source
+
+    @cached_property
+    def split_key(self) -> tuple[Hashable, Disturbance]:
+        return (self.columns_key, self["test"], self["split"], self["all_rows"]), what_ifs.disturbance(self)
 
     @cached_property
     def split(self) -> Split:
-        def compute() -> Split:
-            dataset = self.source.keeping(self["features"]) if self["features"] else self.source
-            return split_rows(dataset, self["test"], self["split"], None if self["all_rows"] else LIVE_ROWS)
-
-        return self.remember(self.split_key, compute)
+        """What the model sees, what-ifs included."""
+        sides_key, disturbance = self.split_key
+        split = self.remember(sides_key, lambda: sources.split(self))
+        if disturbance == Disturbance():
+            return split
+        return self.remember(self.split_key, lambda: disturb(split, disturbance))
 
     @property
     def classifies(self) -> bool:
@@ -94,7 +105,7 @@ class Scene:
 
     @property
     def n_features(self) -> int:
-        return len(self["features"]) or self.source.features.shape[1]
+        return (len(self["features"]) or self.source.features.shape[1]) + int(self["extra"])
 
     @property
     def flat(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from core.data.split import LIVE_ROWS
-from ui import sources
+from ui import sources, what_ifs
 from ui.page import Table
 from ui.params import Choice, Flag, Number, Param, Picks, Point, Window
 from ui.scene import Scene
@@ -15,7 +15,8 @@ TINY_TABLE = 30  # rows; a textbook's table is worked whole, with no test rows
 LARGEST_SEED = 2**31 - 1
 
 # These point into a particular table's columns, or a particular tree.
-ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "view")
+ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "view", "unit_of")
+ABOUT_COLUMNS += ("a0", "a1", "step", "rate", "outlier", "copies", "class")  # or a particular logistic fit
 ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows")
 
 
@@ -97,6 +98,7 @@ DATA: Table = {
     "test": _test_share,
     "split": _split_seed,
     "all_rows": _all_rows,
+    **what_ifs.PARAMS,
     "scale": Flag(),  # a page whose model cares about units overrides this with STANDARDISE
     "x": _axis(0),
     "y": _axis(1),

@@ -1,8 +1,10 @@
-"""The data and its split."""
+"""The data, its split and the what-ifs."""
 
 import streamlit as st
 
+from ui import what_ifs
 from ui.controls import control
+from ui.page import Algorithm
 from ui.scene import Scene
 from ui.session import choose
 
@@ -11,14 +13,33 @@ def data_sidebar(scene: Scene) -> None:
     control(scene, "data")
     if about := scene.t.find(f"about.{scene['data']}"):
         st.caption(about)
-    for name in ("n", "noise", "seed", "features"):
-        control(scene, name)
+    _controls(scene, "n", "noise", "flip", "seed", "features")
     if not scene.flat:
         _offer_two_features(scene)
-    for name in ("test", "split", "all_rows", "scale"):
-        control(scene, name)
+    _controls(scene, "test", "split", "all_rows", "scale")
     if scene["scale"] and not scene.param("scale").arg:
         st.caption(scene.t("site.scale_free"))
+    _what_ifs(scene)
+
+
+def _controls(scene: Scene, *names: str) -> None:
+    """Those that the page does not place itself."""
+    page = scene.page
+    placed = (*page.more, *page.stages[scene["view"]].controls) if isinstance(page, Algorithm) else ()
+    for name in names:
+        if name not in placed:
+            control(scene, name)
+
+
+def _what_ifs(scene: Scene) -> None:
+    names = ("extra", "unit", "unit_of", "turn", "rare")
+    in_force = set(names) & set(what_ifs.in_force(scene))
+    if in_force - st.session_state.get("what_ifs_seen", set()):
+        st.session_state["what_ifs"] = True
+    st.session_state["what_ifs_seen"] = in_force
+    with (box := st.expander(scene.t("what_if.title"), key="what_ifs", on_change="rerun")):
+        if box.open:
+            _controls(scene, *names)
 
 
 def _offer_two_features(scene: Scene) -> None:
@@ -29,6 +50,6 @@ def _offer_two_features(scene: Scene) -> None:
     with st.container(border=True, gap="xsmall"):
         control(scene, "x")
         control(scene, "y")
-        st.button(
-            scene.t("site.train_on_two"), key="train_on_two", on_click=narrow, type="primary", width="stretch"
-        )
+        if not scene["extra"]:
+            label = scene.t("site.train_on_two")
+            st.button(label, key="train_on_two", on_click=narrow, type="primary", width="stretch")

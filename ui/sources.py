@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from core.data import builtin, synthetic
 from core.data.dataset import Dataset
+from core.data.split import LIVE_ROWS, Split, split_rows
 
 if TYPE_CHECKING:
     from ui.scene import Scene
@@ -34,3 +35,8 @@ def load(scene: "Scene") -> Dataset:
     if is_generated(scene):
         return synthetic.generate(scene["data"], scene["n"], scene["noise"], scene["seed"])
     return builtin.load(scene["data"])
+
+
+def split(scene: "Scene") -> Split:
+    most = None if scene["all_rows"] else LIVE_ROWS
+    return split_rows(scene.undisturbed, scene["test"], scene["split"], most)

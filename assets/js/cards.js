@@ -47,7 +47,7 @@ const BLOCKS = {
     );
   },
 
-  scoreboard({ figures, sentences }) {
+  scoreboard({ figures, sentences, tags }) {
     const figure = ([label, value, detail]) =>
       html(
         "div",
@@ -56,6 +56,9 @@ const BLOCKS = {
         html("div", {}, html("b", {}, value), " ", html("span", {}, detail)),
       );
     const notice = html("p", { class: "lab-notice", tabindex: 0 }, sentences.filter(Boolean).join(" "));
+    const tag = ([text, pick]) =>
+      html("button", { type: "button", class: "lab-tag", onclick: () => settings.set(pick) }, text);
+    notice.prepend(...tags.map(tag));
     return html("div", { class: "lab-scoreboard" }, ...figures.map(figure), notice);
   },
 

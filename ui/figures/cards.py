@@ -39,9 +39,13 @@ def card(title: str, *parts: str | Picture) -> Picture:
     return {"kind": "card", "title": title, "blocks": blocks}
 
 
-def scoreboard(figures: Sequence[tuple[str, str, str]], sentences: Sequence[str]) -> Picture:
-    """Large (label, value, detail) figures, with sentences beside them."""
-    return {"kind": "scoreboard", "figures": list(figures), "sentences": list(sentences)}
+def scoreboard(
+    figures: Sequence[tuple[str, str, str]],
+    sentences: Sequence[str],
+    tags: Sequence[tuple[str, Mapping[str, str | None]]] = (),
+) -> Picture:
+    """Large (label, value, detail) figures, with sentences beside them, after any (text, pick) buttons."""
+    return {"kind": "scoreboard", "figures": list(figures), "sentences": list(sentences), "tags": list(tags)}
 
 
 def gallery(title: str, tiles: Sequence[Picture]) -> Picture:

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.scoring import Scores, predictions_of
+from ui import what_ifs
 from ui.figures import marks
 from ui.figures.cards import Cell, card, cell, scoreboard, table
 from ui.figures.marks import Mark
@@ -24,12 +25,13 @@ def scores(scene: Scene, sentences: Sequence[str]) -> Picture:
         _figure(scene, t("score.train"), scene.scores[0], len(split.train)),
         _figure(scene, t("score.test"), scene.scores[1], len(split.test)),
     ]
-    said = list(sentences)
+    said, tags = list(sentences), what_ifs.tags(scene)
     if split.is_sample:
+        tags.append((t("param.all_rows.label"), {"all_rows": "1"}))
         said.insert(0, t("score.sample", train=len(split.train), test=len(split.test), rows=len(split.rows)))
     if scene.classifies and len(scene.model.classes_) == 1:
         said = [t("score.one_class", name=scene.class_name(scene.model.classes_[0]))]
-    return scoreboard(figures, said)
+    return scoreboard(figures, said, tags)
 
 
 def _figure(scene: Scene, side: str, scored: Scores, rows: int) -> tuple[str, str, str]:
