@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages import knn, start
+from pages import knn, start, tree
 from ui import site
 from ui.live.routes import routes
 from ui.page import PAGES
@@ -10,6 +10,7 @@ from ui.page import PAGES
 NAVIGATION = (
     start.PAGE,
     knn.PAGE,
+    tree.PAGE,
 )
 PAGES.update({page.name: page for page in NAVIGATION})
 

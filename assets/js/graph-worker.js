@@ -2,8 +2,13 @@
 
 import { instance } from "../vendor/viz.js";
 
-const graphviz = instance();
+let graphviz = instance();
 
 self.onmessage = async ({ data: dot, ports: [port] }) => {
-  port.postMessage((await graphviz).render(dot, { format: "svg_inline" }).output);
+  try {
+    port.postMessage((await graphviz).render(dot, { format: "svg_inline" }).output);
+  } catch {
+    graphviz = instance(); // one that ran out of stack or memory cannot be used again
+    port.postMessage(undefined);
+  }
 };

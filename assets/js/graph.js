@@ -6,19 +6,24 @@ import * as settings from "./settings.js";
 
 const OPENING_SCALE = [0.8, 1.5]; // below the first, labels are too small to read
 const SCALE = [0.03, 4];
+const MARGIN = 6; // pixels around the tree
 const CLICK_SLOP = 5;
 const LAYOUTS_KEPT = 64;
 
 let worker;
 const layouts = new Map();
 
-/** SVG markup for DOT source. Graphviz escapes every label. */
-export function layOut(dot) {
+/** SVG markup for DOT source, or nothing if Graphviz fails. It escapes every label. */
+export function render(inWorker, dot) {
+  const { port1, port2 } = new MessageChannel();
+  inWorker.postMessage(dot, [port2]);
+  return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
+}
+
+function layOut(dot) {
   if (!layouts.has(dot)) {
     worker ??= graphWorker();
-    const { port1, port2 } = new MessageChannel();
-    worker.postMessage(dot, [port2]);
-    layouts.set(dot, new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data))));
+    layouts.set(dot, render(worker, dot));
     if (layouts.size > LAYOUTS_KEPT) layouts.delete(layouts.keys().next().value);
   }
   return layouts.get(dot);
@@ -36,7 +41,7 @@ export function graphPainter(root) {
     button(settings.word("fit"), "⤢", () => frame(SCALE[0], true)),
   ];
   root.append(html("div", { class: "lab-head" }, title, ...tools), pane);
-  let picture, dot, grab;
+  let picture, dot, grab, chosen;
   let view = { x: 0, y: 0, scale: 1 };
   let steered = false; // once the visitor has panned or zoomed, new layouts keep their view
   let anchor = "n0"; // the node that stays put through a new layout
@@ -64,30 +69,47 @@ export function graphPainter(root) {
     );
   }
 
-  /** Show the whole tree if it fits at `smallest` or more; otherwise its top, around the root. */
+  /** Show the whole tree if it fits at `smallest` or more; otherwise its top, around the lit path. */
   function frame(smallest = OPENING_SCALE[0], byHand = false) {
     if (!sheet.firstChild) return;
     const [width, height] = [sheet.offsetWidth, sheet.offsetHeight];
-    const fits = Math.min(pane.clientWidth / width, pane.clientHeight / height);
+    const fits = Math.min(pane.clientWidth / width, (pane.clientHeight - 2 * MARGIN) / height);
     const scale = within(fits, [smallest, OPENING_SCALE[1]]);
     const spare = pane.clientWidth - width * scale;
-    const x = spare >= 0 ? spare / 2 : within(pane.clientWidth / 2 - middleOf("n0")[0] * scale, [spare, 0]);
-    look({ x, y: 0, scale }, byHand);
+    const xs = ["n0", ...picture.lit].filter(node).map((id) => middleOf(id)[0]);
+    const middle = (Math.min(...xs) + Math.max(...xs)) / 2;
+    const x = spare >= 0 ? spare / 2 : within(pane.clientWidth / 2 - middle * scale, [spare, 0]);
+    look({ x, y: MARGIN, scale }, byHand);
+    if (!byHand) reveal(node(picture.chosen) ?? node("n0"));
+  }
+
+  /** Pan just far enough to bring a node, and the top of what hangs from it, into the pane. */
+  function reveal(element) {
+    if (!element) return;
+    const [box, room] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+    const bottom = Math.min(box.bottom + 2 * box.height, sheet.getBoundingClientRect().bottom);
+    const x = view.x + Math.max(room.left - box.left, Math.min(room.right - box.right, 0));
+    const y = view.y + Math.max(room.top - box.top, Math.min(room.bottom - bottom, 0));
+    look({ ...view, x, y }, false);
   }
 
   function pick(element) {
     const changes = picture.picks[element?.dataset.node];
     if (!changes) return;
     anchor = element.dataset.node;
-    if ("open" in changes) steered = true;
+    if (changes.open) steered = true;
     settings.set(changes);
   }
 
   function install(markup) {
     const before = middleOf(anchor);
     const focused = sheet.contains(document.activeElement) && document.activeElement.dataset.node;
-    sheet.innerHTML = markup;
+    sheet.innerHTML = markup ?? "";
     const drawing = sheet.querySelector("svg");
+    if (!drawing) {
+      title.textContent = settings.word("failed");
+      return;
+    }
     sheet.replaceChildren(drawing);
     drawing.setAttribute("width", drawing.viewBox.baseVal.width);
     drawing.setAttribute("height", drawing.viewBox.baseVal.height);
@@ -116,9 +138,12 @@ export function graphPainter(root) {
       element.classList.toggle("lab-lit", picture.lit.includes(element.dataset.node));
       element.classList.toggle("lab-chosen", picture.chosen === element.dataset.node);
     }
+    if (picture.chosen !== chosen) reveal(node(picture.chosen));
+    chosen = picture.chosen;
   }
 
   pane.addEventListener("pointerdown", (event) => {
+    if (event.button) return;
     grab = { x: event.clientX, y: event.clientY, view, target: event.target.closest(".node"), moved: false };
     pane.setPointerCapture(event.pointerId);
   });
@@ -134,6 +159,7 @@ export function graphPainter(root) {
   });
   pane.addEventListener("pointercancel", () => (grab = null));
   pane.addEventListener("keydown", (event) => event.key === "Enter" && pick(event.target.closest(".node")));
+  pane.addEventListener("focusin", (event) => grab || reveal(event.target.closest(".node")));
   pane.addEventListener(
     "wheel",
     (event) => {
@@ -143,7 +169,7 @@ export function graphPainter(root) {
     },
     { passive: false },
   );
-  const resizes = new ResizeObserver(() => steered || frame());
+  const resizes = new ResizeObserver(() => (steered ? reveal(node(anchor)) : frame()));
   resizes.observe(pane);
 
   return {

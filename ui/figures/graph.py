@@ -2,10 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from unicodedata import east_asian_width
 
 import graphviz
 
 from ui.page import Picture
+
+FONT_SIZE = 13  # points
 
 
 @dataclass(frozen=True)
@@ -16,9 +19,7 @@ class Node:
     strength: float  # how deeply it is tinted, from 0 to 1
     parent: str = ""
     edge: str = ""  # the label on the way in
-    shape: str = (
-        "rounded"  # a Graphviz style: "rounded" for a question, "solid" for a leaf, "dashed" for a fold
-    )
+    shape: str = "rounded"  # Graphviz's "rounded" for a question, "solid" for a leaf, "dashed" for a fold
 
 
 def _label(lines: Sequence[str]) -> str:
@@ -27,27 +28,28 @@ def _label(lines: Sequence[str]) -> str:
     return str(graphviz.nohtml("\\n".join(graphviz.escape(line.replace("&", "&amp;")) for line in printable)))
 
 
-def dot_source(nodes: Iterable[Node]) -> str:
-    font = {"fontname": "Helvetica", "fontsize": "13"}
+def _least_width(lines: Sequence[str]) -> str | None:
+    """In inches. Without fonts, Graphviz takes a Chinese character for narrower than its full square."""
+    if all(line.isascii() for line in lines):
+        return None
+    ems = [sum(1.0 if east_asian_width(letter) in "WF" else 0.46 for letter in line) for line in lines]
+    return f"{(max(ems) + 1) * FONT_SIZE / 72:.2f}"
+
+
+def dot_source(nodes: Iterable[Node], background: str = "transparent") -> str:
+    pen = {"fontname": "Helvetica", "fontsize": str(FONT_SIZE), "color": "#8c8c8c"}
     dot = graphviz.Digraph(
-        graph_attr={"bgcolor": "transparent", "nodesep": "0.09", "ranksep": "0.22", "ordering": "out"},
-        node_attr={
-            **font,
-            "shape": "box",
-            "margin": "0.07,0.05",
-            "width": "0.4",
-            "height": "0.3",
-            "color": "#8c8c8c",
-        },
-        edge_attr={**font, "fontsize": "12", "arrowhead": "none", "color": "#8c8c8c"},
+        graph_attr={"bgcolor": background, "nodesep": "0.08", "ranksep": "0.16", "ordering": "out"},
+        node_attr={**pen, "shape": "box", "margin": "0.07,0.05", "width": "0.4", "height": "0.3"},
+        edge_attr={**pen, "fontsize": str(FONT_SIZE - 2), "arrowhead": "none"},
     )
     for node in nodes:
         fill = f"{node.colour}{round(255 * (0.06 + 0.5 * node.strength)):02x}"
-        dot.node(node.id, _label(node.lines), id=node.id, fillcolor=fill, style=f"filled,{node.shape}")
+        style, width = f"filled,{node.shape}", _least_width(node.lines)
+        dot.node(node.id, _label(node.lines), id=node.id, fillcolor=fill, style=style, width=width)
         if node.parent:
-            dot.edge(
-                node.parent, node.id, _label([f" {node.edge}"]) if node.edge else None, id=f"to-{node.id}"
-            )
+            label = _label([f" {node.edge} "]) if node.edge else None
+            dot.edge(node.parent, node.id, label, id=f"to-{node.id}")
     return str(dot.source)
 
 

@@ -1,11 +1,14 @@
 """Any tree as a diagram that opens at a readable size, and its rules in words."""
 
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 
+from core.arrays import Floats
 from core.trees import walk
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, THRESHOLD, Tree
 from ui.figures.graph import Node, graph
@@ -18,7 +21,8 @@ from ui.text import number
 NODES = 2**31
 OPEN_TIPS = 8  # a diagram opens with about this many leaves and folds
 MOST_NODES = 400
-DEEPEST_LIT = 24  # the query's path is unfolded this far
+MOST_OPENED = 60  # earlier folds shut again
+LONGEST_RUN = 10  # more tests than this, passed on the way to a deep node, are drawn as one
 MOST_BRANCHES = 30
 MOST_IN_SENTENCE = 8
 LONGEST_NAME = 24
@@ -51,6 +55,8 @@ def class_looks(scene: Scene, tree: Tree, classes: Sequence[int]) -> Looks:
         tied = np.count_nonzero(np.isclose(shares, shares[best], rtol=1e-12)) > 1
         purity = (shares[best] - 1 / len(shares)) / (1 - 1 / len(shares)) if len(shares) > 1 else 1.0
         name = scene.class_name(classes[best])
+        if not tree.weight[node]:  # an empty branch answers as its parent does
+            purity = 0.0
         if tied:
             return Look(scene.t("diagram.tie", name=name), [detail], TIE, 0.2)
         return Look(name, [detail], class_colour(classes[best]), purity)
@@ -82,20 +88,28 @@ class Wording:
 
     def __init__(self, scene: Scene, tree: Tree, *, whole: bool = False) -> None:
         self.scene, self.tree, self.whole = scene, tree, whole
+        self._columns: dict[int, Floats] = {}
 
     def threshold(self, feature: int, value: float) -> str:
-        """The fewest digits that send every row of the data, and the query, the way that the model does."""
-        scene = self.scene
-        column = scene.remember(
-            (scene.split_key, "sorted", feature), lambda: np.sort(scene.split.rows[:, feature])
-        )
-        query, below = scene.query_row[feature], column.searchsorted(value, "right")
-        for digits in range(17 if self.whole else 4, 17):
-            text = number(value, digits)
-            shown = float(text.replace("−", "-"))
-            if column.searchsorted(shown, "right") == below and (query <= shown) == (query <= value):
-                return text
-        return repr(float(value)).replace("-", "−")
+        """Enough digits to send every row of the data, and the query, the way that the model does."""
+        if not self.whole:
+            column, query = self._column(feature), self.scene.query_row[feature]
+            below = column.searchsorted(value, "right")
+            for text in _roundings(value):
+                shown = float(text.replace("−", "-"))
+                if column.searchsorted(shown, "right") == below and (query <= shown) == (query <= value):
+                    return text
+        return re.sub("^-", "−", write(float(value)))
+
+    def has_gaps(self, feature: int) -> bool:
+        return math.isnan(self._column(feature)[-1])
+
+    def _column(self, feature: int) -> Floats:
+        """Ascending, with missing values last."""
+        if feature not in self._columns:
+            key, rows = (self.scene.split_key, "sorted", feature), self.scene.split.rows
+            self._columns[feature] = self.scene.remember(key, lambda: np.sort(rows[:, feature]))
+        return self._columns[feature]
 
     def clipped(self, name: str) -> str:
         return name if self.whole or len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 9]}…{name[-8:]}"
@@ -108,7 +122,9 @@ class Wording:
 
     def edge(self, node: int, branch: int) -> str:
         if self.tree.kind[node] in (THRESHOLD, ONE_VS_REST):
-            return self.scene.t("diagram.no" if branch else "diagram.yes")
+            answer = self.scene.t("diagram.no" if branch else "diagram.yes")
+            takes_gaps = self.tree.fallback[node] == branch and self.has_gaps(int(self.tree.feature[node]))
+            return self.scene.t("diagram.or_missing", answer=answer) if takes_gaps else answer
         return self._outcome(node, branch).removeprefix("= ").removeprefix("∈ ")
 
     def condition(self, node: int, branch: int) -> str:
@@ -123,37 +139,54 @@ class Wording:
             int(self.tree.feature[node]),
             self.tree.threshold[node],
         )
+        if kind == THRESHOLD and threshold == math.inf:
+            return self.scene.t("diagram.is_missing" if branch else "diagram.has_value")
         if kind == THRESHOLD:
             return f"{'>' if branch else '≤'} {self.threshold(feature, threshold)}"
         if kind == ONE_VS_REST:
             return f"{'≠' if branch else '='} {self.clipped(self.scene.value_name(feature, threshold))}"
         if kind != BINNED:
             return f"= {self.clipped(self.scene.value_name(feature, branch))}"
+        return self.bin(feature, branch)
+
+    def bin(self, feature: int, branch: int) -> str:
         edges = [self.threshold(feature, edge) for edge in self.tree.bin_edges[feature]]
         if branch in (0, len(edges)):
             return f"> {edges[-1]}" if branch else f"≤ {edges[0]}"
         return f"∈ ({edges[branch - 1]}, {edges[branch]}]"
 
 
+def _roundings(value: float) -> Iterator[str]:
+    """Ever longer decimals near `value`. One that is short already, such as 20180130.5, comes first."""
+    if (whole := number(value, 13)) == number(value, 10):
+        yield whole
+    for digits in range(4, 16):
+        yield number(value, digits)
+        if digits > 4:  # midway between 1.7 and 1.9 lies just below 1.8, and 1.7999 says so
+            yield number(float(Context(digits, ROUND_FLOOR).create_decimal(float(value))), digits)
+
+
 def path_sentence(scene: Scene, tree: Tree, answer: str) -> str:
     """The query's way from the root to `answer`."""
-    path, wording, t = walk.path(tree, scene.query_row), Wording(scene, tree), scene.t
+    visited, wording, t = walk.path(tree, scene.query_row), Wording(scene, tree), scene.t
+    # The sentence ends where the query first has no single branch to take.
+    forks = np.flatnonzero(np.diff(tree.depth[visited]) == 0)
+    path = visited[: forks[0]] if len(forks) else visited
 
-    def step(node: int, child: int) -> str:
+    def step(child: int) -> str:
+        node = int(tree.parents[child])
         condition = wording.condition(node, child - tree.first_child[node])
-        missing = math.isnan(scene.query_row[tree.feature[node]])
-        return t("diagram.assumed", condition=condition) if missing else condition
+        assumed = math.isnan(scene.query_row[tree.feature[node]]) and tree.threshold[node] != math.inf
+        return t("diagram.assumed", condition=condition) if assumed else condition
 
-    hidden = max(len(path) - 1 - MOST_IN_SENTENCE, 0)
-    places = [
-        *range(min(len(path) - 1, MOST_IN_SENTENCE - 1)),
-        *([len(path) - 2] * (len(path) > MOST_IN_SENTENCE)),
-    ]
-    steps = [step(path[place], path[place + 1]) for place in places]
-    if hidden:
-        steps.insert(-1, t("diagram.more_steps", count=hidden))
+    hidden = len(path) - 1 - MOST_IN_SENTENCE
+    if hidden > 0:
+        steps = [*map(step, path[1:MOST_IN_SENTENCE]), t("diagram.more_steps", count=hidden), step(path[-1])]
+    else:
+        steps = list(map(step, path[1:]))
     if tree.kind[path[-1]] != LEAF:
-        steps.append(t("diagram.no_branch", name=scene.feature_name(tree.feature[path[-1]])))
+        name = wording.clipped(scene.feature_name(tree.feature[path[-1]]))
+        steps.append(t("diagram.blended" if len(forks) else "diagram.no_branch", name=name))
     if not steps:
         return t("diagram.stump", answer=answer)
     return t("diagram.path", steps=t.listing(steps), answer=answer)
@@ -162,21 +195,24 @@ def path_sentence(scene: Scene, tree: Tree, answer: str) -> str:
 def diagram(
     scene: Scene, tree: Tree, title: str, looks: Looks | None = None, *, tips: int = OPEN_TIPS
 ) -> Picture:
-    """The top of the tree and the query's path, lit. A click chooses a node, or opens a fold."""
+    """The top of the tree and the query's path, lit. A click chooses a node, and opens or shuts its fold."""
     path = walk.path(tree, scene.query_row)
     chosen = [node for node in scene["node"][:1] if node < tree.n_nodes]
-    unfolded = {
-        *path[:DEEPEST_LIT],
-        *scene["open"],
-        *(above for node in chosen for above in tree.lineage(node)[:-1]),
-    }
-    unfolded |= set(range(_top_nodes(tree, tips)))
-    nodes, folds = diagram_nodes(Wording(scene, tree), looks or usual_looks(scene, tree), unfolded)
+    opened = [node for node in scene["open"][-MOST_OPENED:] if node < tree.n_nodes]
+    ends = [*chosen, *[node for node in path if tree.kind[node] == LEAF][:tips], path[-1]]
+    wanted = {*range(_top_nodes(tree, tips)), *opened, *ends}
+    wanted |= {int(tree.parents[end]) for end in ends if end}
+    nodes, folds = diagram_nodes(Wording(scene, tree), looks or usual_looks(scene, tree), wanted)
 
+    picks: dict[str, dict[str, str | None]]
     picks = {node.id: {"node": node.id[1:]} for node in nodes if node.id[1:].isdigit()}
     for node in folds:
-        picks[f"n{node}"] |= {"open": write((*scene["open"][-500:], node))}
-    lit = [f"n{node}" for node in path[: DEEPEST_LIT + 1]]
+        picks[f"n{node}"]["open"] = write((*opened, node))
+    for node in chosen:
+        if node in opened:
+            shut = tuple(other for other in opened if node not in tree.lineage(other))
+            picks[f"n{node}"] = {"node": None, "open": write(shut) or None}
+    lit = [name for node in path if (name := f"n{node}") in picks]
     return graph(title, nodes, lit=lit, chosen=f"n{chosen[0]}" if chosen else "", picks=picks)
 
 
@@ -191,27 +227,45 @@ def _top_nodes(tree: Tree, tips: int) -> int:
     return count
 
 
+def _routes(tree: Tree, wanted: set[int]) -> dict[int, list[int]]:
+    """Each node that is wanted or leads to one, with those of its children that do."""
+    onward: dict[int, list[int]] = {0: []}
+    for node in wanted:
+        below: list[int] = []
+        while node not in onward:
+            onward[node], below, node = below, [node], int(tree.parents[node])
+        onward[node] += below
+    return onward
+
+
 def diagram_nodes(
-    wording: Wording, looks: Looks, unfolded: set[int] | None = None
+    wording: Wording, looks: Looks, wanted: set[int] | None = None
 ) -> tuple[list[Node], list[int]]:
-    """The nodes to draw, and which of them are folds. Without `unfolded`, the whole tree."""
+    """The nodes to draw so that the `wanted` tests show (by default, all), and which of them are folds."""
     tree, t = wording.tree, wording.scene.t
+    onward = _routes(tree, wanted or set())
     nodes, folds = [], []
     waiting = [(0, "", "")]
     for node, parent, edge in waiting:
-        look, name = looks(node), f"n{node}"
+        look, name, run_end = looks(node), f"n{node}", node
+        while wanted and run_end not in wanted and len(onward.get(run_end, ())) == 1:
+            run_end = onward[run_end][0]
         if tree.kind[node] == LEAF:
             lines, shape = [wording.clipped(look.answer), *look.details], "solid"
-        elif unfolded is not None and (node not in unfolded or len(waiting) > MOST_NODES):
+        elif wanted and (node not in onward or len(waiting) > MOST_NODES):
             lines, shape = [t("diagram.fold"), *look.details], "dashed"
-            folds.append(node)
+        elif (run := int(tree.depth[run_end] - tree.depth[node])) > LONGEST_RUN:
+            lines, shape = [f"+ {t('diagram.more_steps', count=run)}", *look.details], "dashed"
+            waiting.append((run_end, name, "…"))
         else:
             lines, shape = [wording.question(node), *look.details], "rounded"
         nodes.append(Node(name, lines, look.colour, look.strength, parent, edge, shape))
-        if shape == "rounded":
+        if shape == "dashed":
+            folds.append(node)
+        elif shape == "rounded":
             children = list(enumerate(tree.children(node)))
-            if unfolded is not None and len(children) > MOST_BRANCHES:
-                children = [entry for entry in children if entry[0] < MOST_BRANCHES or entry[1] in unfolded]
+            if wanted and len(children) > MOST_BRANCHES:
+                children = [entry for entry in children if entry[0] < MOST_BRANCHES or entry[1] in onward]
                 rest = t("diagram.more_branches", count=tree.n_children[node] - len(children))
                 nodes.append(Node(f"{name}-rest", [rest], TIE, 0, name, shape="dashed"))
             waiting += [(child, name, wording.edge(node, branch)) for branch, child in children]
