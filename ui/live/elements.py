@@ -23,3 +23,9 @@ def live(scene: Scene, view: str, *, height: str = "", place: str = "") -> None:
     """One of the page's views. `height` is CSS; `place` tells apart two copies of a view on one page."""
     data = {"page": scene.page.name, "view": view, "height": height}
     element("view", f"view-{view}{place}", data)
+
+
+def side_by_side(scene: Scene, *views: str, height: str = "", place: str = "") -> None:
+    for view, column in zip(views, st.columns(len(views), gap="medium"), strict=True):
+        with column:
+            live(scene, view, height=height, place=place)
