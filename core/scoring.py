@@ -13,7 +13,7 @@ from core.arrays import Floats, Ints
 from core.data.split import Split
 from core.model import Classifier, Model
 from core.problem import Problem
-from core.work import checkpoint
+from core.work import checkpoint, part
 
 FOLDS = 5
 ANSWERS_AT_ONCE = 4_000_000
@@ -45,10 +45,10 @@ def sweep_scores(model: Model, split: Split, rows: Ints, values: Sequence[int]) 
     size = max(ANSWERS_AT_ONCE // (len(values) * max(n_classes, 1)), 1)
     for start in range(0, len(rows), size):
         checkpoint(start / len(rows))
-        part = slice(start, start + size)
-        predicted = predictions_of(model, model.staged_answers(split.rows[rows[part]], values))
-        loss += (predicted != truth[part] if n_classes else (predicted - truth[part]) ** 2).sum(axis=1)
-        kept.append(predicted[:, keep[part]].astype(kept[0].dtype))
+        batch = slice(start, start + size)
+        predicted = predictions_of(model, model.staged_answers(split.rows[rows[batch]], values))
+        loss += (predicted != truth[batch] if n_classes else (predicted - truth[batch]) ** 2).sum(axis=1)
+        kept.append(predicted[:, keep[batch]].astype(kept[0].dtype))
 
     undefined = np.full(len(values), np.nan)
     if not len(rows):
@@ -61,8 +61,8 @@ def sweep_scores(model: Model, split: Split, rows: Ints, values: Sequence[int]) 
     return Scores(score, error, rows[keep], np.hstack(kept))
 
 
-def cross_validate(model: Model, split: Split, values: Sequence[int], seed: int) -> Floats:
-    """(folds, values) scores within the training rows, so the test rows stay unseen."""
+def fold_rows(split: Split, seed: int) -> list[tuple[Ints, Ints]]:
+    """Each fold's rows to fit and rows to score. All are training rows, so the test rows stay unseen."""
     truth = split.dataset.target[split.train]
     needed = FOLDS if split.dataset.classes else 2 * FOLDS  # R² needs two rows in a fold
     if len(truth) < needed:
@@ -70,8 +70,14 @@ def cross_validate(model: Model, split: Split, values: Sequence[int], seed: int)
         raise Problem("too_few_to_cross_validate", message, needed=needed, rows=len(truth))
     stratify = split.dataset.classes and np.unique(truth, return_counts=True)[1].min() >= FOLDS
     folds = (StratifiedKFold if stratify else KFold)(FOLDS, shuffle=True, random_state=seed)
+    return [(split.train[inside], split.train[held_out]) for inside, held_out in folds.split(truth, truth)]
+
+
+def cross_validate(model: Model, split: Split, values: Sequence[int], seed: int) -> Floats:
+    """(folds, values) scores."""
     scores = []
-    for inside, held_out in folds.split(truth, truth):
-        fold = Split.of(split.dataset, split.train[inside], split.train[held_out])
-        scores.append(sweep_scores(fold.fit(clone(model)), fold, fold.test, values).score)
+    for index, (inside, held_out) in enumerate(fold_rows(split, seed)):
+        with part(index, FOLDS):
+            fold = Split.of(split.dataset, inside, held_out)
+            scores.append(sweep_scores(fold.fit(clone(model)), fold, fold.test, values).score)
     return np.array(scores)

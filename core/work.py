@@ -70,6 +70,7 @@ class Job:
 
 
 _job: ContextVar[Job | None] = ContextVar("job", default=None)
+_part: ContextVar[tuple[float, float]] = ContextVar("part", default=(0.0, 1.0))  # its start and its width
 
 
 @contextmanager
@@ -95,4 +96,19 @@ def checkpoint(progress: float | None = None) -> None:
     if job.stop[0]:
         raise Cancelled
     if progress is not None:
-        job.progress = progress
+        start, width = _part.get()
+        reached = start + width * progress
+        # A part may hold several steps that each count from 0, such as a fit and its scoring.
+        job.progress = reached if width == 1 else max(job.progress, reached)
+
+
+@contextmanager
+def part(index: int, count: int) -> Iterator[None]:
+    """Inside this block, progress is that of one among `count` equal parts of the work. Parts nest."""
+    checkpoint(index / count)
+    start, width = _part.get()
+    token = _part.set((start + width * index / count, width / count))
+    try:
+        yield
+    finally:
+        _part.reset(token)
