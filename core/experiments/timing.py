@@ -1,0 +1,29 @@
+"""How long a fit takes."""
+
+import time
+
+from numba.core.event import install_recorder
+from sklearn.base import clone
+
+from core.data.split import Split
+from core.model import Model
+
+MOST_TRIES = 3
+LONG_ENOUGH = 0.005  # seconds; a shorter fit is too easily disturbed to be timed once
+
+
+def timed_fit(model: Model, split: Split) -> tuple[Model, float]:
+    """The fitted model, and the seconds of the quickest fresh fit.
+
+    A fit during which a kernel was compiled or loaded is repeated.
+    """
+    times = []
+    for _ in range(MOST_TRIES):
+        fitted = clone(model)
+        with install_recorder("numba:compiler_lock") as compiling:
+            started = time.perf_counter()
+            split.fit(fitted)
+            times.append(time.perf_counter() - started)
+        if not compiling.buffer and min(times) >= LONG_ENOUGH:
+            break
+    return fitted, min(times)
