@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages import knn, start, tree
+from pages import forest, knn, start, tree
 from ui import site
 from ui.live.routes import routes
 from ui.page import PAGES
@@ -11,6 +11,7 @@ NAVIGATION = (
     start.PAGE,
     knn.PAGE,
     tree.PAGE,
+    forest.PAGE,
 )
 PAGES.update({page.name: page for page in NAVIGATION})
 

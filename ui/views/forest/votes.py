@@ -1,0 +1,72 @@
+"""What a forest's trees say together: their votes, the features that they lean on, the out-of-bag score."""
+
+import numpy as np
+
+from ui.figures.cards import Cell, card, cell, formula, table
+from ui.figures.palette import class_colour
+from ui.page import Picture
+from ui.scene import Scene
+from ui.text import fixed, number, percent
+from ui.views.results import class_cell
+
+MOST_TERMS = 5
+MOST_FEATURES = 30
+
+
+def vote_name(scene: Scene, vote: float) -> str:
+    return scene.class_name(scene.model.classes_[int(vote)]) if scene.classifies else number(vote)
+
+
+def outcome(scene: Scene) -> str:
+    """The forest's answer at the query point."""
+    answer, count = scene.model.answer(scene.query_row[None])[0], scene["trees"]
+    if not scene.classifies:
+        return scene.t("votes.mean", count=count, value=number(answer, 5))
+    winner = scene.model.decide(answer)
+    tied = np.count_nonzero(answer == answer[winner]) > 1
+    facts = {"votes": round(answer[winner] * count), "count": count, "name": vote_name(scene, winner)}
+    return scene.t("votes.tie" if tied else "votes.winner", **facts)
+
+
+def view(scene: Scene) -> Picture:
+    t, votes = scene.t, scene.model.votes(scene.query_row[None])[:, 0]
+    if not scene.classifies:
+        terms = " + ".join([*map(number, votes[:MOST_TERMS]), *["…"] * (len(votes) > MOST_TERMS)])
+        mean = number(scene.model.answer(scene.query_row[None])[0], 5)
+        reach = t("votes.range", low=number(votes.min()), high=number(votes.max()))
+        worked = formula(f"({terms.replace('+ −', '− ')}) / {len(votes)} = {mean}")
+        return card(t("votes.title"), outcome(scene), worked, reach)
+    labels, tally = scene.model.classes_, np.bincount(votes, minlength=len(scene.model.classes_))
+    body = [
+        [
+            class_cell(scene, labels[index]),
+            str(tally[index]),
+            cell(percent(share), colour=class_colour(labels[index]), bar=share),
+        ]
+        for index in np.argsort(-tally, kind="stable")
+        if (share := tally[index] / len(votes)) or len(labels) <= 3
+    ]
+    return card(t("votes.title"), outcome(scene), table(["", t("votes.votes"), t("votes.share")], body))
+
+
+def importance(scene: Scene) -> Picture:
+    t, shares = scene.t, scene.model.feature_importances_
+    body: list[list[Cell]] = [
+        [
+            scene.feature_name(feature),
+            cell(percent(shares[feature]), bar=shares[feature] / (shares.max() or 1)),
+        ]
+        for feature in np.argsort(-shares, kind="stable")[:MOST_FEATURES].tolist()
+    ]
+    cut = t("importance.largest", shown=len(body), count=len(shares)) if len(body) < len(shares) else ""
+    return card(t("importance.title"), table([t("importance.feature"), t("importance.share")], body), cut)
+
+
+def out_of_bag(scene: Scene) -> str:
+    bag, total = scene.model.out_of_bag(), len(scene.split.train)
+    if bag.score is None:
+        return scene.t("bag.none")
+    score = percent(bag.score) if scene.classifies else f"R² = {fixed(bag.score)}"
+    return scene.t(
+        "bag.all" if len(bag.rows) == total else "bag.some", score=score, rows=len(bag.rows), total=total
+    )
