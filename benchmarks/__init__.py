@@ -1,0 +1,1 @@
+"""Boundary Lab beside its peers. `python -m benchmarks --help` says how to run it."""

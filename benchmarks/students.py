@@ -1,0 +1,117 @@
+"""Students without browsers: they speak Streamlit's WebSocket protocol and ask for frames as a tab does."""
+
+import asyncio
+import json
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+from urllib.parse import urlencode
+
+import aiohttp
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+COMMIT_DELAY, IDLE, BLOCK = 0.25, 0.35, 20  # as in assets/js
+
+
+class Session:
+    """One Streamlit session."""
+
+    def __init__(self, http: aiohttp.ClientSession, socket: Any, page: str, query: dict[str, str]) -> None:
+        self.http, self.socket, self.query = http, socket, query
+        self.message = BackMsg()
+        self.message.rerun_script.page_name = page
+        self.message.rerun_script.query_string = urlencode(query)
+
+    async def run(self, fragment: str = "") -> list[Any]:
+        """Rerun the script and give the deltas that it sent."""
+        self.message.rerun_script.fragment_id = fragment
+        await self.socket.send_bytes(self.message.SerializeToString())
+        deltas = []
+        while True:
+            reply = ForwardMsg.FromString(await self.socket.receive_bytes())
+            if reply.HasField("delta"):
+                if reply.delta.new_element.HasField("exception"):
+                    raise RuntimeError(reply.delta.new_element.exception.message)
+                deltas.append(reply.delta)
+            elif (
+                reply.HasField("script_finished")
+                and reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            ):
+                return deltas
+
+    def widget(self, id: str) -> Any:
+        del self.message.rerun_script.widget_states.widgets[:]
+        return self.message.rerun_script.widget_states.widgets.add(id=id)
+
+
+@asynccontextmanager
+async def connect(url: str, page: str, query: dict[str, str]) -> AsyncIterator[Session]:
+    async with (
+        aiohttp.ClientSession(url, raise_for_status=True) as http,
+        http.ws_connect("/_stcore/stream", protocols=["streamlit"], max_msg_size=0) as socket,
+    ):
+        yield Session(http, socket, page, query)
+
+
+class BaselineStudent:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    async def arrive(self) -> None:
+        self.slider = next(
+            d.new_element.slider.id for d in await self.session.run() if d.new_element.HasField("slider")
+        )
+
+    async def change(self, _: str, value: float) -> float:
+        started = time.perf_counter()
+        self.session.widget(self.slider).double_array_value.data.append(value)
+        await self.session.run()
+        return time.perf_counter() - started
+
+
+class LabStudent:
+    def __init__(self, session: Session) -> None:
+        self.session, self.sequence = session, 0
+        self.ahead: asyncio.Task[None] | None = None
+
+    async def arrive(self) -> None:
+        self.views = []
+        for delta in await self.session.run():
+            element = delta.new_element.bidi_component
+            data = json.loads(element.json or element.mixed.json or "{}")
+            if data.get("module") == "bridge":
+                self.bridge, self.fragment, self.state = element.id, delta.fragment_id, data
+            elif data.get("module") == "view":
+                self.views.append(data["view"])
+        await self._frames()
+
+    async def change(self, name: str, value: float) -> float:
+        """The time to the new picture. A commit follows, and frames ahead until the next change."""
+        if self.ahead:
+            self.ahead.cancel()
+        started = time.perf_counter()
+        self.session.query[name] = str(value)
+        await self._frames()
+        took = time.perf_counter() - started
+        self.ahead = asyncio.create_task(self._fetch_ahead())
+        await asyncio.sleep(COMMIT_DELAY - took)
+        self.sequence += 1
+        commit = {"page": self.state["page"], "sequence": self.sequence, "changes": {name: str(value)}}
+        self.session.widget(self.bridge).json_value = json.dumps({"commit": commit})
+        await self.session.run(self.fragment)
+        return took
+
+    async def _fetch_ahead(self) -> None:
+        await asyncio.sleep(IDLE)
+        notches = self.state["main"]["notches"]
+        for first in range(0, len(notches), BLOCK):
+            await self._frames(ahead=notches[first : first + BLOCK])
+
+    async def _frames(self, **extra: object) -> None:
+        order = {"page": self.state["page"], "visitor": self.state["visitor"], "views": self.views}
+        order |= {"query": self.session.query, "id": f"{id(self)}-{time.monotonic()}", **extra}
+        async with self.session.http.post("/lab/frames", json=order) as response:
+            if b'"kind":"message"' in await response.read():
+                raise RuntimeError("A view showed a message in place of its picture")
