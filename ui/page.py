@@ -35,6 +35,7 @@ class Stage:
     columns: Sequence[tuple[float, Sequence[str]]]  # (relative width, views from top to bottom)
     controls: Sequence[str]
     applies: Callable[["Scene"], bool] = always
+    variants: Sequence["Stage"] = ()  # the first of these that applies stands in for this one
 
 
 @dataclass(frozen=True)

@@ -53,6 +53,7 @@ class Number(Param):
     limit: float | None = None  # the most that may be typed or linked, if that is past the slider's end
     endless: bool = False  # one more notch, for infinity
     stops: tuple[float, ...] = ()  # uneven notches, in place of steps
+    also: Mapping[str, str] = field(default_factory=dict)  # settings that a move of this slider applies too
 
     @classmethod
     def among(cls, stops: Sequence[float], **options: Any) -> "Number":

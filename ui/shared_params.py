@@ -16,7 +16,7 @@ LARGEST_SEED = 2**31 - 1
 
 # These point into a particular table's columns, or a particular tree.
 ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "view", "unit_of")
-ABOUT_COLUMNS += ("a0", "a1", "step", "rate", "outlier", "copies", "class")  # or a particular logistic fit
+ABOUT_COLUMNS += ("a0", "a1", "step", "ascent_rate", "outlier", "copies", "class")  # or into a logistic fit
 ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows")
 
 

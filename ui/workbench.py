@@ -1,11 +1,13 @@
 """The frame around every algorithm page: data in the sidebar, controls over the picture, tabs below."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import streamlit as st
 
 from core.model import Model
 from ui.controls import control, controls_row
+from ui.experiments import bench
 from ui.live.elements import live
 from ui.page import Algorithm, Stage, Tab, Table, View
 from ui.params import Choice, Flag, Param
@@ -22,6 +24,7 @@ SHARED_VIEWS: Mapping[str, View] = {
     "confusion": results.confusion,
     "predicted": results.predicted,
     "residuals": results.residuals,
+    **bench.VIEWS,
 }
 
 
@@ -38,15 +41,19 @@ def algorithm(
     tabs: Mapping[str, Tab] | None = None,
 ) -> Algorithm:
     """Declare a page. `notice` gives the sentence or two that stand beside the scores."""
-    all_tabs = {"results": Tab(_results_tab), **(tabs or {}), "formulas": Tab(_formulas_tab)}
+    all_tabs = {"results": Tab(_results_tab), **(tabs or {}), **bench.TABS, "formulas": Tab(_formulas_tab)}
+    stages, scores = (
+        bench.stages(stages),
+        partial(bench.scores, lambda scene: results.scores(scene, notice(scene))),
+    )
     layout: Table = {"view": _one_of(stages), "tab": _one_of(all_tabs), "cv": Flag()}
     return Algorithm(
         name=name,
         main=main,
-        params={**SITE, **DATA, **params, **layout},
+        params={**SITE, **DATA, **params, **bench.params(params), **layout},
         estimator=estimator,
         stages=stages,
-        views={"scores": lambda scene: results.scores(scene, notice(scene)), **SHARED_VIEWS, **views},
+        views={"scores": scores, **SHARED_VIEWS, **views},
         more=more,
         tabs=all_tabs,
         draw=_draw,
@@ -68,7 +75,8 @@ def _one_of(parts: Mapping[str, Stage] | Mapping[str, Tab]) -> Callable[[Scene],
 
 def _stage(scene: Scene) -> Stage:
     assert isinstance(scene.page, Algorithm)
-    return scene.page.stages[scene["view"]]
+    stage = scene.page.stages[scene["view"]]
+    return next((variant for variant in stage.variants if variant.applies(scene)), stage)
 
 
 def _draw(scene: Scene) -> None:
@@ -76,7 +84,9 @@ def _draw(scene: Scene) -> None:
     with st.sidebar:
         data_sidebar(scene)
         stage = _stage(scene)
-        more = [name for name in scene.page.more if name not in stage.controls and scene.param(name).applies]
+        more = [
+            name for name in bench.more(scene) if name not in stage.controls and scene.param(name).applies
+        ]
         if more:
             st.subheader(scene.t("site.more"), anchor=False)
             for name in more:
@@ -84,18 +94,26 @@ def _draw(scene: Scene) -> None:
 
     with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
         st.title(scene.t("title"), anchor=False, width="content")
-        control(scene, "view", labelled=False)
+        with st.container(horizontal=True, gap="xsmall", width="content"):
+            control(scene, "view", labelled=False)
+            bench.pin_buttons(scene)
     with st.container(key="controls"):
         controls_row(scene, *stage.controls)
     live(scene, "scores")
     with st.container(key="stage"):
-        for (_, views), column in zip(
-            stage.columns, st.columns([width for width, _ in stage.columns]), strict=True
-        ):
-            with column:
-                for view in views:
-                    live(scene, view, height=f"calc((var(--stage) + 0.5rem) / {len(views)} - 0.5rem)")
+        if scene["view"] == bench.STAGE:
+            bench.draw_stage(scene)
+        else:
+            _columns(scene, stage)
     _tabs(scene, scene.page.tabs)
+
+
+def _columns(scene: Scene, stage: Stage) -> None:
+    widths = [width for width, _ in stage.columns]
+    for (_, views), column in zip(stage.columns, st.columns(widths), strict=True):
+        with column:
+            for view in views:
+                live(scene, view, height=f"calc((var(--stage) + 0.5rem) / {len(views)} - 0.5rem)")
 
 
 def _tabs(scene: Scene, tabs: Mapping[str, Tab]) -> None:

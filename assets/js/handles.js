@@ -43,7 +43,11 @@ export function handleLayer() {
     // Held here too, so that a second key press need not wait for the first one's frame.
     marks[index] = { ...mark, x: spot[0], y: spot[1], values };
     place(element.children[index], spot);
-    settings.move({ [mark.sets]: values.map((value) => value ?? "").join(",") });
+    const texts = values.map((value) => `${value ?? ""}`);
+    const changes = Array.isArray(mark.sets)
+      ? mark.sets.map((name, slot) => [name, texts[slot]])
+      : [[mark.sets, texts.join(",")]];
+    settings.move({ ...mark.also, ...Object.fromEntries(changes) });
   }
 
   /** The data coordinates under a pointer. */

@@ -34,6 +34,7 @@ export default function slider(parent) {
   const text = () => settings.chosen()[spec.name] ?? spec.default;
   const changes = (value) => ({
     ...Object.fromEntries(spec.resets.map((name) => [name, null])),
+    ...spec.also,
     [spec.name]: value,
   });
 

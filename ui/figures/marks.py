@@ -1,6 +1,6 @@
 """What moves on a plot, in data coordinates. The browser redraws marks without waking Plotly."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -82,16 +82,18 @@ def handle(
     y: float,
     name: str,
     *,
-    sets: str,
+    sets: str | tuple[str, ...],
     values: Sequence[float],
     slots: tuple[int | None, int | None] = (0, 1),
     whole: tuple[bool, bool] = (False, False),
     colour: str = QUERY,
     text: str = "?",
     follows_clicks: bool = True,
+    also: Mapping[str, str] | None = None,
 ) -> Mark:
     """A point to drag, by pointer or arrow keys. It `sets` a parameter to `values`, with its own x and y
-    written into the two `slots` (None holds that direction still), rounded where an axis is `whole`."""
+    written into the two `slots` (None holds that direction still), rounded where an axis is `whole`.
+    Several parameters take one value each. A move applies the settings in `also` too."""
     return {
         "kind": "handle",
         "x": x,
@@ -104,4 +106,5 @@ def handle(
         "colour": colour,
         "text": text,
         "followsClicks": follows_clicks,
+        "also": also,
     }
