@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
+from threading import get_ident
 from typing import Self
 
 import numpy as np
@@ -111,13 +112,13 @@ class Forest(Ensemble):
         self.gains_ = np.zeros((n_trees, rows.shape[1]))
         size = min(self._batch_size(), -(-n_trees // THREADS))
         n_lines = rows.shape[1] if per_split else self.max_features_
+        benches: dict[int, Bench] = {}  # one per thread: fresh memory is slow to touch
 
         def batch(first: int) -> tuple[Nodes, Ints]:
             checkpoint(first / n_trees)
-            bench, sizes = (
-                new_bench(len(rows), n_lines, self.rules_),
-                np.zeros(min(size, n_trees - first), np.int64),
-            )
+            if get_ident() not in benches:
+                benches[get_ident()] = new_bench(len(rows), n_lines, self.rules_)
+            bench, sizes = benches[get_ident()], np.zeros(min(size, n_trees - first), np.int64)
             nodes = np.empty(len(sizes) * len(bench.drafts), NODE)
             given = self.data_, targets, self.rules_, self.seed_
             used = _grow_trees(*given, first, bench, nodes, sizes, self.gains_, stop_flag())

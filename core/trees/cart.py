@@ -27,7 +27,7 @@ class Cart(SingleTree):
     unpruned_: Tree
 
     def at(self, value: int) -> Self:
-        model = super().at(value)
+        model = super().at(settings.whole("max_depth", value, 0, settings.depth_limit(self.max_depth)))
         model.unpruned_ = self.unpruned_.cut(value)
         return model
 

@@ -13,17 +13,23 @@ at = cast(Callable[[Any], int], np.uint64)
 # A plain integer. Numba would compile a function again for a constant, or for a narrower integer.
 plain = cast(Callable[[Any], int], np.int64)
 
+_INNER: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+
 
 def part(function: Function) -> Function:
     """Compile a function that only kernels call and that makes no array.
 
     It then needs no reference counting, which would cost more than a small node's whole split.
     """
-    options: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(error_model="numpy", **options)(function))
+    return cast(Function, numba.njit(**_INNER)(function))
 
 
-@part
+def step(function: Function) -> Function:
+    """A `part` that is merged into its callers. Long loops run faster as parts, with registers to spare."""
+    return cast(Function, numba.njit(forceinline=True, **_INNER)(function))
+
+
+@step
 def subseed(seed: int, index: int) -> int:
     """The index-th number of the SplitMix64 stream, as 53 bits. Any draw can be had without those before."""
     bits = np.uint64(seed) + (np.uint64(index) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
@@ -32,7 +38,7 @@ def subseed(seed: int, index: int) -> int:
     return plain((bits ^ (bits >> np.uint64(31))) >> np.uint64(11))
 
 
-@part
+@step
 def uniform(seed: int, index: int) -> float:
     """The index-th draw from [0, 1)."""
     return subseed(seed, index) * 2.0**-53

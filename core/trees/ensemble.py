@@ -50,9 +50,12 @@ class Ensemble(Model):
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
         depth = settings.depth_limit(self.max_depth)
         nodes = self.n_estimators * self._nodes_per_step(n_rows, depth, n_outputs)
-        benches = THREADS * (bench_bytes(n_rows, n_columns, depth) + 2 * _NODES_PER_BATCH * NODE.itemsize)
+        one_step = self._nodes_per_step(2 * n_rows, depth, n_outputs)
+        batch = min(self.n_estimators * one_step, max(one_step, _NODES_PER_BATCH))
+        per_thread = bench_bytes(n_rows, n_columns, depth) + batch * NODE.itemsize
         # The nodes are held twice while their batches are joined.
-        return n_rows * (24 * n_columns + 48 * n_outputs + 100) + benches + 2 * nodes * NODE.itemsize
+        kept = 2 * nodes * NODE.itemsize + self.n_estimators * (8 * n_columns + 32 * n_outputs)
+        return n_rows * (24 * n_columns + 48 * n_outputs + 100) + THREADS * per_thread + kept
 
     def _n_steps(self) -> int:
         return settings.whole("n_estimators", self.n_estimators, 1, settings.MOST_TREES)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Int32s, Ints
 from core.model import Plane
-from core.trees.compiled import at, part, plain
+from core.trees.compiled import at, part, plain, step
 from core.work import THREADS, in_parallel, kernel
 
 NODE = np.dtype(
@@ -97,7 +97,7 @@ def as_grid(plane: Plane) -> Grid:
     return xs, ys, int(plane.axes[0]), int(plane.axes[1]), through
 
 
-@part
+@step
 def goes_right(node: Any, x: float) -> bool:
     unequal = (x > node.threshold) | (node.is_category & (x < node.threshold))
     return bool(unequal | (node.missing_right & np.isnan(x)))
@@ -155,7 +155,7 @@ def _sums(
                 added += 1
 
 
-@part
+@step
 def _first_above(ticks: Floats, low: int, high: int, threshold: float) -> int:
     while low < high:
         middle = (low + high) >> 1
@@ -164,7 +164,7 @@ def _first_above(ticks: Floats, low: int, high: int, threshold: float) -> int:
     return low
 
 
-@part
+@step
 def _put(boxes: Int32s, count: int, node: int, left: int, right: int, bottom: int, top: int) -> int:
     if left >= right or bottom >= top:
         return count

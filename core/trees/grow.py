@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Bytes, Floats, Ints
-from core.trees.compiled import at, part, plain, subseed, uniform
+from core.trees.compiled import at, part, plain, step, subseed, uniform
 from core.trees.grove import Nodes, descend
 from core.trees.presort import RANK, ROW, Presorted
 from core.trees.scan import ENTROPY, SECOND_ORDER, TIE, Record, Rules, Tallies, count_present, scan, summarise
@@ -71,13 +71,18 @@ def new_bench(n_rows: int, n_features: int, rules: Rules) -> Bench:
         queue=np.empty(n_nodes, np.int64),
         leaves=np.zeros(n_rows, np.int64),
         tallies=Tallies(
-            np.empty((n_rows, 2)), np.empty((3, rules.n_classes)), np.empty((2, n_rows)), c_log_c
+            np.empty((n_rows, 2)),
+            np.empty((3, rules.n_classes)),
+            np.empty((2, n_rows)),
+            np.empty(n_rows),
+            np.empty(n_rows, np.int64),
+            c_log_c,
         ),
     )
 
 
 def bench_bytes(n_rows: int, n_features: int, max_depth: int) -> int:
-    return n_rows * (8 * n_features + 100) + most_nodes(n_rows, max_depth) * (DRAFT.itemsize + 8)
+    return n_rows * (8 * n_features + 120) + most_nodes(n_rows, max_depth) * (DRAFT.itemsize + 8)
 
 
 @part
@@ -126,15 +131,21 @@ def grow(
 def load(data: Presorted, weights: Floats, bench: Bench) -> int:
     """Copy the sorted entries of the rows that have weight to the bench, and give their number."""
     count = 0
+    for row in range(len(weights)):
+        count += weights[row] > 0
     for line in range(len(bench.features)):
-        count, kept = 0, bench.entries[line]
-        for entry in data.entries[bench.features[line]]:
-            kept[at(count)] = entry
-            count += weights[entry & ROW] > 0
+        all_rows, kept, n_kept = data.entries[bench.features[line]], bench.entries[line], 0
+        if count == len(weights):
+            for i in range(count):
+                kept[i] = all_rows[i]
+        else:
+            for entry in all_rows:
+                kept[at(n_kept)] = entry
+                n_kept += weights[entry & ROW] > 0
     return count
 
 
-@part
+@step
 def _begin(
     node: Record, entries: Ints, line: int, start: int, end: int, depth: int, targets: Floats, rules: Rules
 ) -> None:
@@ -147,7 +158,7 @@ def _begin(
                 break
 
 
-@part
+@step
 def choose_split(
     node: Record, data: Presorted, rules: Rules, seed: int, bench: Bench
 ) -> tuple[int, int, bool, int]:
@@ -177,22 +188,24 @@ def choose_split(
         any_varies, present = True, count_present(entries)
         gain = scan(node, entries, present, data.is_category[bench.features[line]], rules, bench.tallies)
         if gain > to_beat:
-            to_beat, node.gain, best_line, best_position = gain + tie, gain, line, 0
-            either_way = int(present < len(entries))
-            while max(gains[0, at(best_position)], gains[either_way, at(best_position)]) < gain - tie:
-                best_position += 1
-            missing_left = gains[0, best_position] < gain - tie
+            to_beat, node.gain, best_line, best_position = gain + tie, gain, line, present
+            on_right, on_left = gains[0], gains[int(present < len(entries))]
+            for i in range(present):
+                best_position = min(
+                    best_position, i if max(on_right[i], on_left[i]) >= gain - tie else present
+                )
+            missing_left = on_right[best_position] < gain - tie
     return best_line, best_position, missing_left, tried
 
 
-@part
+@step
 def between(low: float, high: float) -> float:
     """A threshold t with low <= t < high: the midpoint, unless that rounds up. ∞ if `high` is missing."""
     middle = low / 2 + high / 2
     return np.inf if np.isnan(high) else middle if low <= middle < high else low
 
 
-@part
+@step
 def _apply_split(
     node: Record, line: int, position: int, missing_left: bool, data: Presorted, rules: Rules, bench: Bench
 ) -> int:

@@ -11,7 +11,7 @@ from core.arrays import Floats, Int32s, Ints
 from core.trees.grove import NODE
 from core.trees.grow import Bench, grow_one, new_bench
 from core.trees.presort import Presorted
-from core.trees.scan import ENTROPY, GINI, SECOND_ORDER, Rules
+from core.trees.scan import GINI, SECOND_ORDER, TIE, Rules
 from core.trees.structure import LEAF, ONE_VS_REST, STOP, THRESHOLD, Tree
 from core.work import checkpoint, kernel, stop_flag
 
@@ -59,6 +59,9 @@ class Growth:
             value = self.totals(self.sample.weights, self.sample.targets.astype(np.int64), rules.n_classes)
             value /= value.sum(axis=1, keepdims=True)
             impurity = class_impurity(value, rules.criterion)
+            if (self.sample.weights % 1).any():  # classes that only rounding parts are tied, as in the grower
+                most = value.max(axis=1, keepdims=True)
+                value = np.where(value >= most - TIE, most, value)
         else:
             value = drafts["value"].reshape(-1, 1).copy()
             second_order = rules.criterion == SECOND_ORDER
@@ -90,7 +93,6 @@ class Growth:
 
 def class_impurity(shares: Floats, criterion: int) -> Floats:
     """Gini impurity, or entropy in bits, of each line of class shares."""
-    assert criterion in (GINI, ENTROPY)
     surprise = 1 - shares if criterion == GINI else np.log2(1 / np.where(shares > 0, shares, 1))
     impurity: Floats = np.einsum("ij,ij->i", shares, surprise)
     return impurity

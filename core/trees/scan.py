@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.trees.compiled import at, part
+from core.trees.compiled import at, part, plain, step
 from core.trees.presort import MISSING, RANK, ROW
 
 GINI, ENTROPY, SQUARED_ERROR, SECOND_ORDER = range(4)
@@ -43,15 +43,17 @@ class Tallies(NamedTuple):
     pairs: Floats  # per row: its share of (G, H), or its (class, weight)
     classes: Floats  # each class's weight: in the node, to the left so far, and where the left side starts
     gains: Floats  # per position in the node, with missing values sent right ([0]) or left ([1])
+    H_lefts: Floats  # per position too
+    n_lefts: Ints
     c_log_c: Floats  # c·log₂c for each whole c; entropy is only asked for with whole weights
 
 
-@part
+@step
 def counts_classes(rules: Rules) -> bool:
     return rules.criterion == ENTROPY or rules.n_classes > 2
 
 
-@part
+@step
 def summarise(
     node: Record, entries: Ints, targets: Floats, weights: Floats, rules: Rules, tallies: Tallies
 ) -> None:
@@ -98,7 +100,7 @@ def summarise(
     node.weight, node.total, node.spread = weight, total, spread
 
 
-@part
+@step
 def count_present(entries: Ints) -> int:
     present = len(entries)
     while present and entries[present - 1] >> RANK == MISSING:
@@ -106,7 +108,7 @@ def count_present(entries: Ints) -> int:
     return present
 
 
-@part
+@step
 def scan(
     node: Record, entries: Ints, present: int, is_category: bool, rules: Rules, tallies: Tallies
 ) -> float:
@@ -121,38 +123,44 @@ def scan(
         if counts_classes(rules):
             best = max(best, _scan_classes(node, entries, joined, is_category, rules, tallies, gains))
         else:
-            best = max(best, _scan_sums(node, entries, joined, is_category, rules, tallies.pairs, gains))
+            best = max(best, _scan_sums(node, entries, joined, is_category, rules, tallies, gains))
     return best
 
 
 @part
 def _scan_sums(
-    node: Record, entries: Ints, joined: int, is_category: bool, rules: Rules, pairs: Floats, gains: Floats
+    node: Record, entries: Ints, joined: int, is_category: bool, rules: Rules, tallies: Tallies, gains: Floats
 ) -> float:
     """`joined` is how many missing rows, at the end of `entries`, start on the left."""
-    G, H, λ = node.total, node.weight, rules.reg_lambda
-    G_joined = H_joined = 0.0
+    pairs, G_joined, H_joined = tallies.pairs, 0.0, 0.0
     for entry in entries[len(entries) - joined :]:
         G_joined += pairs[entry & ROW, 0]
         H_joined += pairs[entry & ROW, 1]
-    fewest, most = rules.min_samples_leaf, len(entries) - rules.min_samples_leaf
-    lightest = rules.min_child_weight - TIE * H
     G_left, H_left, n_left = G_joined, H_joined, joined
-    own_score, best = G * G / (H + λ), -np.inf
+    H_lefts, n_lefts = tallies.H_lefts, tallies.n_lefts
     for i in range(len(gains)):
+        if is_category and i and entries[i] >> RANK != entries[i - 1] >> RANK:
+            G_left, H_left, n_left = G_joined, H_joined, joined
         G_left += pairs[entries[i] & ROW, 0]
         H_left += pairs[entries[i] & ROW, 1]
         n_left += 1
+        gains[i], H_lefts[i], n_lefts[i] = G_left, H_left, n_left
+
+    # No step of this loop waits for the one before, so the processor takes several at once. The compiler
+    # allows that for a maximum of integers only; scores are not negative, so their bits sort as they do.
+    G, H, λ = node.total, node.weight, rules.reg_lambda
+    fewest, most = rules.min_samples_leaf, len(entries) - rules.min_samples_leaf
+    own_score, lightest, best_bits = G * G / (H + λ), rules.min_child_weight - TIE * H, -1
+    for i in range(len(gains)):
+        G_left, H_left, n_left = gains[i], H_lefts[i], n_lefts[i]
         G_right, H_right = G - G_left, max(H - H_left, 1e-15 * H)
         left, right = H_left + λ, H_right + λ
-        gain = (G_left * G_left * right + G_right * G_right * left) / (left * right) - own_score
+        score = (G_left * G_left * right + G_right * G_right * left) / (left * right)
         value_ends = i + 1 == len(entries) or entries[i + 1] >> RANK != entries[i] >> RANK
         allowed = value_ends & (n_left >= fewest) & (n_left <= most) & (min(H_left, H_right) >= lightest)
-        gains[i] = gain if allowed else -np.inf
-        best = max(best, gains[i])
-        if is_category and value_ends:
-            G_left, H_left, n_left = G_joined, H_joined, joined
-    return best
+        score = score if allowed else -np.inf
+        gains[i], best_bits = score - own_score, max(best_bits, plain(np.float64(score).view(np.int64)))
+    return np.int64(best_bits).view(np.float64) - own_score if best_bits >= 0 else -np.inf
 
 
 @part
@@ -210,17 +218,17 @@ def _scan_classes(
     return best
 
 
-@part
+@step
 def _term(c: float, criterion: int, c_log_c: Floats) -> float:
     return c * c if criterion == GINI else c_log_c[at(int(c))]
 
 
-@part
+@step
 def _score(terms: float, W: float, criterion: int, c_log_c: Floats) -> float:
     return terms / W if criterion == GINI else terms - c_log_c[at(int(W))]
 
 
-@part
+@step
 def _terms_on_right(in_node: Floats, on_left: Floats, criterion: int, c_log_c: Floats) -> float:
     terms = 0.0
     for label in range(len(in_node)):

@@ -6,13 +6,17 @@ import numpy as np
 
 from core.arrays import Floats, Int32s, Ints
 from core.model import Plane
+from core.trees.compiled import at, part, plain, step
+from core.trees.grove import Grid, as_grid
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, SPREAD, STOP, THRESHOLD, Tree
 from core.work import in_parallel, kernel
 
 # kind, feature, threshold, first_child, n_children, fallback, and the bin edges as one padded row per feature
 Rules = tuple[Int32s, Int32s, Floats, Int32s, Int32s, Int32s, Floats]
+Facts = tuple[Int32s, Floats, Floats, Ints, Floats]
 
-_ROWS_PER_TASK = 16_384
+_ROWS_PER_TASK = 8_192
+_BLOCK = 256
 
 
 def answers(tree: Tree, rows: Floats) -> Floats:
@@ -23,15 +27,21 @@ def answers(tree: Tree, rows: Floats) -> Floats:
 
 def staged_answers(tree: Tree, rows: Floats, depths: Sequence[int]) -> Floats:
     """(depths, rows, outputs): the answers of `tree.cut(depth)` for each of the ascending `depths`."""
-    return _run(tree, rows, -1, np.zeros(1), depths)[:, :, 0]
+    rows, stages = np.require(rows, np.float64, ("C", "W")), np.array(depths, np.int64)
+    rules, out = _rules(tree), np.zeros((len(stages), len(rows), tree.value.shape[1]))
+
+    def task(first: int) -> None:
+        _answer_rows(rules, _facts(tree), rows[first : first + _ROWS_PER_TASK], stages, first, out)
+
+    in_parallel(task, range(0, len(rows) if len(stages) else 0, _ROWS_PER_TASK))
+    return out
 
 
 def plane_answers(tree: Tree, plane: Plane) -> Floats:
     """(ys, xs, outputs): `answers` in every cell."""
-    lines = np.tile(plane.through, (len(plane.ys), 1))
-    lines[:, plane.axes[1]] = plane.ys
-    answered: Floats = _run(tree, lines, plane.axes[0], plane.xs, [int(tree.depth[-1])])[0]
-    return answered
+    out = np.empty((len(plane.ys), len(plane.xs), tree.value.shape[1]))
+    _answer_plane(_rules(tree), _facts(tree), as_grid(plane), np.array([tree.depth[-1]], np.int64), out)
+    return out
 
 
 def path(tree: Tree, row: Floats) -> list[int]:
@@ -64,22 +74,12 @@ def _rules(tree: Tree) -> Rules:
     return tree.kind, tree.feature, tree.threshold, tree.first_child, tree.n_children, tree.fallback, edges
 
 
-def _run(tree: Tree, rows: Floats, axis: int, xs: Floats, depths: Sequence[int]) -> Floats:
-    rows, xs = np.require(rows, np.float64, ("C", "W")), np.require(xs, np.float64, ("C", "W"))
-    rules, stages = _rules(tree), np.array(depths, np.int64)
-    out = np.zeros((len(stages), len(rows), len(xs), tree.value.shape[1]))
-
-    def task(first: int) -> None:
-        last = min(first + _ROWS_PER_TASK, len(rows))
-        pending, shares = np.empty(tree.n_nodes, np.int64), np.empty(tree.n_nodes)
-        facts = tree.depth, tree.weight, tree.value
-        _answer(rules, *facts, rows, first, last, int(axis), xs, stages, pending, shares, out)
-
-    in_parallel(task, range(0, len(rows), _ROWS_PER_TASK))
-    return out
+def _facts(tree: Tree) -> Facts:
+    """With room for the nodes that a spread row has yet to visit, and its shares of them."""
+    return tree.depth, tree.weight, tree.value, np.empty(tree.n_nodes, np.int64), np.empty(tree.n_nodes)
 
 
-@kernel
+@step
 def _branch(
     kind: int, threshold: float, n_children: int, fallback: int, edges: Floats, feature: int, x: float
 ) -> int:
@@ -105,69 +105,100 @@ def _branches(rules: Rules, nodes: Ints, values: Floats) -> Ints:
     kind, feature, threshold, _, n_children, fallback, edges = rules
     out = np.empty(len(nodes), np.int64)
     for i in range(len(nodes)):
-        at = nodes[i]
-        out[i] = _branch(kind[at], threshold[at], n_children[at], fallback[at], edges, feature[at], values[i])
+        node, x = nodes[i], values[i]
+        out[i] = _branch(
+            kind[node], threshold[node], n_children[node], fallback[node], edges, feature[node], x
+        )
     return out
 
 
-@kernel
-def _answer(
-    rules: Rules,
-    depth: Int32s,
-    weight: Floats,
-    value: Floats,
-    rows: Floats,
-    first: int,
-    last: int,
-    axis: int,
-    xs: Floats,
-    stages: Ints,
-    pending: Ints,
-    shares: Floats,
-    out: Floats,
+@part
+def _walk(
+    rules: Rules, facts: Facts, row: Floats, start: int, stages: Ints, out: Floats, slot: int, limits: Floats
 ) -> None:
-    """Answer each row with its column `axis` set to each of the ascending `xs`.
+    """Add the row's answer at each stage to `out[stage, slot]`, going down from the node `start`.
 
-    A walk notes how far x can rise before any test on the way changes, so a run of cells costs one walk.
+    Each column's entry of `limits` is lowered to how far its value can rise before a test on the way changes.
     """
     kind, feature, threshold, first_child, n_children, fallback, edges = rules
-    for row in range(first, last):
-        cell = 0
-        while cell < len(xs):
-            holds_until = np.inf
-            pending[0], shares[0], waiting = 0, 1.0, 1
-            while waiting:
-                waiting -= 1
-                at, share, stage = pending[waiting], shares[waiting], 0
-                while stage < len(stages) and stages[stage] < depth[at]:
-                    stage += 1
-                while stage < len(stages):
-                    branch = STOP
-                    if kind[at] != LEAF:
-                        column = feature[at]
-                        x = xs[cell] if column == axis else rows[row, column]
-                        branch = _branch(
-                            kind[at], threshold[at], n_children[at], fallback[at], edges, column, x
-                        )
-                        if column == axis and (kind[at] != THRESHOLD or branch == 0):
-                            holds_until = min(holds_until, threshold[at] if kind[at] == THRESHOLD else x)
-                    while stage < len(stages) and (branch == STOP or stages[stage] == depth[at]):
-                        for output in range(value.shape[1]):
-                            out[stage, row, cell, output] += share * value[at, output]
-                        stage += 1
-                    if branch == SPREAD:
-                        for child in range(first_child[at], first_child[at] + n_children[at]):
-                            if weight[child] > 0:
-                                pending[waiting], shares[waiting] = child, share * weight[child] / weight[at]
-                                waiting += 1
-                    if branch < 0:
-                        break
-                    at = first_child[at] + branch
-            walked = cell
-            cell += 1
-            while cell < len(xs) and xs[cell] <= holds_until:
-                cell += 1
-            for output in range(value.shape[1]):
-                answer = out[0, row, walked, output]
-                for same in range(walked + 1, cell):
-                    out[0, row, same, output] = answer
+    depth, weight, value, pending, shares = facts
+    pending[0], shares[0], waiting = start, 1.0, 1
+    while waiting:
+        waiting -= 1
+        node, share, stage = pending[waiting], shares[waiting], 0
+        while stage < len(stages) and stages[stage] < depth[node]:
+            stage += 1
+        while stage < len(stages):
+            branch, column = STOP, feature[node]
+            if kind[node] != LEAF:
+                x = row[column]
+                branch = _branch(
+                    kind[node], threshold[node], n_children[node], fallback[node], edges, column, x
+                )
+                limit = x if kind[node] != THRESHOLD else np.inf if branch else threshold[node]
+                limits[column] = min(limits[column], limit)
+            while stage < len(stages) and (branch == STOP or stages[stage] == depth[node]):
+                for output in range(value.shape[1]):
+                    out[stage, slot, output] += share * value[node, output]
+                stage += 1
+            if branch == SPREAD:
+                for child in range(first_child[node], first_child[node] + n_children[node]):
+                    if weight[child] > 0:
+                        pending[waiting], shares[waiting] = child, share * weight[child] / weight[node]
+                        waiting += 1
+            if branch < 0:
+                break
+            node = first_child[node] + branch
+
+
+@kernel
+def _answer_rows(rules: Rules, facts: Facts, rows: Floats, stages: Ints, offset: int, out: Floats) -> None:
+    kind, feature, threshold, first_child = rules[:4]
+    reached, moving, limits = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64), np.empty(rows.shape[1])
+    for first in range(0, len(rows), _BLOCK):
+        block = rows[first : first + _BLOCK]
+        for row in range(len(block)):
+            reached[row], moving[row] = 0, row
+        # Plain thresholds above the first stage are passed a level at a time, with no branch to mispredict.
+        count, level = len(block) if kind[0] == THRESHOLD else 0, 0
+        while count and level < stages[0]:
+            still = 0
+            for i in range(count):
+                row = moving[i]
+                node = at(reached[at(row)])
+                x = block[at(row), at(feature[node])]
+                if not np.isnan(x):
+                    child = first_child[node] + (x > threshold[node])
+                    reached[at(row)], moving[at(still)] = child, row
+                    still += kind[at(child)] == THRESHOLD
+            count, level = still, level + 1
+        for row in range(len(block)):
+            _walk(rules, facts, block[row], reached[row], stages, out, offset + first + row, limits)
+
+
+@kernel
+def _answer_plane(rules: Rules, facts: Facts, grid: Grid, stages: Ints, out: Floats) -> None:
+    """One walk answers a whole box of cells: as far right and up as no test on the way changes."""
+    xs, ys, x_axis, y_axis, row = grid
+    limits, found = np.empty(len(row)), np.empty((1, len(xs), out.shape[2]))
+    box_right, box_top = np.empty(len(xs), np.int64), np.empty(len(xs))  # by the box's left edge
+    for y in range(len(ys)):
+        x = plain(0)
+        while x < len(xs):
+            if y == 0 or ys[y] > box_top[x]:
+                row[x_axis], row[y_axis] = xs[x], ys[y]
+                limits[x_axis] = limits[y_axis] = np.inf
+                for output in range(out.shape[2]):
+                    found[0, x, output] = 0.0
+                _walk(rules, facts, row, plain(0), stages, found, x, limits)
+                right = x + 1
+                while right < len(xs) and xs[right] <= limits[x_axis]:
+                    for output in range(out.shape[2]):
+                        found[0, right, output] = found[0, x, output]
+                    box_top[right] = -np.inf
+                    right += 1
+                box_right[x], box_top[x] = right, limits[y_axis]
+            x = box_right[x]
+        line, same = out[y].reshape(-1), found.reshape(-1)
+        for i in range(len(line)):
+            line[i] = same[i]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats, Int32s, Ints
 from core.trees import walk
 from core.trees.grow import Bench, between, choose_split, load
 from core.trees.growth import Sample, class_impurity
@@ -41,8 +41,8 @@ class Candidates:
     tied: Bools  # allowed, and as good as this feature's best
 
     _sample: Sample
-    _order: Ints  # the node's rows in this feature's order, with those that miss it last
-    _ends: Ints  # where in that order each candidate's value ends
+    _order: Int32s  # the node's rows in this feature's order, with those that miss it last
+    _ends: Int32s  # where in that order each candidate's value ends
 
     @property
     def best(self) -> int | None:
@@ -95,45 +95,50 @@ def node_working(sample: Sample, tree: Tree, node: int) -> NodeWorking:
     """Work out a node of `tree`, which was grown from `sample` and may have been cut or pruned since."""
     sample = replace(sample, weights=sample.weights * walk.reach(tree, sample.data.rows, node))
     rules, bench, rows = sample.rules, sample.bench(), np.flatnonzero(sample.weights)
-    unbound = rules._replace(min_samples_leaf=1, min_child_weight=0.0)
-    gains = np.full((len(sample.features), 2, len(rows), 2), -np.inf)
-    thresholds = np.empty((len(sample.features), len(rows)))
-    given = sample.data, sample.targets, sample.weights
-    n_tried = _scan_all(*given, (unbound, rules), sample.seed, bench, gains, thresholds)
-    tried, draft = bench.drawn[:n_tried].tolist(), bench.drafts[0]
-
-    bests, tie = gains[:, 1].max(axis=(1, 2)), TIE * draft["spread"]
-    unit = 1.0 if rules.criterion == SECOND_ORDER else 1 / draft["weight"]
-    if rules.criterion == GINI and rules.n_classes == 2:
-        unit *= 2  # scanned as the variance of a 0/1 label, which is half the Gini impurity
-    features, chosen = [], None
+    n_tried = _ready(sample.data, sample.targets, sample.weights, rules, sample.seed, bench)
+    tried, tie = bench.drawn[:n_tried].tolist(), TIE * bench.drafts[0]["spread"]
+    features, bests, chosen = [], [], None
     for line, feature in enumerate(sample.features.tolist()):
-        positions, sides = np.nonzero(gains[line, 0] > -np.inf)
-        free, bound = gains[line][:, positions, sides]
-        candidates = Candidates(
-            feature=feature,
-            is_category=bool(sample.data.is_category[feature]),
-            drawn=line in tried,
-            thresholds=thresholds[line, positions],
-            missing_left=sides == 1,
-            gains=np.where(np.abs(free) <= tie, 0.0, free * unit),
-            allowed=bound > -np.inf,
-            tied=(bound > -np.inf) & (bound >= bests[line] - tie),
-            _sample=sample,
-            _order=bench.entries[line, : len(rows)] & ROW,
-            _ends=positions + 1,
-        )
+        candidates, best = _candidates(sample, bench, line, line in tried, tie)
         features.append(candidates)
+        bests.append(best)
         if tree.n_children[node] and feature == tree.feature[node]:
             same = np.flatnonzero(candidates.thresholds == tree.threshold[node])
             chosen = line, int(same[-1] if tree.fallback[node] == 0 else same[0])
-    top = bests[tried].max()
-    tied = [features[line].feature for line in tried if bests[line] > -np.inf and bests[line] >= top - tie]
+    top = max(bests[line] for line in tried)
+    tied = [features[line].feature for line in tried if bests[line] >= top - tie > -np.inf]
     amounts, centre = _amounts(sample, rows)
     return NodeWorking(rows, _statistics(amounts.sum(axis=0)[None], centre, rules), features, tied, chosen)
 
 
-def _amounts(sample: Sample, rows: Ints) -> tuple[Floats, float]:
+def _candidates(sample: Sample, bench: Bench, line: int, drawn: bool, tie: float) -> tuple[Candidates, float]:
+    """One feature's candidates, and the best gain allowed, in the scan's own unit."""
+    rules, draft, feature = sample.rules, bench.drafts[0], int(sample.features[line])
+    gains, thresholds = np.full((2, draft["end"], 2), -np.inf), np.empty(draft["end"])
+    unbound = rules._replace(min_samples_leaf=1, min_child_weight=0.0)
+    _scan_line(sample.data, (unbound, rules), bench, line, gains, thresholds)
+    positions, sides = np.nonzero(gains[0] > -np.inf)
+    (free, bound), best = gains[:, positions, sides], gains[1].max()
+    unit = 1.0 if rules.criterion == SECOND_ORDER else 1 / draft["weight"]
+    if rules.criterion == GINI and rules.n_classes == 2:
+        unit *= 2  # scanned as the variance of a 0/1 label, which is half the Gini impurity
+    candidates = Candidates(
+        feature=feature,
+        is_category=bool(sample.data.is_category[feature]),
+        drawn=drawn,
+        thresholds=thresholds[positions],
+        missing_left=sides == 1,
+        gains=np.where(np.abs(free) <= tie, 0.0, free * unit),
+        allowed=bound > -np.inf,
+        tied=(bound > -np.inf) & (bound >= best - tie),
+        _sample=sample,
+        _order=(bench.entries[line, : draft["end"]] & ROW).astype(np.int32),
+        _ends=(positions + 1).astype(np.int32),
+    )
+    return candidates, best
+
+
+def _amounts(sample: Sample, rows: Ints | Int32s) -> tuple[Floats, float]:
     """What each row adds to the sums that `_statistics` reads, and where targets are measured from."""
     targets, weights = sample.targets[rows], sample.weights[rows]
     centre = 0.0
@@ -160,32 +165,32 @@ def _statistics(sums: Floats, centre: float, rules: Rules) -> Statistics:
 
 
 @kernel
-def _scan_all(
+def _ready(data: Presorted, targets: Floats, weights: Floats, rules: Rules, seed: int, bench: Bench) -> int:
+    """Make the rows that have weight the bench's one node. Give the number of lines that the grower tries."""
+    node = bench.drafts[0]
+    node.start, node.end = 0, load(data, weights, bench)
+    summarise(node, bench.entries[0][: node.end], targets, weights, rules, bench.tallies)
+    return choose_split(node, data, rules, seed, bench)[3]
+
+
+@kernel
+def _scan_line(
     data: Presorted,
-    targets: Floats,
-    weights: Floats,
     rule_sets: tuple[Rules, Rules],
-    seed: int,
     bench: Bench,
+    line: int,
     gains: Floats,
     thresholds: Floats,
-) -> int:
-    """Scan every line under each set of rules. Give the number of lines that the grower tries."""
-    node, count = bench.drafts[0], load(data, weights, bench)
-    node.start, node.end = 0, count
-    summarise(node, bench.entries[0][:count], targets, weights, rule_sets[1], bench.tallies)
-    for line in range(len(bench.features)):
-        entries, feature = bench.entries[line][:count], bench.features[line]
-        present = count_present(entries)
-        for which in range(2):
-            scan(node, entries, present, data.is_category[feature], rule_sets[which], bench.tallies)
-            for i in range(present):
-                for side in range(1 + (present < count)):
-                    gains[line, which, i, side] = bench.tallies.gains[side, i]
+) -> None:
+    """Write gains[set of rules, position, side for missing values], and each position's threshold."""
+    entries, feature = bench.entries[line][: len(thresholds)], bench.features[line]
+    present = count_present(entries)
+    for which in range(2):
+        scan(bench.drafts[0], entries, present, data.is_category[feature], rule_sets[which], bench.tallies)
         for i in range(present):
-            x, above = (
-                data.rows[entries[i] & ROW, feature],
-                data.rows[entries[(i + 1) % count] & ROW, feature],
-            )
-            thresholds[line, i] = x if data.is_category[feature] else between(x, above)
-    return choose_split(node, data, rule_sets[1], seed, bench)[3]
+            for side in range(1 + (present < len(entries))):
+                gains[which, i, side] = bench.tallies.gains[side, i]
+    for i in range(present):
+        thresholds[i] = data.rows[entries[i] & ROW, feature]
+        if not data.is_category[feature] and i + 1 < len(entries):
+            thresholds[i] = between(thresholds[i], data.rows[entries[i + 1] & ROW, feature])

@@ -175,3 +175,13 @@ def test_no_setting_gives_nan(family, n_classes, rate):
     assert model.stop_reason_ or model.n_rounds_ == 300
     last = model.working(model.n_rounds_run_ - 1)
     assert np.isfinite((last if family == "AdaBoost" else last[0]).learner.answer(X)).all()
+
+
+def test_a_learner_shows_the_class_that_it_voted_for_even_in_a_tie():
+    for seed in range(30):
+        random = np.random.default_rng(seed)
+        X, y = random.integers(0, 3, (12, 2)).astype(float), random.integers(0, 2 + seed % 2, 12)
+        model = core.AdaBoostClassifier(n_estimators=6).fit(X, y)
+        for index in range(model.n_rounds_run_):
+            one = model.working(index)
+            np.testing.assert_array_equal(one.learner.predict(X) != y, one.missed)
