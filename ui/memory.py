@@ -20,8 +20,8 @@ Result = TypeVar("Result")
 MEGABYTE = 2**20
 VISITOR_BUDGET = int(os.environ.get("BOUNDARY_LAB_FIT_MB", "1024")) * MEGABYTE
 SERVER_BUDGET = 2 * VISITOR_BUDGET  # for all the fits that are running at once
-# Small entries count as this much, so a class on small data fills a fraction of the cache's bytes.
-SMALLEST_ENTRY = 2 * MEGABYTE
+LARGE_ENTRY = 16 * MEGABYTE
+ENTRY_OVERHEAD = 20_000  # for the key, and the Python objects that `size_of` does not count
 
 EVERYONE = ""  # the owner of what is computed from built-in data
 
@@ -50,10 +50,16 @@ def size_of(value: object) -> int:
 
 
 class Memo:
-    """Least-recently-used results, bounded in bytes. Identical work that overlaps in time is done once."""
+    """Least-recently-used results, bounded in bytes. Identical work that overlaps in time is done once.
 
-    def __init__(self, capacity: int) -> None:
-        self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(capacity, lambda entry: entry[1])
+    Small and large results have a shelf each, so a class on small data neither fills the room that one big
+    fit needs nor pushes that fit out.
+    """
+
+    def __init__(self, small: int, large: int) -> None:
+        self._shelves: list[LRUCache[tuple[str, Hashable], tuple[Any, int]]] = [
+            LRUCache(capacity, lambda entry: entry[1]) for capacity in (small, large)
+        ]
         self._underway: dict[Hashable, threading.Event] = {}
         self._lock = threading.RLock()  # a collected visitor is forgotten from whichever thread is running
 
@@ -61,8 +67,9 @@ class Memo:
         key = (owner, key)
         while True:
             with self._lock:
-                if key in self._entries:
-                    return cast(Result, self._entries[key][0])
+                for shelf in self._shelves:
+                    if key in shelf:
+                        return cast(Result, shelf[key][0])
                 other = self._underway.get(key)
                 if other is None:
                     done = self._underway[key] = threading.Event()
@@ -71,9 +78,10 @@ class Memo:
             checkpoint()
         try:
             result = compute()
-            size = min(max(size_of(result), SMALLEST_ENTRY), int(self._entries.maxsize))
+            size = size_of(result) + ENTRY_OVERHEAD
+            shelf = self._shelves[size > LARGE_ENTRY]
             with self._lock:
-                self._entries[key] = (result, size)
+                shelf[key] = (result, min(size, int(shelf.maxsize)))
             return result
         finally:
             with self._lock:
@@ -82,11 +90,12 @@ class Memo:
 
     def forget(self, owner: str) -> None:
         with self._lock:
-            for key in [key for key in self._entries if cast(tuple[str, Any], key)[0] == owner]:
-                del self._entries[key]
+            for shelf in self._shelves:
+                for key in [key for key in shelf if key[0] == owner]:
+                    del shelf[key]
 
 
-results = Memo(VISITOR_BUDGET + 256 * MEGABYTE)
+results = Memo(small=256 * MEGABYTE, large=VISITOR_BUDGET)
 
 _reserved = 0
 _reserving = threading.Lock()

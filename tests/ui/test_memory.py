@@ -14,7 +14,7 @@ from ui.visitor import Visitor, visitor_with
 
 
 def test_identical_work_is_done_once():
-    memo, calls = Memo(100 * MEGABYTE), []
+    memo, calls = Memo(MEGABYTE, MEGABYTE), []
 
     def slow():
         calls.append(threading.current_thread())
@@ -27,18 +27,20 @@ def test_identical_work_is_done_once():
 
 
 def test_a_failure_is_not_remembered():
-    memo = Memo(100 * MEGABYTE)
+    memo = Memo(MEGABYTE, MEGABYTE)
     with pytest.raises(ZeroDivisionError):
         memo.get("", "key", lambda: 1 / 0)
     assert memo.get("", "key", lambda: 2) == 2
 
 
 def test_the_oldest_entry_leaves_when_the_bytes_run_out():
-    memo = Memo(25 * MEGABYTE)
+    memo = Memo(25 * MEGABYTE, 25 * MEGABYTE)
+    memo.get("", "large", lambda: bytes(20 * MEGABYTE))
     for key in "abc":
         memo.get("", key, lambda: {"nested": [np.zeros(10 * MEGABYTE, np.uint8)]})
     assert memo.get("", "c", lambda: "again") != "again"
     assert memo.get("", "a", lambda: "again") == "again"
+    assert memo.get("", "large", lambda: "again") != "again"
 
 
 def test_a_visitors_results_are_their_own_and_leave_with_them():

@@ -23,6 +23,7 @@ def view(scene: Scene) -> Picture:
         lines.append((scene.t("score.folds"), fold_scores(scene).mean(axis=0), QUERY))
     values = np.concatenate([scores for _, scores, _ in lines])
     low, high = span_of(values)
+    low, high = math.floor(low * 10) / 10, math.ceil(high * 10) / 10
     # R² has no floor; one wild value should not flatten the part that matters.
     span = (low, high) if scene.classifies or high < 0 else (max(low, -1.0), high)
     measure = scene.t("score.accuracy" if scene.classifies else "score.r2")
@@ -43,10 +44,10 @@ def across_slider(scene: Scene, title: str, upright: Axis, lines: list[tuple[str
     drawn = [line for line in lines if not np.isnan(line[1]).all()]
     here = xs[scene.position]
     dots = [marks.points([here], [values[scene.position]], colour, size=10) for _, values, colour in drawn]
-    traces = [curve(xs, values, name, colour, dashed=colour == TRAIN) for name, values, colour in drawn]
-    return plot(
-        title, across, upright, traces=traces, marks=[marks.rule(x=here), *dots], hovermode="x unified"
-    )
+    # The lines are marks, so that a drag of another slider wakes Plotly only when an axis must change.
+    paths = [marks.line(xs, values, colour, dashed=colour == TRAIN) for _, values, colour in drawn]
+    keys = [curve([np.nan], [np.nan], name, colour, dashed=colour == TRAIN) for name, _, colour in drawn]
+    return plot(title, across, upright, traces=keys, marks=[*paths, marks.rule(x=here), *dots])
 
 
 def fold_scores(scene: Scene) -> Floats:
