@@ -66,7 +66,8 @@ class Scene:
     @property
     def owner(self) -> str:
         """Whose results these are: anything from a visitor's own data is theirs alone."""
-        return self.visitor.token if self.visitor and sources.is_private(self.query) else EVERYONE
+        private = sources.is_private(self.query) or self.query.get("pin", "").startswith("own=")
+        return self.visitor.token if self.visitor and private else EVERYONE
 
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Cache a result under a key that names all that it depends on: start from `fit_key`, say."""

@@ -38,7 +38,8 @@ class Session:
     def store(self, page: Page, changes: Mapping[str, str | None]) -> None:
         for name, text in changes.items():
             if name in page.params:
-                home = self.shared if name in SITE or name in DATA else self.by_page.setdefault(page.name, {})
+                follows = name in SITE or name in DATA or name == "pin"
+                home = self.shared if follows else self.by_page.setdefault(page.name, {})
                 if text is None:
                     home.pop(name, None)
                 else:

@@ -8,13 +8,13 @@ import { shapePath } from "./shapes.js";
 const TILE = [240, 180]; // a thumbnail is drawn at this size, then scaled to its place
 
 function cell(tag, content) {
-  const { text, colour, shape, bar, tint, strong } =
+  const { text, colour, shape, bar, tint, strong, pick, chosen } =
     typeof content === "string" ? { text: content } : content;
   const marker = shape && svg("path", { d: shapePath(shape, 6, 6, 9), style: `fill:${colour}` });
   const wash = (share) => `color-mix(in srgb, ${colour ?? "var(--accent)"} ${share * 100}%, transparent)`;
   const element = html(
     tag,
-    { class: strong && "lab-strong" },
+    { class: strong && "lab-strong", "aria-current": chosen, ...picking(pick) },
     marker && svg("svg", { viewBox: "0 0 12 12" }, marker),
     text,
   );
@@ -34,6 +34,13 @@ const BLOCKS = {
   sentence: ({ text }) => html("p", {}, text),
   formula: ({ text }) => html("p", { class: "lab-formula" }, text),
   message: ({ text }) => html("p", { class: "lab-message", role: "status" }, text),
+
+  action: ({ text, pick }) =>
+    html(
+      "button",
+      { type: "button", class: "lab-button lab-action", onclick: () => settings.set(pick) },
+      text,
+    ),
 
   table({ head, rows, picks }) {
     const lines = rows.map((row, index) =>

@@ -107,6 +107,7 @@ function giveUp() {
   const picture = { kind: "message", text: settings.word("cancelled") };
   for (const view of present()) view.paint(picture, {});
   if (settings.chosen().all_rows === "1") settings.set({ all_rows: null });
+  if (settings.chosen().asked) settings.set({ asked: null });
 }
 
 function restThenFetchAhead() {

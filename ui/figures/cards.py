@@ -14,10 +14,22 @@ def message(text: str) -> Picture:
 
 
 def cell(
-    text: str, *, colour: str = "", shape: str = "", bar: float = 0, tint: float = 0, strong: bool = False
+    text: str,
+    *,
+    colour: str = "",
+    shape: str = "",
+    bar: float = 0,
+    tint: float = 0,
+    strong: bool = False,
+    pick: Mapping[str, str | None] | None = None,
+    chosen: bool = False,
 ) -> Cell:
-    """`colour` paints a marker of that `shape`, a `bar` of that share of the width, or a `tint`."""
+    """`colour` paints a marker of that `shape`, a `bar` of that share of the width, or a `tint`.
+
+    A click applies the settings in `pick`, and a `chosen` cell is outlined.
+    """
     style = {"colour": colour, "shape": shape, "bar": round(bar, 3), "tint": round(tint, 3), "strong": strong}
+    style |= {"pick": pick, "chosen": chosen}
     return {"text": text, **{name: value for name, value in style.items() if value}}
 
 
@@ -31,6 +43,11 @@ def table(
 def formula(text: str) -> Picture:
     """A line of arithmetic."""
     return {"kind": "formula", "text": text}
+
+
+def action(text: str, pick: Mapping[str, str | None]) -> Picture:
+    """A button that applies the settings in `pick`."""
+    return {"kind": "action", "text": text, "pick": pick}
 
 
 def card(title: str, *parts: str | Picture) -> Picture:
