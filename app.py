@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages import forest, knn, start, tree
+from pages import compare, forest, knn, start, tree
 from ui import site
 from ui.live.routes import routes
 from ui.page import PAGES
@@ -12,6 +12,7 @@ NAVIGATION = (
     knn.PAGE,
     tree.PAGE,
     forest.PAGE,
+    compare.PAGE,
 )
 PAGES.update({page.name: page for page in NAVIGATION})
 

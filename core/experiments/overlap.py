@@ -13,9 +13,13 @@ from core.data.split import Split
 @dataclass(frozen=True)
 class Overlap:
     same_data: bool
-    rows: Ints  # those that stand unchanged in both tables
+    rows: Ints  # those that stand unchanged in both tables, and have the same label in both splits
     test: Ints  # those of `rows` that both hold out
     train: Ints  # those of `rows` that both train on
+
+
+_NONE = np.empty(0, np.int64)
+DISJOINT = Overlap(False, _NONE, _NONE, _NONE)
 
 
 def same_task(a: Dataset, b: Dataset) -> bool:
@@ -23,7 +27,7 @@ def same_task(a: Dataset, b: Dataset) -> bool:
 
 
 def overlap(a: Dataset, b: Dataset, split_a: Split, split_b: Split) -> Overlap:
-    """`a` and `b` have all their columns, so the splits may keep different ones."""
+    """`a` and `b` are the tables behind the splits, before columns were chosen, turned or rescaled."""
     shared = min(len(a.target), len(b.target))
     columns = a.features.columns.intersection(b.features.columns)
     equal = np.zeros(shared, bool)
@@ -32,10 +36,10 @@ def overlap(a: Dataset, b: Dataset, split_a: Split, split_b: Split) -> Overlap:
             pd.util.hash_pandas_object(data.features[columns].iloc[:shared], index=False).to_numpy()
             for data in (a, b)
         )
-        equal = (first == second) & (split_a.dataset.target[:shared] == split_b.dataset.target[:shared])
-    rows = np.flatnonzero(equal)
+        equal = (first == second) & (a.target[:shared] == b.target[:shared])
+    rows = np.flatnonzero(equal & (split_a.dataset.target[:shared] == split_b.dataset.target[:shared]))
     return Overlap(
-        same_data=len(rows) == len(a.target) == len(b.target),
+        same_data=int(equal.sum()) == len(a.target) == len(b.target),
         rows=rows,
         test=np.intersect1d(rows, np.intersect1d(split_a.test, split_b.test)),
         train=np.intersect1d(rows, np.intersect1d(split_a.train, split_b.train)),

@@ -10,6 +10,7 @@ from sklearn.base import clone
 
 from core.arrays import Floats
 from core.data.dataset import Dataset
+from core.data.disturb import Disturbance, disturb
 from core.data.split import LIVE_ROWS, split_rows
 from core.model import Model
 from core.scoring import sweep_scores
@@ -25,6 +26,7 @@ def scores_over_splits(
     seeds: Sequence[int],
     values: Sequence[int],
     most: int | None = LIVE_ROWS,
+    disturbance: Disturbance | None = None,
 ) -> Floats:
     """(models, seeds, values) test scores. Each model is fitted once a seed, at the last of the ascending
     `values` of its swept parameter, and every model meets the same splits."""
@@ -32,7 +34,7 @@ def scores_over_splits(
     scores = np.empty((len(models), len(seeds), len(values)))
     for turn, seed in enumerate(seeds):
         with part(turn, len(seeds)):
-            split = split_rows(dataset, test_share, seed, most)
+            split = disturb(split_rows(dataset, test_share, seed, most), disturbance or Disturbance())
             for index, model in enumerate(longest):
                 with part(index, len(models)):
                     fitted = split.fit(clone(model))

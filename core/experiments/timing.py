@@ -8,8 +8,8 @@ from sklearn.base import clone
 from core.data.split import Split
 from core.model import Model
 
-MOST_TRIES = 3
-LONG_ENOUGH = 0.005  # seconds; a shorter fit is too easily disturbed to be timed once
+TRIES = 2
+LONG_ENOUGH = 0.02  # seconds; a shorter fit is too easily disturbed to be timed once
 
 
 def timed_fit(model: Model, split: Split) -> tuple[Model, float]:
@@ -18,7 +18,7 @@ def timed_fit(model: Model, split: Split) -> tuple[Model, float]:
     A fit during which a kernel was compiled or loaded is repeated.
     """
     times = []
-    for _ in range(MOST_TRIES):
+    for _ in range(TRIES):
         fitted = clone(model)
         with install_recorder("numba:compiler_lock") as compiling:
             started = time.perf_counter()

@@ -1,0 +1,157 @@
+"""What the experiments add to every algorithm page: settings, views, a stage, tabs and the pin button."""
+
+import math
+from collections.abc import Mapping
+from functools import partial
+
+import streamlit as st
+
+from core.problem import Problem
+from ui import session
+from ui.experiments import heat_map, learning, log, verdict, versus
+from ui.experiments.pin import Pin, pin_of
+from ui.experiments.recipe import ingredients, label, model_settings
+from ui.experiments.request import Requests
+from ui.live.elements import live, side_by_side
+from ui.page import Algorithm, Picture, Stage, Tab, Table, View
+from ui.params import Choice
+from ui.scene import Scene
+from ui.shared_params import DATA
+from ui.text import fixed, percent, plain
+
+STAGE = "versus"
+PICTURES = ("versus_a", "versus_b", "versus_difference")
+WORDS = ("versus_flips", "versus_luck")
+WORDS_HEIGHT = "6.6rem"
+
+VIEWS: Mapping[str, View] = {
+    "versus_a": versus.picture_of_a,
+    "versus_b": versus.picture_of_b,
+    "versus_difference": versus.difference,
+    "versus_flips": verdict.flipped,
+    "versus_luck": verdict.luck,
+    "heat_map": heat_map.view,
+    "learning_curve": learning.view,
+}
+
+
+def params(own: Table) -> Table:
+    axis = Choice(default="", options=tuple(own))
+    return {"pin": Pin(resets=("view",)), "asked": Requests(), **dict.fromkeys(heat_map.AXES, axis)}
+
+
+def stages(own: Mapping[str, Stage]) -> dict[str, Stage]:
+    """While a model is pinned, a page opens on A beside B, under the controls that it would open with."""
+    columns = [(1.0, [view]) for view in (*PICTURES, *WORDS)]
+
+    def under(stage: Stage, variant: Stage) -> Stage:
+        return Stage(columns, variant.controls, lambda scene: stage.applies(scene) and variant.applies(scene))
+
+    variants = [under(stage, variant) for stage in own.values() for variant in (*stage.variants, stage)]
+    return {STAGE: Stage(columns, variants[0].controls, lambda scene: bool(scene["pin"]), variants), **own}
+
+
+def scores(usual: View, scene: Scene) -> Picture:
+    return verdict.scores(scene) if scene["view"] == STAGE else usual(scene)
+
+
+def more(scene: Scene) -> list[str]:
+    """Beside A, the sidebar also holds the model's controls that only other stages have."""
+    assert isinstance(scene.page, Algorithm)
+    others = [name for name in model_settings(scene) if name not in DATA] if scene["view"] == STAGE else []
+    return list(dict.fromkeys([*others, *scene.page.more]))
+
+
+def draw_stage(scene: Scene) -> None:
+    side_by_side(scene, *PICTURES, height=f"calc(var(--stage) - {WORDS_HEIGHT} - 0.5rem)")
+    side_by_side(scene, *WORDS, height=WORDS_HEIGHT)
+
+
+def pin_buttons(scene: Scene) -> None:
+    """These act in the script's body: a callback would pin the scene from before the last drag."""
+    t = scene.t
+    if scene.query.get("view") == STAGE:  # it is the default, and would outlive the pin if it were kept
+        session.choose(scene, view=None)
+    if st.button(t("pin.again" if scene["pin"] else "pin.pin"), key="pin", help=t("pin.help")):
+        try:
+            _pin(scene, pin_of(log.record(scene)))
+        except Problem as problem:
+            st.toast(plain(t.problem(problem)))
+    if scene["pin"] and st.button(t("pin.unpin"), key="unpin"):
+        _pin(scene, None)
+
+
+def _pin(scene: Scene, pin: str | None) -> None:
+    session.choose(scene, pin=pin)
+    st.rerun()
+
+
+def _sweep_tab(scene: Scene) -> None:
+    names, chosen = heat_map.sweepable(scene), dict(zip(heat_map.AXES, heat_map.axes(scene), strict=True))
+
+    def changed(axis: str, other: str) -> None:
+        name = st.session_state[axis]
+        session.choose(scene, **{axis: name, other: chosen[axis if name == chosen[other] else other]})
+
+    with st.container(horizontal=True):
+        for axis, other in (heat_map.AXES, heat_map.AXES[::-1]):
+            st.session_state[axis] = chosen[axis]
+            st.selectbox(
+                scene.t(f"sweep.{axis}"),
+                names,
+                format_func=partial(label, scene),
+                key=axis,
+                on_change=changed,
+                args=(axis, other),
+                width=240,
+            )
+    live(scene, "heat_map")
+
+
+def _log_tab(scene: Scene) -> None:
+    t, runs = scene.t, log.runs(scene.visitor)
+    if not runs:
+        st.caption(t("log.empty"))
+        return
+    st.download_button(
+        t("log.download"),
+        partial(log.as_csv, runs),
+        "pinned-runs.csv",
+        "text/csv",
+        key="download_runs",
+        on_click="ignore",
+    )
+    for number, run in reversed(list(enumerate(runs, 1))):
+        with st.container(horizontal=True, vertical_alignment="center", border=True):
+            st.text(f"{number}. {_summary(scene, run)}", width="stretch")
+            if st.button(t("log.open"), key=f"open_run_{number}"):
+                _open(scene, run)
+            if st.button(t("pin.pin"), key=f"pin_run_{number}", disabled=pin_of(run) == scene["pin"]):
+                _pin(scene, pin_of(run))
+
+
+def _summary(scene: Scene, run: log.Run) -> str:
+    t, show = scene.t, percent if run["measure"] == "accuracy" else fixed
+    train, test = (show(math.nan if score is None else score) for score in (run["train"], run["test"]))
+    scores = t("log.scores", measure=t(f"score.{run['measure']}"), train=train, test=test)
+    settings = "  ".join(f"{name}={text}" for name, text in run["settings"].items() if text)
+    return f"{t(run['page'] + '.title')} · {scores}\n{settings}"
+
+
+def _open(scene: Scene, run: log.Run) -> None:
+    """Go back to a run. A stays pinned."""
+    try:
+        log.rebuild(run, scene)
+    except Problem as problem:
+        st.toast(plain(scene.t.problem(problem)))
+        return
+    # A link leaves private settings as they are, and these would change the run's data.
+    session.current().store(scene.page, dict.fromkeys(ingredients(scene)))
+    session.go_to(run["page"], run["query"] | ({"pin": scene["pin"]} if scene["pin"] else {}))
+
+
+TABS: Mapping[str, Tab] = {
+    "sweep": Tab(_sweep_tab),
+    "learning": Tab(lambda scene: live(scene, "learning_curve", height="22rem")),
+    "runs": Tab(_log_tab),
+}

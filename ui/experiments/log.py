@@ -1,0 +1,110 @@
+"""A visitor's pinned runs, from every page. The log is plain data that JSON can hold."""
+
+import hashlib
+import math
+import secrets
+from typing import TypedDict
+
+import pandas as pd
+
+from core.problem import Problem
+from core.tables.export import to_csv
+from ui import sources
+from ui.experiments.recipe import ingredients, recipe
+from ui.page import PAGES
+from ui.params import write
+from ui.scene import Scene
+from ui.visitor import Visitor
+
+LONGEST = 100
+
+
+class Run(TypedDict):
+    id: str
+    page: str
+    query: dict[str, str]  # what rebuilds it, private settings included
+    settings: dict[str, str]  # all that the model was made from, defaults included, private settings not
+    fingerprint: str  # of the data, where it is the visitor's own
+    measure: str  # "accuracy" or "r2"
+    train: float | None
+    test: float | None
+
+
+def runs(visitor: Visitor | None) -> list[Run]:
+    """Oldest first."""
+    return list(visitor.belongings.get("runs", ())) if visitor else []
+
+
+def replace_runs(visitor: Visitor, new: list[Run]) -> None:
+    visitor.belongings["runs"] = new[-LONGEST:]
+
+
+def record(scene: Scene) -> Run:
+    """Add the scene's model to its visitor's log, unless it is there already."""
+    assert scene.visitor
+    query = recipe(scene)
+    private = sources.is_private(query) or any(scene.param(name).private for name in query)
+    train, test = (float(side.score[scene.position]) for side in scene.scores)
+    shown = [
+        name for name in ingredients(scene) if scene.param(name).applies and not scene.param(name).private
+    ]
+    run = Run(
+        id=secrets.token_hex(6),
+        page=scene.page.name,
+        query=query,
+        settings={name: write(scene[name]) for name in shown},
+        fingerprint=_fingerprint(scene) if private else "",
+        measure="accuracy" if scene.classifies else "r2",
+        train=None if math.isnan(train) else train,
+        test=None if math.isnan(test) else test,
+    )
+    earlier = runs(scene.visitor)
+    for other in earlier:
+        if {**other, "id": run["id"]} == run:
+            return other
+    replace_runs(scene.visitor, [*earlier, run])
+    return run
+
+
+def rebuild(run: Run, beside: Scene) -> Scene:
+    """The run's scene, in the language of `beside`. It is refused if its data is no longer the same."""
+    scene = Scene(PAGES[run["page"]], run["query"] | {"lang": beside["lang"]}, beside.visitor)
+    if run["fingerprint"]:
+        try:
+            intact = _fingerprint(scene) == run["fingerprint"]
+        except Problem:
+            intact = False
+        if not intact:
+            raise data_gone()
+    return scene
+
+
+def data_gone() -> Problem:
+    return Problem("pinned_data_gone", "The data that this run was trained on is no longer here.")
+
+
+def as_csv(log: list[Run]) -> bytes:
+    """A row for each run, and a column for each setting by its name in links."""
+    rows = [
+        {
+            "run": number,
+            "algorithm": run["page"],
+            "measure": run["measure"],
+            "train_score": run["train"],
+            "test_score": run["test"],
+            "own_data": int(bool(run["fingerprint"])),
+            **run["settings"],
+        }
+        for number, run in enumerate(log, 1)
+    ]
+    return to_csv(pd.DataFrame(rows))
+
+
+def _fingerprint(scene: Scene) -> str:
+    def compute() -> str:
+        data = scene.source
+        cells = pd.util.hash_pandas_object(data.features, index=False).to_numpy()
+        names = repr((list(data.features), data.target_name, data.classes))
+        return hashlib.sha256(cells.tobytes() + data.target.tobytes() + names.encode()).hexdigest()
+
+    return scene.remember((sources.key(scene), "fingerprint"), compute)

@@ -1,0 +1,101 @@
+"""A and B together: what may be compared, and their answers there."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.arrays import Floats, Ints
+from core.data.disturb import Disturbance
+from core.experiments.overlap import DISJOINT, Overlap, overlap, same_task
+from core.scoring import predictions_of
+from ui.experiments.pin import pinned
+from ui.scene import Scene
+from ui.text import fixed, percent
+from ui.views.plane import PlaneView
+
+CELLS = 160  # three pictures share the stage, so each is small
+
+
+class SmallPlane(PlaneView):
+    def point_size(self) -> float:
+        return 0.75 * super().point_size()
+
+
+class Pair:
+    def __init__(self, scene: Scene) -> None:
+        self.a, self.b = pinned(scene), scene
+        self.key_of_a = (self.a.fit_key, self.a[self.a.page.main])
+
+    @cached_property
+    def overlap(self) -> Overlap:
+        a, b = self.a, self.b
+
+        def compute() -> Overlap:
+            if not (_what_ifs(a).rare or _what_ifs(b).rare):
+                return overlap(a.source, b.source, a.split, b.split)
+            # Removing rows renumbers the rest, so only the very same removal leaves rows to match.
+            if _what_ifs(a).rare != _what_ifs(b).rare or not np.array_equal(a.split.test, b.split.test):
+                return DISJOINT
+            return overlap(a.split.dataset, b.split.dataset, a.split, b.split)
+
+        return b.remember((a.split_key, b.split_key, "overlap"), compute)
+
+    @property
+    def same_test_rows(self) -> bool:
+        return len(self.overlap.test) == len(self.a.split.test) == len(self.b.split.test)
+
+    @cached_property
+    def same_plane(self) -> bool:
+        """Whether both models answer the same question at every point of one plane."""
+        a, b = self.a, self.b
+        return a.flat and _coordinates(a) == _coordinates(b) and same_task(a.source, b.source)
+
+    def predictions(self, rows: Ints) -> tuple[NDArray[Any], NDArray[Any]]:
+        """A's and B's, for some of `overlap.rows`."""
+        a, b = self.a, self.b
+        key = (self.key_of_a, "predictions", rows.tobytes())
+        return b.remember(key, lambda: _predictions(a, rows)), _predictions(b, rows)
+
+    def plane_of_a(self) -> PlaneView:
+        plane = SmallPlane(self.a)
+        if self.same_plane:
+            plane.box = PlaneView(self.b).box
+        return plane
+
+    def surfaces(self) -> tuple[NDArray[Any], NDArray[Any]]:
+        """A's and B's predictions across the plane that they share."""
+        plane = self.plane_of_a()
+        of_a = self.b.remember((self.key_of_a, "surface", plane.box), lambda: _surface(plane))
+        return of_a, _surface(PlaneView(self.b))
+
+
+def _what_ifs(scene: Scene) -> Disturbance:
+    return scene.split_key[1]
+
+
+def _coordinates(scene: Scene) -> tuple[object, ...]:
+    """All that gives a point of the plane its meaning."""
+    by = _what_ifs(scene)
+    return scene["data"], scene["x"], scene.split.columns, by.turn, by.unit, by.unit != 1 and by.unit_of
+
+
+def _predictions(scene: Scene, rows: Ints) -> NDArray[Any]:
+    return (
+        predictions_of(scene.model, scene.model.answer(scene.split.rows[rows])) if len(rows) else np.empty(0)
+    )
+
+
+def _surface(plane: PlaneView) -> Floats:
+    return predictions_of(plane.scene.model, plane.answers(plane.scene.model, CELLS))
+
+
+def score_text(scene: Scene, score: float) -> str:
+    return percent(score) if scene.classifies else fixed(score)
+
+
+def gain_text(scene: Scene, gain: float) -> str:
+    """A difference of scores, with its sign; for accuracy, in percentage points."""
+    size = fixed(100 * gain, 1) if scene.classifies else fixed(gain)
+    return f"+{size}" if gain > 0 else size

@@ -1,0 +1,65 @@
+"""The pinned model, A. One setting holds it: a query of its own, such as `page=knn&data=moons&k=3`.
+
+A model of the visitor's own data is `own=<id>` instead, which means something only beside their log.
+"""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from urllib.parse import parse_qsl, urlencode
+
+from core.problem import Problem
+from ui import sources
+from ui.experiments import log
+from ui.page import PAGES, Algorithm
+from ui.params import Param
+from ui.scene import Scene
+
+OWN = re.compile(r"own=([0-9a-f]{12})")
+LONGEST = 8000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pin(Param):
+    default: str = ""
+
+    def parse(self, text: str) -> str:
+        if len(text) > LONGEST or not (OWN.fullmatch(text) or _is_sound(text)):
+            raise ValueError(text)
+        return text
+
+
+@lru_cache(maxsize=256)
+def _is_sound(text: str) -> bool:
+    """Whether it names an algorithm and public data, and every setting would pass in a link of its own."""
+    query = dict(parse_qsl(text))
+    page = PAGES.get(query.pop("page", ""))
+    if not isinstance(page, Algorithm) or "pin" in query or not query.keys() <= page.params.keys():
+        return False
+    if sources.is_private(query):
+        return False
+    scene = Scene(page, query)
+    for name in query:
+        with suppress(Problem):  # the views will say why there is no model
+            scene[name]
+            if scene.param(name).private:
+                return False
+    return not scene.refused
+
+
+def pin_of(run: log.Run) -> str:
+    return f"own={run['id']}" if run["fingerprint"] else urlencode({"page": run["page"], **run["query"]})
+
+
+def pinned(scene: Scene) -> Scene:
+    """A, for the scene B."""
+    if own := OWN.fullmatch(scene["pin"]):
+        for run in log.runs(scene.visitor):
+            if run["id"] == own[1]:
+                return log.rebuild(run, scene)
+        raise log.data_gone()
+    if not scene["pin"]:
+        raise Problem("nothing_pinned", "No model is pinned.")
+    query = dict(parse_qsl(scene["pin"]))
+    return Scene(PAGES[query.pop("page")], query | {"lang": scene["lang"]}, scene.visitor)

@@ -1,0 +1,95 @@
+"""The settings that a model is made from, as against those that only choose what is shown."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ui.page import Algorithm
+from ui.params import Choice, Flag, Number, Picks, write
+from ui.scene import Scene
+from ui.shared_params import DATA, SITE
+from ui.text import number
+
+
+class _Watched(Scene):
+    """Notes which settings are read."""
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene.page, scene.query, scene.visitor)
+        self.read: set[str] = set()
+
+    def __getitem__(self, name: str) -> Any:
+        self.read.add(name)
+        return super().__getitem__(name)
+
+
+def ingredients(scene: Scene) -> list[str]:
+    """The names of all the settings that the data, the split and the estimator depend on."""
+    assert isinstance(scene.page, Algorithm)
+    watched = _Watched(scene)
+    watched.split_key  # noqa: B018
+    scene.page.estimator(watched)
+    return [
+        name
+        for name in scene.page.params
+        if name not in SITE
+        and (name in watched.read or (scene.param(name).arg and scene.param(name).applies))
+    ]
+
+
+def model_settings(scene: Scene) -> list[str]:
+    """The ingredients that are the model's own and that have a control."""
+    return [
+        name
+        for name in ingredients(scene)
+        if isinstance(param := scene.param(name), Number | Choice | Flag)
+        and param.applies
+        and (param.arg or name not in DATA)
+    ]
+
+
+def recipe(scene: Scene) -> dict[str, str]:
+    """A query that gives this model again. Pages open on different data, so the data is always named."""
+    values = {name: scene[name] for name in ingredients(scene) if name in scene.query}
+    return {"data": scene["data"]} | {name: scene.query[name] for name in values if name not in scene.refused}
+
+
+def label(scene: Scene, name: str) -> str:
+    return scene.t.find(f"param.{name}.label") or name
+
+
+def value_text(scene: Scene, name: str, value: Any) -> str:
+    param = scene.param(name)
+    if isinstance(param, Number):
+        return number(value, 6)
+    if isinstance(param, Flag):
+        return scene.t("recipe.on" if value else "recipe.off")
+    if isinstance(param, Choice):
+        return param.names.get(value) or scene.t(f"param.{name}.{value}")
+    if isinstance(param, Picks) and param.names:
+        names = [param.names[pick] for pick in value]
+        return " + ".join(names) or scene.t(f"param.{name}.none", count=param.count)
+    if isinstance(value, tuple):
+        return f"({', '.join(map(number, value))})" if value else scene.t("recipe.default")
+    return write(value)
+
+
+def describe(scene: Scene, names: Iterable[str]) -> str:
+    """Such as "k = 7, Weights = Equal"."""
+    short = {name: scene.t.find(f"param.{name}.short") or label(scene, name) for name in names}
+    return scene.t.listing([f"{short[name]} = {value_text(scene, name, scene[name])}" for name in short])
+
+
+def changes(a: Scene, b: Scene) -> list[str]:
+    """What differs between two models, in words."""
+    said = [] if a.page is b.page else [f"{a.t('title')} → {b.t('title')}"]
+    used = {*ingredients(a), *ingredients(b)}
+    for name in b.page.params:
+        if name not in used or not (a.page is b.page or name in DATA):
+            continue
+        if b.param(name).private:
+            if a[name] != b[name]:
+                said.append(b.t("recipe.data_edited"))
+        elif a[name] != b[name] and (a.param(name).applies or b.param(name).applies):
+            before, after = value_text(a, name, a[name]), value_text(b, name, b[name])
+            said.append(b.t("recipe.change", name=label(b, name), before=before, after=after))
+    return list(dict.fromkeys(said))
