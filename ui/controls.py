@@ -72,7 +72,7 @@ def _slider(scene: Scene, name: str, param: Number, label: str, help_text: str |
         "default": write(param.default),
         "resets": param.resets,
         "also": dict(param.also),
-        "plays": name == scene.page.main,
+        "plays": param.plays or name == scene.page.main,
         "holdsAxes": name in DATA and "zoom" not in param.resets,
     }
     element("slider", name, data)

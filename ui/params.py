@@ -52,6 +52,7 @@ class Number(Param):
     step: float = 1
     limit: float | None = None  # the most that may be typed or linked, if that is past the slider's end
     endless: bool = False  # one more notch, for infinity
+    plays: bool = False  # it has the main slider's step and Play buttons
     stops: tuple[float, ...] = ()  # uneven notches, in place of steps
     also: Mapping[str, str] = field(default_factory=dict)  # settings that a move of this slider applies too
 

@@ -14,9 +14,9 @@ from ui.text import LANGUAGES
 TINY_TABLE = 30  # rows; a textbook's table is worked whole, with no test rows
 LARGEST_SEED = 2**31 - 1
 
+ABOUT_FIT = ("a0", "a1", "step", "ascent_rate", "outlier", "copies", "class")  # a particular logistic fit
 # These point into a particular table's columns, or a particular tree.
-ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "view", "unit_of")
-ABOUT_COLUMNS += ("a0", "a1", "step", "ascent_rate", "outlier", "copies", "class")  # or into a logistic fit
+ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "trial", "ccp_alpha", "view", "unit_of", *ABOUT_FIT)
 ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows")
 
 

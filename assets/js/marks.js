@@ -64,6 +64,10 @@ const DRAW = {
     const halo = "stroke:var(--paper);stroke-width:3;paint-order:stroke";
     const style = `fill:${mark.colour};font-size:${12 * scale.zoom}px;${halo}`;
     const x = scale.x(mark.x);
+    if (mark.line !== null) {
+      const y = scale.y(mark.y) + 14 * (mark.line + 1) * scale.zoom;
+      return svg("text", { x, y, "text-anchor": "middle", style }, mark.text);
+    }
     const flipped = x > scale.width * 0.75;
     const place = {
       x: x + (flipped ? -9 : 9),

@@ -61,8 +61,9 @@ def rule(*, x: float | None = None, y: float | None = None, colour: str = INK) -
     return {"kind": "rule", "x": x, "y": y, "colour": colour}
 
 
-def label(x: float, y: float, text: str, colour: str = INK) -> Mark:
-    return {"kind": "label", "x": x, "y": y, "text": text, "colour": colour}
+def label(x: float, y: float, text: str, colour: str = INK, *, line: int | None = None) -> Mark:
+    """Beside its point; or centred under it, on that `line` of text."""
+    return {"kind": "label", "x": x, "y": y, "text": text, "colour": colour, "line": line}
 
 
 def image(cells: Bytes, box: Box, palette: Sequence[tuple[str, float]], *, edges: bool = False) -> Mark:
