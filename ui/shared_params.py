@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 import numpy as np
 
+from core.data.drawing import Drawing
+from core.data.own import Recipe
 from core.data.split import LIVE_ROWS
 from ui import sources, what_ifs
 from ui.page import Table
-from ui.params import Choice, Flag, Number, Param, Picks, Point, Window
+from ui.params import Choice, Document, Flag, Id, Number, Param, Picks, Point, Window
 from ui.scene import Scene
 from ui.text import LANGUAGES
 
@@ -17,11 +19,11 @@ LARGEST_SEED = 2**31 - 1
 ABOUT_FIT = ("a0", "a1", "step", "ascent_rate", "outlier", "copies", "class")  # a particular logistic fit
 # These point into a particular table's columns, or a particular tree.
 ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "trial", "ccp_alpha", "view", "unit_of", *ABOUT_FIT)
-ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows")
+ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows", "own", "sketch", "draw")
 
 
 def data_choice(default: str) -> Param:
-    return Choice(default=default, options=sources.NAMES, style="menu", resets=ABOUT_DATA)
+    return Choice(default=default, options=sources.CHOICES, style="menu", resets=ABOUT_DATA)
 
 
 def _size(scene: Scene) -> Param:
@@ -44,11 +46,13 @@ def _features(scene: Scene) -> Param:
 
 def _test_share(scene: Scene) -> Param:
     tiny = not sources.is_generated(scene) and len(scene.source.target) <= TINY_TABLE
-    return Number(default=0.0 if tiny else 0.3, low=0, high=0.9, step=0.05)
+    default = sources.drawing(scene).test if sources.is_drawn(scene) else 0.0 if tiny else 0.3
+    return Number(default=default, low=0, high=0.9, step=0.05)
 
 
 def _split_seed(scene: Scene) -> Param:
-    return Number(default=scene["seed"], low=0, high=999, limit=LARGEST_SEED, applies=scene["test"] > 0)
+    applies = scene["test"] > 0 and not sources.is_drawn(scene)
+    return Number(default=scene["seed"], low=0, high=999, limit=LARGEST_SEED, applies=applies)
 
 
 def _all_rows(scene: Scene) -> Param:
@@ -83,14 +87,30 @@ def _query_row(scene: Scene) -> Param:
         return int(rows[np.abs(ranks - len(rows) / 2).max(axis=1).argmin()])
 
     default = scene.remember((scene.split_key, "middle"), middle) + 1
-    rows = len(split.rows)
-    return Number(default=default, low=1, high=min(rows, 2000), limit=rows, resets=("q",))
+    rows, applies = len(split.rows), not sources.canvas(scene)
+    return Number(default=default, low=1, high=min(rows, 2000), limit=rows, applies=applies, resets=("q",))
+
+
+def _query_point(scene: Scene) -> Param:
+    """On a drawing it starts in the middle, since rows come and go."""
+    middle: tuple[float, ...] = ()
+    if drawing := sources.canvas(scene):
+        middle = tuple(
+            0.0 if categories else float(f"{(drawing.box[2 * side] + drawing.box[2 * side + 1]) / 2:.12g}")
+            for side, categories in enumerate(drawing.categories)
+        )
+    return Point(default=middle, size=scene.n_features, gaps=True)
 
 
 SITE: Table = {"lang": Choice(default="en", options=LANGUAGES)}
 
 DATA: Table = {
     "data": data_choice("moons"),
+    "own": Id(),
+    "recipe": Document(read=Recipe.parse, resets=(*ABOUT_COLUMNS, "features", "row")),
+    "sketch": Id(),
+    "drawn": Document(read=Drawing.parse),
+    "draw": lambda scene: Flag(default=sources.is_drawn(scene)),
     "n": _size,
     "noise": _noise,
     "seed": _seed,
@@ -104,7 +124,7 @@ DATA: Table = {
     "y": _axis(1),
     "zoom": Window(),
     "row": _query_row,
-    "q": lambda scene: Point(size=scene.n_features, gaps=True),
+    "q": _query_point,
 }
 
 STANDARDISE = Flag(arg="standardize")
