@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -58,7 +60,7 @@ def test_another_sample_moves_one_tree_more_than_the_forest(settings):
         assert all(picture["figure"] == pictures[0]["figure"] for picture in pictures)
         images = [picture["marks"][0] for picture in pictures]
         colours = [np.array([colour for colour, _ in image["palette"]])[image["cells"]] for image in images]
-        return np.mean([a != b for a, b in zip(colours, colours[1:], strict=False)])
+        return np.mean([a != b for a, b in pairwise(colours)])
 
     assert 0 < change("resampled_forest") < change("resampled_tree")
 
