@@ -1,0 +1,139 @@
+"""Logistic regression."""
+
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from core import LogisticRegression
+from core.problem import Problem
+from ui.experiments import bench
+from ui.live.elements import live
+from ui.page import Picture, Stage, Tab
+from ui.params import Param
+from ui.scene import Scene
+from ui.session import choose
+from ui.sidebar import data_sidebar
+from ui.text import fixed
+from ui.views import results
+from ui.views.logistic import climb, equation, fit, sigmoid, threshold, why
+from ui.views.logistic.settings import PARAMS
+from ui.workbench import algorithm
+
+CUTTING = ("threshold", "class", "step")
+TALLIES = (0.9, ["confusion", "rates"])
+
+STAGES = {
+    "why": Stage([(1, ["line"]), (1, ["curve_fit"])], ("outlier", "copies", "outlier_y")),
+    "fit": Stage(
+        [(1.2, ["sigmoid"]), (1, ["likelihood"]), (0.95, ["equation"])],
+        ("step", "solver", "form"),
+        variants=[
+            Stage(
+                [(1.25, ["boundary"]), (1, ["sigmoid", "likelihood"]), (0.8, ["equation"])],
+                ("step", "solver", "degree"),
+                lambda scene: scene.n_features == 2,
+            )
+        ],
+    ),
+    "threshold": Stage(
+        [(1.2, ["sigmoid"]), (1, ["roc"]), TALLIES],
+        CUTTING,
+        variants=[
+            Stage(
+                [(1.25, ["boundary"]), (0.95, ["roc"]), TALLIES], CUTTING, lambda scene: scene.n_features == 2
+            )
+        ],
+    ),
+    "slice": Stage(
+        [(2, ["boundary"]), (1, ["equation"])], ("step", "l2", "degree"), lambda scene: not scene.flat
+    ),
+}
+
+
+def estimator(scene: Scene) -> LogisticRegression:
+    fit.require_classes(scene)
+    by_hand = fit.two_coefficients(scene) and (scene["a0"] or scene["a1"])
+    return LogisticRegression(start=(scene["a0"], scene["a1"]) if by_hand else None)
+
+
+def notice(scene: Scene) -> list[str]:
+    if scene["view"] != "threshold":
+        return [climb.status(scene)]
+    return [threshold.notice(scene), "" if fit.is_estimate(scene) else scene.t("threshold.no_estimate")]
+
+
+def scores(scene: Scene) -> Picture:
+    if scene["view"] == "why":
+        return why.scores(scene)
+    board = results.scores(scene, notice(scene))
+    if scene["view"] != "threshold":
+        board["figures"].append((scene.t("climb.measure"), fixed(scene.model.path_.log_likelihood[-1]), ""))
+    return board
+
+
+def stage_switch(scene: Scene) -> Param:
+    """The stages keep the order of the lesson, but the page opens on the second."""
+    switch = Scene(WORKBENCH, scene.query, scene.visitor).param("view")
+    return replace(switch, default="fit") if switch.default == "why" else switch
+
+
+def predicts_numbers(scene: Scene) -> bool:
+    try:
+        return not scene.classifies
+    except Problem:  # the data cannot be had, and the workbench says so
+        return False
+
+
+def offer(scene: Scene, data: str) -> None:
+    view = scene["view"] if scene["view"] in ("why", "threshold") else None
+    st.button(
+        scene.t(f"offer.{data}"), key=f"offer_{data}", on_click=lambda: choose(scene, data=data, view=view)
+    )
+
+
+def draw(scene: Scene) -> None:
+    if predicts_numbers(scene):
+        with st.sidebar:
+            data_sidebar(scene)
+        st.title(scene.t("title"), anchor=False)
+        st.info(scene.t("problem.logistic_needs_classes"))
+        with st.container(horizontal=True):
+            offer(scene, "hours_pass")
+            offer(scene, "moons")
+        return
+    WORKBENCH.draw(scene)
+    if not fit.along_x(scene):
+        with st.sidebar:
+            st.caption(scene.t("offer.by_hand"))
+            offer(scene, "hours_pass")
+
+
+WORKBENCH = algorithm(
+    "logistic",
+    main="step",
+    params=PARAMS,
+    estimator=estimator,
+    notice=notice,
+    views={
+        "scores": partial(bench.scores, scores),
+        "line": partial(why.view, which=0),
+        "curve_fit": partial(why.view, which=1),
+        "sigmoid": sigmoid.view,
+        "likelihood": climb.view,
+        "equation": equation.view,
+        "roc": threshold.roc,
+        "rates": threshold.rates,
+        "terms": equation.terms_view,
+        "rows": climb.rows_view,
+    },
+    stages=STAGES,
+    reasons="terms",
+    reasons="terms",
+    more=["class", "a0", "a1", "ascent_rate", "l2", "degree", "threshold", "solver", "form", "row"],
+    tabs={
+        "working": Tab(lambda scene: live(scene, "terms")),
+        "likelihood": Tab(lambda scene: live(scene, "rows")),
+    },
+)
+PAGE = replace(WORKBENCH, params={**WORKBENCH.params, "view": stage_switch}, draw=draw)

@@ -1,0 +1,149 @@
+"""Why the sigmoid: a straight line and the sigmoid on one feature, with an outlier to drag."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.arrays import Bools, Floats
+from core.logistic.versus_line import Rival, overlap, rivals
+from core.problem import Problem
+from core.scoring import ROWS_KEPT
+from ui.figures import marks
+from ui.figures.cards import scoreboard
+from ui.figures.palette import INK, MUTED
+from ui.figures.plot import axis, key, plot, span_of
+from ui.page import Picture
+from ui.scene import Scene
+from ui.text import number, percent
+from ui.views.logistic import fit
+from ui.views.logistic.sigmoid import CURVE_POINTS, point_size, regions, scatter, sides
+
+Y_SPAN = (-0.4, 1.45)  # a handle within it rounds to 0 or 1
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The training rows that have the feature, and the two fits to them alone."""
+
+    feature: int
+    x: Floats
+    labels: Bools
+    alone: tuple[Rival, Rival]
+    span: tuple[float, float]  # the axis, with room on the side of class 1
+    far_out: float
+
+
+def sample(scene: Scene) -> Sample:
+    fit.require_classes(scene)
+    split = scene.split
+
+    def varies(feature: int) -> bool:
+        column = split.rows[split.train, feature]
+        return bool(not split.columns.sizes[feature] and np.fmin.reduce(column) < np.fmax.reduce(column))
+
+    feature = next(filter(varies, (int(scene["x"]), *range(scene.n_features))), None)
+    if feature is None:
+        raise Problem("logistic_needs_number", "The comparison needs a numeric feature that varies.")
+
+    def compute() -> Sample:
+        rows = split.train[~np.isnan(split.rows[split.train, feature])]
+        x, labels = split.rows[rows, feature], split.dataset.target[rows] == fit.positive(scene)
+        if labels.all() or not labels.any():
+            raise Problem("logistic_one_class", "Logistic regression needs two classes; got only one class.")
+        alone, width = rivals(x, labels), float(np.ptp(x))
+        edge, outwards = (x.max(), width) if alone[0].a1 >= 0 else (x.min(), -width)
+        span = span_of([x.min(), x.max(), edge + 2.3 * outwards], 0.04)
+        return Sample(feature, x, labels, alone, span, float(edge + 2 * outwards))
+
+    return scene.remember((scene.split_key, "one feature", feature, fit.positive(scene)), compute)
+
+
+def _with_outlier(scene: Scene) -> tuple[Floats, Bools, tuple[Rival, Rival]]:
+    plain, where, label, copies = sample(scene), scene["outlier"], scene["outlier_y"] == "1", scene["copies"]
+    x, labels = np.append(plain.x, np.full(copies, where)), np.append(plain.labels, np.full(copies, label))
+    name = (scene.split_key, "rivals", plain.feature, fit.positive(scene), where, label, copies)
+    return x, labels, scene.remember(name, lambda: rivals(x, labels))
+
+
+def view(scene: Scene, which: int) -> Picture:
+    """The line (0) or the sigmoid (1)."""
+    t, plain = scene.t, sample(scene)
+    x, labels, both = _with_outlier(scene)
+    rival, before = both[which], plain.alone[which]
+    xs = np.linspace(*plain.span, CURVE_POINTS)
+    shown = min(len(plain.x), ROWS_KEPT)
+    y, size = labels[:shown] + scatter(shown), point_size(shown)
+    layers = [regions(scene, rival.y(xs) >= 0.5, (*plain.span, 0, 1)), marks.rule(y=0.5)]
+    legend = []
+    for label, (name, colour, shape) in enumerate(sides(scene)):
+        members = labels[:shown] == label
+        layers.append(marks.points(x[:shown][members], y[members], colour, shape=shape, size=size))
+        legend.append(key(name, colour, shape))
+    wrong = rival.wrong(x, labels)
+    height = int(scene["outlier_y"])
+    layers += [
+        marks.rings(x[:shown][wrong[:shown]], y[wrong[:shown]], size=size + 7),
+        marks.line(xs, before.y(xs), MUTED, width=1.5, dashed=True),
+        marks.line(xs, rival.y(xs), INK, width=2.5),
+        marks.label(scene["outlier"], height + 0.03, t("why.outliers", count=scene["copies"])),
+        marks.handle(
+            scene["outlier"],
+            height,
+            t("why.handle"),
+            sets=("outlier", "outlier_y"),
+            values=(scene["outlier"], height),
+            whole=(False, True),
+            text="↔",
+        ),
+    ]
+    if scene["copies"] and wrong[-1]:
+        layers.append(marks.rings([scene["outlier"]], [height], size=28))
+    if plain.span[0] < rival.crossing < plain.span[1]:
+        layers.append(marks.points([rival.crossing], [0.5], INK, size=8))
+        layers.append(marks.label(rival.crossing, 0.39, t("why.crossing", x=number(rival.crossing))))
+    legend += [
+        key(t("plane.mistake"), INK, hollow=True, size=14),
+        key(t("why.before"), MUTED, "line-ew", hollow=True),
+    ]
+    title = t("why.sigmoid" if which else "why.line", sum=_sum(rival))
+    if shown < len(plain.x):
+        title += " " + t("plane.thinned", shown=shown, rows=len(plain.x))
+    across = axis(scene.feature_name(plain.feature), plain.span, fixedrange=True, showgrid=False)
+    upright = axis("y", Y_SPAN, fixedrange=True, tickvals=[0, 0.5, 1])
+    return plot(title, across, upright, traces=legend, marks=layers)
+
+
+def _sum(rival: Rival) -> str:
+    return f"{fit.figure(rival.a0)} {'−' if rival.a1 < 0 else '+'} {fit.figure(abs(rival.a1))}·x"
+
+
+def scores(scene: Scene) -> Picture:
+    """Of the two fits in the picture, which are not the model of the other stages."""
+    t, plain = scene.t, sample(scene)
+    x, labels, (line, curve) = _with_outlier(scene)
+    figures = []
+    for name, rival in (("why.line_score", line), ("why.sigmoid_score", curve)):
+        right = len(x) - int(rival.wrong(x, labels).sum())
+        figures.append((t(name), percent(right / len(x)), f"{right}/{len(x)}"))
+    said = []
+    if scene["copies"]:
+        said.append(
+            t(
+                "why.moved",
+                line_before=number(plain.alone[0].crossing),
+                line=number(line.crossing),
+                sigmoid_before=number(plain.alone[1].crossing),
+                sigmoid=number(curve.crossing),
+            )
+        )
+    heights = line.y(x)
+    wildest = heights[np.abs(heights - 0.5).argmax()]
+    if not overlap(x, labels):
+        said.append(t("why.separable"))
+    elif scene["copies"] and curve.wrong(x, labels)[-1]:
+        said.append(t("why.wrong_side"))
+    elif not 0 <= wildest <= 1:
+        said.append(t("why.no_probability", y=number(wildest)))
+    if scene.n_features > 1:
+        said.append(t("why.one_feature"))
+    return scoreboard(figures, said)
