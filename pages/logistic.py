@@ -129,7 +129,6 @@ WORKBENCH = algorithm(
     },
     stages=STAGES,
     reasons="terms",
-    reasons="terms",
     more=["class", "a0", "a1", "ascent_rate", "l2", "degree", "threshold", "solver", "form", "row"],
     tabs={
         "working": Tab(lambda scene: live(scene, "terms")),
