@@ -20,7 +20,7 @@ from core.work import THREADS
 
 # Rounds a vote's weight to 2⁻⁴³, so that classes with equal weights tie exactly whatever their order.
 _VOTE_ROUNDER = 512.0
-_OUTLINE_POINTS = 360  # a multiple of 8, so that the corners of the diamond and of the square are among them
+_OUTLINE_POINTS = 120  # a multiple of 8, so that the corners of the diamond and of the square are among them
 _STAGED_NEIGHBOURS = 1 << 21  # how many neighbours a sweep holds at a time
 
 

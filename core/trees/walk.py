@@ -135,7 +135,11 @@ def _walk(
                 branch = _branch(
                     kind[node], threshold[node], n_children[node], fallback[node], edges, column, x
                 )
-                limit = x if kind[node] != THRESHOLD else np.inf if branch else threshold[node]
+                limit = x
+                if kind[node] == THRESHOLD:
+                    limit = np.inf if branch else threshold[node]
+                elif kind[node] == BINNED and not np.isnan(x):
+                    limit = edges[column, branch]
                 limits[column] = min(limits[column], limit)
             while stage < len(stages) and (branch == STOP or stages[stage] == depth[node]):
                 for output in range(value.shape[1]):
