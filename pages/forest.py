@@ -98,6 +98,7 @@ PAGE = algorithm(
         "variance": Stage([(1, ["by_depth"]), (1, ["by_size"]), (1, ["definitions"])], CONTROLS),
         "slice": Stage([(2, ["boundary"]), (1, ["votes"])], CONTROLS, lambda scene: not scene.flat),
     },
+    reasons="votes",
     more=["subset", "per", "member", "model_seed", "row"],
     tabs={
         "working": Tab(working_tab),

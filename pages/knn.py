@@ -59,5 +59,6 @@ PAGE = algorithm(
         "slice": Stage([(2, ["boundary"]), (1, ["votes"])], CONTROLS, lambda scene: not scene.flat),
     },
     more=["row"],
+    reasons="neighbours",
     tabs={"working": Tab(lambda scene: live(scene, "distance"))},
 )

@@ -4,6 +4,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.data.drawing import Unfinished
 from ui.live.elements import element
 from ui.params import Choice, Flag, Number, Picks, write
 from ui.scene import Scene
@@ -11,11 +12,19 @@ from ui.session import choose
 from ui.shared_params import DATA
 
 
+def applies(scene: Scene, name: str) -> bool:
+    """A control that depends on the training rows waits until a drawing has some."""
+    try:
+        return scene.param(name).applies
+    except Unfinished:
+        return False
+
+
 def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
     """Draw a parameter's widget, if it applies. Its element has the class `st-key-<name>`."""
-    param = scene.param(name)
-    if not param.applies:
+    if not applies(scene, name):
         return
+    param = scene.param(name)
     label, help_text = scene.t(f"param.{name}.label"), scene.t.find(f"param.{name}.help")
     if isinstance(param, Number):
         _slider(scene, name, param, label, help_text)
@@ -47,7 +56,7 @@ def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
 
 
 def controls_row(scene: Scene, *names: str) -> None:
-    shown = [name for name in names if scene.param(name).applies]
+    shown = [name for name in names if applies(scene, name)]
     if shown:
         widths = [1.5 if name == scene.page.main else 1.0 for name in shown]
         for name, column in zip(

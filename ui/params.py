@@ -4,8 +4,9 @@ A parameter's name is its key in that table. Its words are `param.<name>.label` 
 """
 
 import math
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
@@ -119,6 +120,30 @@ class Picks(Param):
         if len(picks) > 1000 or not all(0 <= pick < self.count for pick in picks):
             raise ValueError(text)
         return picks
+
+
+@dataclass(frozen=True, kw_only=True)
+class Id(Param):
+    """A short random name, by which a link points to something that it does not carry."""
+
+    default: str = ""
+
+    def parse(self, text: str) -> str:
+        if not re.fullmatch("[0-9a-z]{1,16}", text):
+            raise ValueError(text)
+        return text
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document(Param):
+    """Something of the visitor's own, which `read` makes from its text."""
+
+    default: None = None
+    private: bool = True
+    read: Callable[[str], Any]
+
+    def parse(self, text: str) -> Any:
+        return self.read(text)
 
 
 @dataclass(frozen=True, kw_only=True)

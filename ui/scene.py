@@ -15,6 +15,7 @@ from core.model import Model
 from core.scoring import Scores, sweep_scores
 from ui import sources, what_ifs
 from ui.memory import EVERYONE, reserve, results
+from ui.own import table
 from ui.page import Algorithm, Page
 from ui.params import Number, Param, write
 from ui.text import Text, exact
@@ -22,7 +23,7 @@ from ui.visitor import Visitor
 
 Result = TypeVar("Result")
 
-UNLIMITED = 2**31 - 1  # a swept count that no fit reaches
+UNLIMITED = 2**31 - 2  # a swept count that no fit reaches
 
 
 class Scene:
@@ -64,14 +65,20 @@ class Scene:
     # Data
 
     @property
-    def owner(self) -> str:
-        """Whose results these are: anything from a visitor's own data is theirs alone."""
+    def owner(self) -> str | None:
+        """Whose results these are: anything from a visitor's own data is theirs alone, or nobody's."""
         private = sources.is_private(self.query) or self.query.get("pin", "").startswith("own=")
-        return self.visitor.token if self.visitor and private else EVERYONE
+        if not private:
+            return EVERYONE
+        return self.visitor.token if self.visitor else None
 
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Cache a result under a key that names all that it depends on: start from `fit_key`, say."""
-        return results.get(self.owner, key, compute)
+        if (owner := self.owner) is None:
+            return compute()
+        if owner != EVERYONE:  # what was drawn while the file was missing must not outlast its return
+            key = (table.held_id(self.visitor), key)
+        return results.get(owner, key, compute)
 
     @cached_property
     def source(self) -> Dataset:
@@ -123,8 +130,7 @@ class Scene:
     # Names, in the visitor's language where the data is built in
 
     def named(self, name: str) -> str:
-        section = "generated" if sources.is_generated(self) else self["data"]
-        return self.t.find(f"names.{section}.{name}") or name
+        return self.t.find(f"names.{sources.names_section(self)}.{name}") or name
 
     def feature_name(self, feature: int) -> str:
         return self.named(self.split.columns.names[feature])

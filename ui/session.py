@@ -11,7 +11,9 @@ from typing import NoReturn
 import streamlit as st
 
 from core.problem import Problem
+from ui import sources
 from ui.live.elements import element
+from ui.own import table
 from ui.page import PAGES, Page
 from ui.params import Number, write
 from ui.scene import Scene
@@ -38,7 +40,7 @@ class Session:
     def store(self, page: Page, changes: Mapping[str, str | None]) -> None:
         for name, text in changes.items():
             if name in page.params:
-                follows = name in SITE or name in DATA or name == "pin"
+                follows = name in SITE or name in DATA or name in ("pin", "pinned")
                 home = self.shared if follows else self.by_page.setdefault(page.name, {})
                 if text is None:
                     home.pop(name, None)
@@ -100,6 +102,9 @@ def open_scene(page: Page) -> Scene:
     session.page = page.name
 
     scene = Scene(page, {"lang": language()} | session.chosen(page), session.visitor)
+    if "data" in page.params and (name := sources.missing_id(scene)):
+        session.store(page, name)
+        scene = scene.but(None, **name)
     _drop_invalid(scene)
     _connect_browser(scene)
     return scene
@@ -132,11 +137,13 @@ def _connect_browser(scene: Scene) -> None:
             session.store(PAGES[commit["page"]], changes)
             session.acknowledged = commit["sequence"]
 
+    unlinked = sources.kept_out_of_links(scene) if "data" in page.params else ()
     state = {
         "page": page.name,
         "query": session.chosen(page),
         "lang": scene["lang"],
-        "private": [name for name in page.params if _is_private(scene, name)],
+        "private": [name for name in page.params if _is_private(scene, name) or name in unlinked],
+        "holding": table.held_id(session.visitor),
         "main": _main_slider(scene),
         "visitor": session.visitor.token,
         "acknowledged": session.acknowledged,

@@ -18,7 +18,7 @@ LARGEST_SEED = 2**31 - 1
 
 ABOUT_FIT = ("a0", "a1", "step", "ascent_rate", "outlier", "copies", "class")  # a particular logistic fit
 # These point into a particular table's columns, or a particular tree.
-ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "trial", "ccp_alpha", "view", "unit_of", *ABOUT_FIT)
+ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "trial", "splits", "ccp_alpha", "view", "unit_of", *ABOUT_FIT)
 ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows", "own", "sketch", "draw")
 
 

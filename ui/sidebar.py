@@ -4,6 +4,7 @@ import streamlit as st
 
 from ui import what_ifs
 from ui.controls import control
+from ui.own import bring
 from ui.page import Algorithm
 from ui.scene import Scene
 from ui.session import choose
@@ -13,6 +14,8 @@ def data_sidebar(scene: Scene) -> None:
     control(scene, "data")
     if about := scene.t.find(f"about.{scene['data']}"):
         st.caption(about)
+    bring.sidebar(scene)
+    scene.source  # noqa: B018  (raises the Problem of missing data, once the way to mend it is on screen)
     _controls(scene, "n", "noise", "flip", "seed", "features")
     if not scene.flat:
         _offer_two_features(scene)

@@ -34,8 +34,9 @@ def draw() -> None:
     link = st.navigation(list(state.links.values()), position="top")
     page = PAGES[link.url_path or first]
 
-    st.html(ASSETS / "css" / "site.css")
-    st.html(ASSETS / "css" / "views.css")
+    for sheet in ("site", "views", "sharing"):
+        st.html(ASSETS / "css" / f"{sheet}.css")
+    st.html(ASSETS / "css" / "own.css")
     scene = session.open_scene(page)
     st.set_page_config(page_title=f"{scene.t('title')} · Boundary Lab")
     with st.sidebar:

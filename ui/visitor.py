@@ -18,5 +18,9 @@ class Visitor:
 _present: weakref.WeakValueDictionary[str, Visitor] = weakref.WeakValueDictionary()
 
 
+def visitors() -> list[Visitor]:
+    return [visitor for reference in _present.valuerefs() if (visitor := reference())]
+
+
 def visitor_with(token: str) -> Visitor | None:
     return _present.get(token)

@@ -5,10 +5,12 @@ from functools import partial
 
 import streamlit as st
 
+from core.data.drawing import Unfinished
 from core.model import Model
-from ui.controls import control, controls_row
+from ui.controls import applies, control, controls_row
 from ui.experiments import bench
 from ui.live.elements import live
+from ui.own import canvas, predict
 from ui.page import Algorithm, Stage, Tab, Table, View
 from ui.params import Choice, Flag, Param
 from ui.scene import Scene
@@ -18,12 +20,12 @@ from ui.sidebar import data_sidebar
 from ui.views import boundary, curve, results
 
 SHARED_VIEWS: Mapping[str, View] = {
-    "boundary": boundary.view,
     "curve": curve.view,
     "folds": curve.folds,
     "confusion": results.confusion,
     "predicted": results.predicted,
     "residuals": results.residuals,
+    "prediction": predict.prediction,
     **bench.VIEWS,
 }
 
@@ -39,13 +41,15 @@ def algorithm(
     views: Mapping[str, View],
     more: Sequence[str] = (),
     tabs: Mapping[str, Tab] | None = None,
+    reasons: str = "",
 ) -> Algorithm:
-    """Declare a page. `notice` gives the sentence or two that stand beside the scores."""
-    all_tabs = {"results": Tab(_results_tab), **(tabs or {}), **bench.TABS, "formulas": Tab(_formulas_tab)}
-    stages, scores = (
-        bench.stages(stages),
-        partial(bench.scores, lambda scene: results.scores(scene, notice(scene))),
-    )
+    """Declare a page. `notice` gives the sentence or two that stand beside the scores, and `reasons`
+    names the view that explains the answer at the query point."""
+    tabs = {**(tabs or {}), "predict": Tab(partial(predict.tab, reasons=reasons))}
+    views = {**views, "boundary": canvas.paintable(views.get("boundary", boundary.view))}
+    all_tabs = {"results": Tab(_results_tab), **tabs, **bench.TABS, "formulas": Tab(_formulas_tab)}
+    stages = bench.stages(stages)
+    scores = partial(bench.scores, views.get("scores", lambda scene: results.scores(scene, notice(scene))))
     layout: Table = {"view": _one_of(stages), "tab": _one_of(all_tabs), "cv": Flag()}
     return Algorithm(
         name=name,
@@ -53,7 +57,7 @@ def algorithm(
         params={**SITE, **DATA, **params, **bench.params(params), **layout},
         estimator=estimator,
         stages=stages,
-        views={"scores": scores, **SHARED_VIEWS, **views},
+        views={**SHARED_VIEWS, **views, "scores": scores},
         more=more,
         tabs=all_tabs,
         draw=_draw,
@@ -67,16 +71,23 @@ def opening_views(scene: Scene) -> list[str]:
 
 def _one_of(parts: Mapping[str, Stage] | Mapping[str, Tab]) -> Callable[[Scene], Param]:
     def entry(scene: Scene) -> Param:
-        options = tuple(name for name, part in parts.items() if part.applies(scene))
+        options = tuple(name for name, part in parts.items() if _fits(scene, part))
         return Choice(default=options[0], options=options, applies=len(options) > 1)
 
     return entry
 
 
+def _fits(scene: Scene, part: Stage | Tab) -> bool:
+    try:
+        return part.applies(scene)
+    except Unfinished:
+        return False
+
+
 def _stage(scene: Scene) -> Stage:
     assert isinstance(scene.page, Algorithm)
     stage = scene.page.stages[scene["view"]]
-    return next((variant for variant in stage.variants if variant.applies(scene)), stage)
+    return next((variant for variant in stage.variants if _fits(scene, variant)), stage)
 
 
 def _draw(scene: Scene) -> None:
@@ -85,7 +96,7 @@ def _draw(scene: Scene) -> None:
         data_sidebar(scene)
         stage = _stage(scene)
         more = [
-            name for name in bench.more(scene) if name not in stage.controls and scene.param(name).applies
+            name for name in bench.more(scene) if name not in stage.controls and applies(scene, name)
         ]
         if more:
             st.subheader(scene.t("site.more"), anchor=False)

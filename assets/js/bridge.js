@@ -2,9 +2,11 @@
 
 import { html } from "./dom.js";
 import * as settings from "./settings.js";
+import { startVault } from "./vault.js";
 
 export default function bridge(parent) {
   const root = parent.appendChild(html("div", { class: "lab-bridge" }));
+  startVault();
   // A click on one of Streamlit's widgets or links must find the last drag already committed.
   const commitFirst = (event) => event.target.closest?.(".lab") || settings.commit();
   document.addEventListener("pointerdown", commitFirst, true);

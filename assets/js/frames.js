@@ -28,12 +28,12 @@ const present = () => [...views].filter((view) => view.page === settings.state()
 
 /** The request for the present frame, its sweep's key, and its place in the sweep. */
 export function wanted() {
-  const { page, main, visitor } = settings.state();
+  const { page, main, visitor, holding } = settings.state();
   const query = settings.inForce();
   const value = main ? (query[main.name] ?? main.default) : "";
   const others = Object.entries(query).filter(([name]) => name !== main?.name);
   const names = [...new Set(present().map((view) => view.name))].sort();
-  const key = JSON.stringify([page, visitor, others.sort(), names]);
+  const key = JSON.stringify([page, visitor, holding, others.sort(), names]);
   return { key, value, order: { page, visitor, query, views: names } };
 }
 

@@ -7,7 +7,7 @@ const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDow
 const KEY_STEP = 0.01; // of an axis
 
 /** To about a pixel, so that a student has short numbers to check with. */
-function rounded(value, span) {
+export function rounded(value, span) {
   const places = Math.ceil(-Math.log10(span / 250));
   return places < 0
     ? Math.round(value / 10 ** -places) * 10 ** -places

@@ -1,6 +1,7 @@
 // Paints a plot. Plotly draws the axes, legend and curves, and handles zoom; it is woken only when those
 // change. The marks lie in a layer of their own, fitted to Plotly's plotting area.
 
+import { brushLayer } from "./brush.js";
 import { button, html, resolveColour, same } from "./dom.js";
 import { handleLayer } from "./handles.js";
 import { markLayer } from "./marks.js";
@@ -71,8 +72,9 @@ export function plotPainter(root) {
   const chart = html("div", { class: "lab-chart" });
   const marks = markLayer();
   const handles = handleLayer();
-  const body = html("div", { class: "lab-plot" }, marks.element, chart, handles.element);
-  root.append(html("div", { class: "lab-head" }, title, unzoom), body);
+  const brush = brushLayer();
+  const body = html("div", { class: "lab-plot" }, marks.element, chart, brush.element, handles.element);
+  root.append(html("div", { class: "lab-head" }, title, unzoom, brush.toggle), brush.toolbar, body);
   unzoom.hidden = true;
   let picture, figure, size, pressed;
 
@@ -82,11 +84,12 @@ export function plotPainter(root) {
     if (!chart._fullLayout) return;
     const { xaxis, yaxis } = chart._fullLayout;
     const area = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${xaxis._length}px;height:${yaxis._length}px`;
-    for (const layer of [marks.element, handles.element]) {
+    for (const layer of [marks.element, brush.element, handles.element]) {
       if (layer.dataset.area !== area) layer.style.cssText = layer.dataset.area = area;
     }
     marks.draw(picture.marks, ranges(), xaxis._length, yaxis._length);
     handles.draw(picture.marks, ranges());
+    brush.fit(ranges());
   }
 
   async function drawFigure() {
@@ -150,6 +153,7 @@ export function plotPainter(root) {
   return {
     paint(next) {
       picture = next;
+      brush.offer(next.canvas);
       if (title.textContent !== next.title) title.textContent = title.title = next.title;
       if (next.zooms) {
         unzoom.hidden = !(next.zooms in settings.chosen());
@@ -163,6 +167,7 @@ export function plotPainter(root) {
     retheme: drawFigure,
     remove() {
       resizes.disconnect();
+      brush.remove();
       zoomable.delete(root);
       window.removeEventListener("pointerup", released, true);
       window.Plotly?.purge(chart);

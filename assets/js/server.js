@@ -1,7 +1,7 @@
 // The app's server as a source of frames, with a progress bar for those that take a while.
 
 import { html } from "./dom.js";
-import { word } from "./settings.js";
+import { state, word } from "./settings.js";
 import { unpack } from "./wire.js";
 
 const POLL = 300;
@@ -18,6 +18,14 @@ export async function frames(order, signal) {
   if (response.status !== 200) throw new Error(`The server answered ${response.status}`);
   return unpack(await response.arrayBuffer());
 }
+
+/** A request to one of the routes of ui/own/routes.py. */
+export const sendOwn = (route, headers, body) =>
+  fetch(address(`own/${route}`), {
+    method: "POST",
+    headers: { "x-visitor": state().visitor, "x-lang": state().lang, ...headers },
+    body,
+  });
 
 /** Shows how far the request `id` has come, until the returned function is called. */
 export function watch(id, cancel) {

@@ -25,3 +25,10 @@ class Dataset:
 
     def keeping(self, columns: tuple[int, ...]) -> Self:
         return replace(self, features=self.features.iloc[:, list(columns)])
+
+    def table(self) -> pd.DataFrame:
+        """The features, then the target."""
+        target = np.array(self.classes, object)[self.target] if self.classes else self.target
+        return pd.concat(
+            [self.features, pd.Series(target, self.features.index, name=self.target_name)], axis=1
+        )

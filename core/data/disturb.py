@@ -83,7 +83,7 @@ def rotated(table: pd.DataFrame, degrees: float) -> pd.DataFrame:
     centre = pair.mean().to_numpy()
     turned = centre + (pair.to_numpy() - centre) @ np.array([[cos, sin], [-sin, cos]])
     result = table.copy(deep=False)
-    result[pair.columns] = _short(turned, pair.std(ddof=0).min() / 10)
+    result[pair.columns] = _short(turned, pair.std(ddof=0).min())
     return result
 
 

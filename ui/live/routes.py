@@ -17,6 +17,7 @@ from core.work import Cancelled, Job, checkpoint, running
 from ui.live import warmup
 from ui.live.frames import frame
 from ui.live.wire import pack
+from ui.own import routes as own
 from ui.page import PAGES
 from ui.scene import Scene
 from ui.text import ASSETS
@@ -130,5 +131,6 @@ def routes() -> list[BaseRoute]:
         Route(f"{ROOT}/frames", _frames, methods=["POST"]),
         Route(f"{ROOT}/progress", _progress),
         Route(f"{ROOT}/plotly.js", _plotly),
+        *own.routes(ROOT),
         *(Mount(f"{ROOT}/{name}", _Revalidated(directory=ASSETS / name)) for name in ("js", "vendor")),
     ]

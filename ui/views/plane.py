@@ -3,7 +3,7 @@
 With one feature, the upright axis is the target. With more than two, the plane is a slice through the query.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from core.arrays import Floats, Ints
 from core.model import Classifier, Model, surface
 from core.shading import shade
+from ui import sources
 from ui.figures import marks
 from ui.figures.marks import Box, Mark
 from ui.figures.palette import INK, MUTED, PAPER, TIE, class_colour, class_shape, ramp
@@ -21,7 +22,7 @@ from ui.page import Picture
 from ui.scene import Scene
 
 CELLS = 300
-SHADES = 8
+SHADES = 6
 RAMP = [ramp(index / 47) for index in range(48)]
 POINT_COLOURS = 16
 MOST_IN_LEGEND = 12
@@ -34,8 +35,10 @@ class PlaneView:
         self.x = int(scene["x"])
         self.y = int(scene["y"]) if scene.n_features > 1 else None
         self.target = self.split.dataset.target
-        self.spots, home, self.target_span = scene.remember((scene.split_key, self.x, self.y), self._lay_out)
-        self.box: Box = scene["zoom"] or home
+        self.spots, self.home, self.target_span = scene.remember(
+            (scene.split_key, self.x, self.y), self._lay_out
+        )
+        self.box: Box = scene["zoom"] or self.home
 
     def _lay_out(self) -> tuple[Floats, Box, tuple[float, float]]:
         """Where each row stands. Categories are scattered a little, so that equal rows stay countable."""
@@ -48,6 +51,10 @@ class PlaneView:
                 if side == 0 or self.y is not None:
                     spots[:, side] += np.random.default_rng(side).uniform(-0.25, 0.25, len(spots))
             spans.append((-0.5, len(ticks) - 0.5) if ticks else span_of(spots[:, side]))
+        drawing = sources.canvas(self.scene)
+        if drawing and self.x == 0:
+            left, right, bottom, top = drawing.box
+            return spots, (left, right, bottom, top), (drawing.span[0], drawing.span[1])
         low, high = float(self.target.min()), float(self.target.max())
         return spots, (*spans[0], *spans[1]), (low, high if high > low else low + 1)
 
@@ -61,10 +68,7 @@ class PlaneView:
 
     @property
     def can_scale_equally(self) -> bool:
-        if self.y is None or any(self.ticks):
-            return False
-        aspect = (self.box[1] - self.box[0]) / (self.box[3] - self.box[2])
-        return 1 / LONGEST_ASPECT <= aspect <= LONGEST_ASPECT
+        return self.y is not None and not any(self.ticks) and fits_equal_scales(self.box)
 
     def centres(self, side: int, count: int) -> Floats:
         """The middles of `count` cells along an axis; on an axis of categories, their codes."""
@@ -219,6 +223,10 @@ class PlaneView:
         if unplaced := int(np.isnan(self.spots[kept]).any(axis=1).sum()):
             said.append(scene.t("plane.unplaced", count=unplaced))
         return said
+
+
+def fits_equal_scales(box: Sequence[float]) -> bool:
+    return 1 / LONGEST_ASPECT <= (box[1] - box[0]) / (box[3] - box[2]) <= LONGEST_ASPECT
 
 
 def _binned(values: NDArray[Any], span: tuple[float, float], bins: int) -> Ints:

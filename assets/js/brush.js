@@ -1,0 +1,268 @@
+// Painting, moving and erasing a plot's points. It edits the `drawn` setting, and frames follow as they do a
+// slider. ui/own/canvas.py is the other half, and core/data/drawing.py describes a drawing.
+
+import { html, same, svg } from "./dom.js";
+import { rounded } from "./handles.js";
+import * as settings from "./settings.js";
+import { shapePath } from "./shapes.js";
+
+const SPACING = 16; // pixels between the points of a stroke
+const REACH = 14; // pixels within which a point is picked up or erased
+const MOST_UNDOS = 100;
+const MOST_SWATCHES = 6; // more classes than this go in a menu
+
+// These outlive a plot, which Streamlit may replace between two strokes.
+const hand = { tool: "brush", label: 0, share: 1 };
+const undos = [];
+let begun; // the last drawing that was begun from a picture: { from, id }
+
+const randomId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
+
+function undo() {
+  if (canUndo()) settings.set(undos.pop().before);
+}
+
+function canUndo() {
+  const { data, drawn } = settings.chosen();
+  if (undos.at(-1)?.after !== drawn) undos.length = 0; // forgotten, or replaced from elsewhere
+  return undos.length > 0 && data === "drawn";
+}
+
+/** An edit of the drawing. The first one to other data makes a drawing of the points on screen. */
+function beginEdit({ start }) {
+  const chosen = settings.chosen();
+  const spent = ([name, text]) => name === "q" || (chosen[name] ?? null) === text;
+  // A second stroke may come before the first one's frame.
+  const underway = start && begun?.from === start.drawing && begun.id === chosen.sketch;
+  const fresh = start && !(underway && Object.entries(start.changes).every(spent));
+  if (!fresh && !(chosen.data === "drawn" && chosen.drawn)) return null;
+  const drawing = JSON.parse(fresh ? start.drawing : chosen.drawn);
+  if (fresh) drawing.id = randomId();
+  const changes = fresh ? { ...start.changes, sketch: drawing.id } : {};
+  const names = ["drawn", ...Object.keys(changes)];
+  const step = { before: Object.fromEntries(names.map((name) => [name, chosen[name] ?? null])) };
+  return {
+    drawing,
+    show() {
+      if (!step.after) {
+        canUndo();
+        if (undos.push(step) > MOST_UNDOS) undos.shift();
+        if (fresh) begun = { from: start.drawing, id: drawing.id };
+      }
+      step.after = JSON.stringify(drawing);
+      settings.move({ ...changes, drawn: step.after });
+    },
+  };
+}
+
+export function brushLayer() {
+  const toggle = html("button", { type: "button", class: "lab-button", hidden: "" });
+  const toolbar = html("div", { class: "lab-tools", hidden: "" });
+  const element = html("div", { class: "lab-canvas", hidden: "" });
+  let canvas, box, stroke, built;
+
+  // The pointer
+
+  const extent = (side) => box[2 * side + 1] - box[2 * side];
+
+  /** The data coordinates under a pointer, kept inside the plot. */
+  function spotOf(event) {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return [(event.clientX - left) / width, 1 - (event.clientY - top) / height].map((share, side) => {
+      const value = box[2 * side] + Math.min(Math.max(share, 0.002), 0.998) * extent(side);
+      if (!canvas.whole[side]) return rounded(value, extent(side));
+      const { categories, classes } = stroke.drawing;
+      return Math.min(Math.max(Math.round(value), 0), (categories[side] ?? classes).length - 1);
+    });
+  }
+
+  function pixelsBetween(a, b) {
+    const along = (side, pixels) => (((a[side] ?? Infinity) - b[side]) / extent(side)) * pixels;
+    return Math.hypot(along(0, element.clientWidth), along(1, element.clientHeight));
+  }
+
+  function value() {
+    const [low, high] = canvas.values.span;
+    return rounded(low + hand.share * (high - low), high - low);
+  }
+
+  const TOOLS = {
+    brush(spot) {
+      const { drawing, last } = stroke;
+      if (last && pixelsBetween(last, spot) < SPACING) return false;
+      if (drawing.points.length >= canvas.most) {
+        toolbar.lastChild.textContent = settings.word("canvas_full").replace("{most}", canvas.most);
+        return false;
+      }
+      const target = canvas.inks ? [Math.min(hand.label, drawing.classes.length - 1)] : [];
+      if (canvas.values) target.push(value());
+      // A stroke's first point is a training point, so that every click reaches the model.
+      const floor = last ? 0 : canvas.test;
+      const lot = Math.ceil((floor + Math.random() * (0.999 - floor)) * 1000) / 1000;
+      drawing.points.push([...spot, ...target, lot]);
+      stroke.last = spot;
+      return true;
+    },
+    move_points(spot) {
+      if (stroke.point === undefined) {
+        const gaps = stroke.drawing.points.map((point) => pixelsBetween(point, spot));
+        const nearest = Math.min(...gaps);
+        stroke.point = nearest <= REACH ? stroke.drawing.points[gaps.indexOf(nearest)] : null;
+        return false;
+      }
+      return stroke.point?.splice(0, 2, ...spot);
+    },
+    erase(spot) {
+      const { points } = stroke.drawing;
+      stroke.drawing.points = points.filter((point) => pixelsBetween(point, spot) > REACH);
+      return stroke.drawing.points.length < points.length;
+    },
+  };
+
+  function follow(event) {
+    if (stroke?.pointer === event.pointerId && TOOLS[hand.tool](spotOf(event))) stroke.show();
+  }
+
+  function lift(event) {
+    if (stroke?.pointer !== event.pointerId) return;
+    stroke = null;
+    settings.release();
+  }
+
+  element.addEventListener("pointerdown", (event) => {
+    if (stroke || event.button !== 0) return;
+    stroke = beginEdit(canvas);
+    if (!stroke) return;
+    stroke.pointer = event.pointerId;
+    element.setPointerCapture(event.pointerId);
+    follow(event);
+  });
+  element.addEventListener("pointermove", follow);
+  element.addEventListener("lostpointercapture", lift);
+
+  function onKey(event) {
+    if (!canvas?.on || event.key !== "z" || !(event.ctrlKey || event.metaKey) || stroke) return;
+    if (!event.target.matches("textarea, input:not([type=range])")) undo();
+  }
+  document.addEventListener("keydown", onKey);
+
+  // The tools
+
+  function edit(change) {
+    const underway = beginEdit(canvas);
+    if (!underway) return;
+    change(underway.drawing);
+    underway.show();
+    settings.release();
+  }
+
+  function addClass({ classes }) {
+    let name = classes.length;
+    while (classes.includes(`${name}`)) name += 1;
+    Object.assign(hand, { tool: "brush", label: classes.push(`${name}`) - 1 });
+  }
+
+  const action = (name, onclick, face = settings.word(name)) => {
+    const label = settings.word(name) || name;
+    const attributes = { type: "button", class: "lab-button", title: label, "aria-label": label, onclick };
+    return html("button", attributes, face);
+  };
+
+  function tool(name, choice, face) {
+    const control = action(name, () => take(choice), face);
+    control.choice = choice;
+    return control;
+  }
+
+  function take(choice) {
+    Object.assign(hand, choice);
+    showHand();
+  }
+
+  function inks() {
+    const add = canvas.inks.length < canvas.mostInks && action("new_class", () => edit(addClass), "+");
+    if (canvas.inks.length > MOST_SWATCHES) {
+      const onchange = (event) => take({ tool: "brush", label: event.target.selectedIndex });
+      const options = canvas.inks.map(([name], label) =>
+        html("option", { selected: label === hand.label }, name),
+      );
+      const menu = html("select", { onchange, "aria-label": settings.word("brush") }, ...options);
+      return [tool("brush", { tool: "brush" }), menu, add];
+    }
+    const swatch = ([name, colour, shape], label) => {
+      const marker = svg("path", { d: shapePath(shape, 8, 8, 12), style: `fill:${colour}` });
+      const control = tool("brush", { tool: "brush", label }, svg("svg", { viewBox: "0 0 16 16" }, marker));
+      control.ariaLabel = control.title = name;
+      return control;
+    };
+    return [...canvas.inks.map(swatch), add];
+  }
+
+  function values() {
+    const { name, colours } = canvas.values;
+    const reading = html("output");
+    const range = html("input", { type: "range", min: 0, max: 1, step: 0.05, "aria-label": name });
+    const show = () => {
+      reading.textContent = `${name} = ${value()}`;
+      range.style.accentColor = colours[Math.round(hand.share * (colours.length - 1))];
+    };
+    range.value = hand.share;
+    range.oninput = () => {
+      take({ tool: "brush", share: range.valueAsNumber });
+      show();
+    };
+    show();
+    return [range, reading];
+  }
+
+  function buildTools() {
+    const brushes = canvas.inks ? inks() : [tool("brush", { tool: "brush" })];
+    const controls = [
+      ...brushes,
+      ...(canvas.values ? values() : []),
+      tool("move_points", { tool: "move_points" }),
+      tool("erase", { tool: "erase" }),
+      Object.assign(action("undo", undo), { undoes: true }),
+      action("clear", () => edit((drawing) => drawing.points.splice(0))),
+      html("span", { class: "lab-hint", role: "status" }),
+    ];
+    toolbar.replaceChildren(...controls.filter(Boolean));
+  }
+
+  function showHand() {
+    element.dataset.tool = hand.tool;
+    for (const control of toolbar.children) {
+      if (control.undoes) control.disabled = !canUndo();
+      if (!control.choice) continue;
+      control.ariaPressed = Object.entries(control.choice).every(([part, wanted]) => hand[part] === wanted);
+    }
+  }
+
+  toggle.onclick = () => settings.set({ draw: canvas.on ? "0" : "1" });
+
+  /** Before the plot is laid out, since the tools take some of its height. */
+  function offer(next) {
+    canvas = next;
+    toggle.hidden = !canvas;
+    toolbar.hidden = element.hidden = !canvas?.on;
+    const face = settings.word(canvas?.on ? "draw_done" : "draw");
+    if (toggle.textContent !== face) toggle.textContent = face;
+    if (!canvas?.on) return;
+    const tools = [canvas.inks, canvas.values, face];
+    if (!same(tools, built)) {
+      if (hand.label >= canvas.inks?.length) hand.label = 0;
+      buildTools();
+    }
+    built = tools;
+    showHand();
+  }
+
+  return {
+    element,
+    toggle,
+    toolbar,
+    offer,
+    fit: (ranges) => (box = ranges),
+    remove: () => document.removeEventListener("keydown", onKey),
+  };
+}

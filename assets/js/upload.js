@@ -1,0 +1,77 @@
+// Sends a chosen, dropped or pasted table to the server. If it cannot be read, nothing else changes.
+
+import { html } from "./dom.js";
+import { sendOwn } from "./server.js";
+import { word } from "./settings.js";
+
+export default function upload(parent) {
+  let spec, host;
+  const chooser = html("input", { type: "file", hidden: "", onchange: () => send(chooser.files[0]) });
+  const choose = html("button", { type: "button", class: "lab-button", onclick: () => chooser.click() });
+  const kinds = html("span", { class: "lab-hint" });
+  const text = html("textarea", { rows: 1, spellcheck: "false", autocomplete: "off", oninput: typed });
+  const use = html("button", { type: "button", class: "lab-button", onclick: sendText });
+  const status = html("div", { class: "lab-outcome", role: "status" });
+  const line = html("div", { class: "lab-line" }, choose, chooser, text, use);
+  const ondragover = (event) => event.preventDefault();
+  const root = html("div", { class: "lab lab-upload", ondragover, ondrop }, line, kinds, status);
+  parent.append(root);
+
+  function ondrop(event) {
+    if (!event.dataTransfer.files.length) return;
+    event.preventDefault();
+    send(event.dataTransfer.files[0]);
+  }
+
+  function typed(event) {
+    use.hidden = !text.value;
+    if (event?.inputType === "insertFromPaste") sendText();
+  }
+
+  function sendText() {
+    // A last line break, so that a short last row is not taken for a file that was cut off.
+    send(new File([text.value, "\n"], word("pasted_name")));
+  }
+
+  async function send(file, decimal = "") {
+    if (!file) return;
+    const [say, headers] = [status.replaceChildren.bind(status), { "x-decimal": decimal }];
+    chooser.value = "";
+    if (file.size > spec.largest) return say(spec.tooLarge);
+    say(word("reading"));
+    choose.disabled = use.disabled = true;
+    try {
+      const response = await sendOwn("offer", { ...headers, "x-name": encodeURIComponent(file.name) }, file);
+      const answer = await response.json();
+      const retry = (name, mark) =>
+        html("button", { type: "button", class: "lab-button", onclick: () => send(file, mark) }, word(name));
+      if (answer.recipe) {
+        say();
+        text.value = "";
+        typed();
+        host.setTriggerValue("offered", answer.recipe);
+      } else if (answer.mark) {
+        const [seen, other] = answer.mark === "." ? [".", ","] : [",", "."];
+        say(answer.text, retry("decimal_mark", seen), retry("thousands_mark", other));
+      } else say(answer.text);
+    } catch {
+      say(word("upload_failed"));
+    }
+    choose.disabled = use.disabled = false;
+  }
+
+  return {
+    update(next, nextHost) {
+      [spec, host] = [next, nextHost];
+      const { words } = spec;
+      choose.textContent = words.upload;
+      choose.title = kinds.textContent = words.upload_kinds;
+      text.placeholder = text.ariaLabel = words.paste_here;
+      use.textContent = words.use_pasted;
+      text.hidden = kinds.hidden = !spec.paste;
+      root.classList.toggle("lab-wide", spec.paste);
+      typed();
+    },
+    remove: () => root.remove(),
+  };
+}

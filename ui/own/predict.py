@@ -1,0 +1,108 @@
+"""The Predict tab: type a row, see the answer with its reasons, and download every row's prediction."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from core.scoring import predictions_of
+from core.tables.export import to_csv
+from ui.figures.cards import card, cell, table
+from ui.figures.palette import class_colour
+from ui.live.elements import live
+from ui.page import Picture
+from ui.scene import Scene
+from ui.session import choose
+from ui.text import number, percent, plain
+from ui.views.results import class_cell
+
+ACROSS = 4
+FIELDS_AT_ONCE = 32
+LIKELIEST = 8  # classes whose probabilities are shown
+ROWS_AT_ONCE = 20_000
+
+
+def tab(scene: Scene, reasons: str) -> None:
+    """`reasons` names the page's view that explains its answer at the query point."""
+    st.caption(scene.t("predict.lead"))
+    _fields(scene)
+    answer, why = st.columns([1, 2])
+    with answer:
+        live(scene, "prediction")
+        label, name = scene.t("predict.download"), f"{scene.page.name}-predictions.csv"
+        st.download_button(label, lambda: to_csv(predictions(scene)), name, "text/csv", on_click="ignore")
+    if reasons:
+        with why:
+            live(scene, reasons, height="26rem", place="-predict")
+
+
+def _fields(scene: Scene) -> None:
+    row, count, first = scene.query_row, scene.n_features, 0
+    if count > FIELDS_AT_ONCE:
+        first = st.selectbox(
+            scene.t("param.features.label"),
+            range(0, count, FIELDS_AT_ONCE),
+            format_func=lambda start: f"{start + 1}–{min(start + FIELDS_AT_ONCE, count)}",
+            width=200,
+        )
+
+    def typed(feature: int) -> None:
+        value, changed = st.session_state[f"field-{feature}"], row.tolist()
+        changed[feature] = math.nan if value is None else float(value)
+        choose(scene, q=tuple(changed))
+
+    columns = st.columns(ACROSS)
+    for feature in range(first, min(first + FIELDS_AT_ONCE, count)):
+        label, key, value = plain(scene.feature_name(feature)), f"field-{feature}", float(row[feature])
+        names = list(map(scene.named, scene.split.columns.categories[feature]))
+        common: dict[str, Any] = {"key": key, "on_change": typed, "args": (feature,)}
+        common["placeholder"] = scene.value_name(feature, value)
+        with columns[feature % ACROSS]:
+            if names:
+                st.session_state[key] = int(value) if value in range(len(names)) else None
+                st.selectbox(label, range(len(names)), None, names.__getitem__, **common)
+            else:
+                st.session_state[key] = None if math.isnan(value) else value
+                st.number_input(label, -1e150, 1e150, None, 1.0, "%.15g", **common)
+
+
+def prediction(scene: Scene) -> Picture:
+    t, model = scene.t, scene.model
+    answer = model.answer(scene.query_row[None])[0]
+    target = scene.named(scene.source.target_name)
+    if not scene.classifies:
+        return card(t("predict.answer", target=target, value=number(answer, 6)))
+    rows = [
+        [
+            class_cell(scene, model.classes_[index]),
+            cell(percent(answer[index]), bar=answer[index], colour=class_colour(model.classes_[index])),
+        ]
+        for index in np.argsort(-answer, kind="stable")[:LIKELIEST]
+    ]
+    winner = scene.class_name(int(predictions_of(model, answer)))
+    return card(
+        t("predict.answer", target=target, value=winner), table([target, t("predict.probability")], rows)
+    )
+
+
+def predictions(scene: Scene) -> pd.DataFrame:
+    """Every row as the model saw it, with its side of the split and the drawn model's answer."""
+    t, split, model = scene.t, scene.split, scene.model
+    data, starts = split.dataset, range(0, len(split.rows), ROWS_AT_ONCE)
+    guesses, sureness = [], []
+    for start in starts:
+        answers = model.answer(split.rows[start : start + ROWS_AT_ONCE])
+        guesses.append(predictions_of(model, answers))
+        if scene.classifies:
+            sureness.append(answers.max(axis=1))
+    predicted = np.concatenate(guesses)
+    side = np.full(len(predicted), t("predict.unsampled"), object)
+    side[split.train], side[split.test] = t("score.train"), t("score.test")
+    added = {
+        t("predicted.predicted"): np.array(data.classes, object)[predicted] if data.classes else predicted
+    }
+    if scene.classifies:
+        added[t("predict.probability")] = np.concatenate(sureness)
+    return pd.concat([data.table(), pd.DataFrame({**added, t("predict.side"): side})], axis="columns")

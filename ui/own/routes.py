@@ -1,0 +1,102 @@
+"""How a file travels between a tab and the server. Streamlit's own uploader would spool it to disk.
+
+The tab keeps a sealed copy, and the key apart from it where only that tab can see. The server does the
+sealing, because browsers offer no cipher on plain HTTP.
+"""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from urllib.parse import unquote
+
+from anyio import CapacityLimiter, to_thread
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
+
+from core.data.own import Recipe, Upload
+from core.problem import Problem
+from core.tables.limits import check_bytes
+from core.tables.remark import excerpt
+from ui.own import table
+from ui.text import LANGUAGES, Text
+from ui.visitor import Visitor, visitor_with
+
+NONCE = bytes(12)  # each key seals once
+SEAL_BYTES = 16
+
+Handler = Callable[[Visitor, Headers, bytes], Response]
+
+_at_once = CapacityLimiter(2)  # reading a file takes several times its size in memory
+
+
+def _offer(visitor: Visitor, headers: Headers, raw: bytes) -> Response:
+    """Reads a file, and answers with its recipe. Nothing changes until the page takes the offer up."""
+    upload = Upload(raw)
+    decimal = {".": ".", ",": ","}.get(headers.get("x-decimal", ""))
+    recipe = Recipe(upload.id, excerpt(unquote(headers.get("x-name", ""))), decimal=decimal)  # type: ignore[arg-type]
+    has_other_sheets = len(table.reading(visitor, upload, recipe).sheets) > 1
+    with suppress(*[Problem] * has_other_sheets):
+        table.prepared(visitor, upload, recipe)
+    visitor.belongings[table.OFFERED] = upload
+    return JSONResponse({"recipe": str(recipe)})
+
+
+def _seal(visitor: Visitor, headers: Headers, _: bytes) -> Response:
+    upload = table.held(visitor)
+    if upload is None or upload.id != headers.get("x-id"):
+        return Response(status_code=404)
+    key = AESGCM.generate_key(256)
+    sealed = AESGCM(key).encrypt(NONCE, upload.raw, upload.id.encode())
+    return Response(sealed, headers={"x-key": key.hex(), "content-encoding": "identity"})
+
+
+def _unseal(visitor: Visitor, headers: Headers, sealed: bytes) -> Response:
+    try:
+        raw = AESGCM(bytes.fromhex(headers["x-key"])).decrypt(NONCE, sealed, headers["x-id"].encode())
+    except (KeyError, ValueError, InvalidTag):
+        return Response(status_code=400)
+    visitor.belongings.setdefault(table.HELD, Upload(raw, headers["x-id"]))  # a newer upload wins
+    return JSONResponse({})
+
+
+def _question(problem: Problem) -> dict[str, str]:
+    """The mark that the visitor is asked about, if their answer would let the file be read."""
+    if problem.code != "ambiguous_number":
+        return {}
+    return {"mark": "," if "," in str(problem.facts["value"]) else "."}
+
+
+def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    async def endpoint(request: Request) -> Response:
+        headers = request.headers
+        visitor = visitor_with(headers.get("x-visitor", ""))
+        if visitor is None:
+            return Response(status_code=403)
+        if not headers.get("content-length", "").isdecimal() or "transfer-encoding" in headers:
+            return Response(status_code=411)
+        try:
+            if size := int(headers["content-length"]):
+                check_bytes(size - SEAL_BYTES)
+                table.check_room(size)
+            body = b"".join([chunk async for chunk in request.stream()])
+            response = await to_thread.run_sync(handler, visitor, headers, body, limiter=_at_once)
+        except ClientDisconnect:
+            return Response(status_code=400)
+        except Problem as problem:
+            t = Text(lang if (lang := headers.get("x-lang", "")) in LANGUAGES else "en")
+            response = JSONResponse({"text": t.problem(problem), **_question(problem)}, 422)
+        response.headers["cache-control"] = "no-store"
+        return response
+
+    return endpoint
+
+
+def routes(root: str) -> list[BaseRoute]:
+    handlers = {"offer": _offer, "seal": _seal, "unseal": _unseal}
+    return [
+        Route(f"{root}/own/{name}", _endpoint(handler), methods=["POST"])
+        for name, handler in handlers.items()
+    ]

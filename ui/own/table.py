@@ -1,0 +1,69 @@
+"""The table that a visitor has brought. The server holds its file; its recipe is a private setting."""
+
+import gc
+import os
+from typing import TYPE_CHECKING
+
+from core.data.dataset import Dataset
+from core.data.own import Prepared, Recipe, Upload, prepare
+from core.problem import Problem
+from core.tables.read import Reading, read
+from ui.memory import MEGABYTE, results
+from ui.visitor import Visitor, visitors
+
+if TYPE_CHECKING:
+    from ui.scene import Scene
+
+HELD, OFFERED = "upload", "offered upload"  # in a visitor's belongings; an offer has yet to be taken up
+BUDGET = int(os.environ.get("BOUNDARY_LAB_UPLOADS_MB", "1024")) * MEGABYTE  # for all visitors' files
+
+
+def held(visitor: Visitor | None) -> Upload | None:
+    upload: Upload | None = visitor.belongings.get(HELD) if visitor else None
+    return upload
+
+
+def held_id(visitor: Visitor | None) -> str:
+    return upload.id if (upload := held(visitor)) else ""
+
+
+def check_room(size: int) -> None:
+    def is_full() -> bool:
+        files = [visitor.belongings.get(place) for visitor in visitors() for place in (HELD, OFFERED)]
+        return size + sum(len(upload.raw) for upload in files if upload) > BUDGET
+
+    if is_full():
+        gc.collect()  # visitors who have left may still be waiting for the collector
+        if is_full():
+            raise Problem("uploads_full", "The server has no room for another table.")
+
+
+def reading(visitor: Visitor, upload: Upload, recipe: Recipe) -> Reading:
+    key = (upload.id, repr(recipe.choices))
+    return results.get(visitor.token, key, lambda: read(upload.raw, recipe.name, recipe.choices))
+
+
+def prepared(visitor: Visitor, upload: Upload, recipe: Recipe) -> Prepared:
+    key = (upload.id, str(recipe))
+    return results.get(visitor.token, key, lambda: prepare(reading(visitor, upload, recipe).table, recipe))
+
+
+def is_here(scene: "Scene") -> bool:
+    """Whether this tab holds a table, be it the one that the settings name or another."""
+    upload, recipe = held(scene.visitor), scene["recipe"]
+    return bool(upload and recipe and upload.id == recipe.id)
+
+
+def named_by(scene: "Scene") -> tuple[Visitor, Upload, Recipe]:
+    """The table that the settings name, and no other."""
+    upload = held(scene.visitor)
+    if scene.visitor and upload and is_here(scene) and scene["own"] in ("", upload.id):
+        return scene.visitor, upload, scene["recipe"]
+    raise Problem("table_missing" if scene["own"] else "no_table", "The table is not in this tab.")
+
+
+def dataset(scene: "Scene") -> Dataset:
+    data = prepared(*named_by(scene)).dataset
+    if not data.features.shape[1]:
+        raise Problem("no_features", "Every column besides the target is left out.")
+    return data
