@@ -1,45 +1,197 @@
-"""Decision trees."""
+"""Decision trees: CART, ID3 and C4.5."""
 
-from core import TreeClassifier, TreeRegressor
-from ui.page import Picture, Stage
-from ui.params import Choice, Number
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from core import C45Classifier, ID3Classifier, TreeClassifier, TreeRegressor
+from core.model import Model
+from core.trees.partial import PartialClassifier, PartialRegressor
+from core.trees.single import SingleTree
+from ui.live.elements import live
+from ui.page import Stage, Tab, always
+from ui.params import Choice, Flag, Number, Param, Point
 from ui.scene import Scene
-from ui.text import number
-from ui.views import results
-from ui.views.tree_diagram import DIAGRAM, diagram, path_sentence
+from ui.shared_params import TINY_TABLE
+from ui.views.tree import mosaic, node, overview, pruning, rows
+from ui.views.tree.focus import ALGORITHMS, algorithm_of, all_categories, count_splits
+from ui.views.tree_diagram import DIAGRAM
+from ui.views.tree_downloads import downloads
 from ui.workbench import algorithm
 
-CONTROLS = ("depth", "criterion", "leaf")
+CLASSIFIERS = {"cart": TreeClassifier, "id3": ID3Classifier, "c45": C45Classifier}
+MOST = 100_000
+MOST_SPLITS = 100  # on the slider; more may be typed
+RENUMBERS = ("node", "open", "trial")  # what a change of tree makes meaningless
 
 
-def notice(scene: Scene) -> list[str]:
-    model = scene.model
-    answer = model.answer(scene.query_row[None])[0]
-    said = scene.class_name(model.classes_[model.decide(answer)]) if scene.classifies else number(answer)
-    return [path_sentence(scene, model.tree_, said), results.generalisation(scene)]
+def estimator(scene: Scene) -> Model:
+    model: Model = CLASSIFIERS[algorithm_of(scene)]() if scene.classifies else TreeRegressor()
+    if not is_growing(scene):
+        return model
+    whole = finished(scene).estimator(math.inf)
+    assert isinstance(whole, SingleTree)
+    return (PartialClassifier if scene.classifies else PartialRegressor)(whole, scene["splits"])
 
 
-def tree_view(scene: Scene) -> Picture:
-    return diagram(scene, scene.model.tree_, scene.t("title"))
+def is_growing(scene: Scene) -> bool:
+    """On the stage for it; or where a link or a pinned run has splits but names no stage."""
+    return scene.query.get("view", "grow" if "splits" in scene.query else "") == "grow"
 
+
+def finished(scene: Scene) -> Scene:
+    return scene.but(view="tree", depth=scene["depth"])
+
+
+def setting_of(
+    owner: str, param: Param, applies: Callable[[Scene], bool] = always
+) -> Callable[[Scene], Param]:
+    """One algorithm's parameter. Side by side it has a widget whichever algorithm is chosen."""
+
+    def entry(scene: Scene) -> Param:
+        own = algorithm_of(scene) == owner
+        shown = (own or scene["view"] == "compare") and applies(scene)
+        return replace(param, arg=param.arg if own else "", applies=shown, resets=RENUMBERS)
+
+    return entry
+
+
+def is_pruning(scene: Scene) -> bool:
+    return scene.query.get("view") == "prune" or "ccp_alpha" in scene.query
+
+
+def depth(scene: Scene) -> Param:
+    """A textbook's table opens on its whole tree, and pruning starts from one."""
+    whole = len(scene.source.target) <= TINY_TABLE or is_pruning(scene)
+    return Number(default=math.inf if whole else 3, low=1, high=20, limit=MOST, endless=True, arg="max_depth")
+
+
+def ccp_alpha(scene: Scene) -> Param:
+    applies = is_pruning(scene) and algorithm_of(scene) == "cart"
+    stops = pruning.stops(scene) if applies else [0.0]
+    return Number.among(
+        stops, default=0.0, limit=1e100, plays=True, arg="ccp_alpha", applies=applies, resets=RENUMBERS
+    )
+
+
+def splits(scene: Scene) -> Param:
+    applies = is_growing(scene)
+    high = min(count_splits(finished(scene).model.tree_), MOST_SPLITS) if applies else 1
+    return Number(
+        default=1, low=0, high=max(high, 1), limit=MOST, plays=True, applies=applies, resets=RENUMBERS
+    )
+
+
+def runs(name: str) -> Callable[[Scene], bool]:
+    return lambda scene: algorithm_of(scene) == name
+
+
+def stage(
+    columns: Sequence[tuple[float, Sequence[str]]],
+    applies: Callable[[Scene], bool] = always,
+    third: str = "leaf",
+) -> Stage:
+    """The third control is the chosen algorithm's own; `third` is CART's."""
+    variants = [
+        Stage(columns, ("depth", "leaf"), lambda scene: not scene.classifies),
+        Stage(columns, ("depth", "algorithm", "bins"), runs("id3")),
+        Stage(columns, ("depth", "algorithm", "prune"), runs("c45")),
+    ]
+    return Stage(columns, ("depth", "algorithm", third), applies, variants)
+
+
+AT_A_NODE = [(1.0, ["boundary", "gain"]), (1.0, ["tree"]), (1.35, ["node"])]
+PRUNING = [(1.2, ["tree"]), (1.0, ["pruning"])]
 
 PAGE = algorithm(
     "tree",
     main="depth",
     params={
-        "depth": Number(default=3, low=1, high=20, limit=100_000, endless=True, arg="max_depth"),
-        "criterion": lambda scene: Choice(
-            default="gini", options=("gini", "entropy"), arg="criterion", applies=scene.classifies
+        "depth": depth,
+        "algorithm": lambda scene: Choice(
+            default="cart", options=ALGORITHMS, applies=scene.classifies, resets=RENUMBERS
         ),
-        "leaf": Number(default=1, low=1, high=50, limit=100_000, arg="min_samples_leaf"),
+        "criterion": setting_of(
+            "cart",
+            Choice(default="gini", options=("gini", "entropy"), arg="criterion"),
+            lambda scene: scene.classifies,
+        ),
+        "leaf": setting_of("cart", Number(default=1, low=1, high=50, limit=MOST, arg="min_samples_leaf")),
+        "bins": setting_of(
+            "id3",
+            Number(default=4, low=2, high=10, limit=30, arg="n_bins"),
+            lambda scene: not all_categories(scene),
+        ),
+        "prune": setting_of("c45", Flag(default=True, arg="prune")),
+        "confidence": setting_of(
+            "c45",
+            Number(default=0.25, low=0.01, high=0.5, step=0.01, arg="confidence"),
+            lambda scene: scene["prune"],
+        ),
+        "cases": setting_of("c45", Number(default=2, low=1, high=50, limit=MOST, arg="min_cases")),
+        "ccp_alpha": ccp_alpha,
+        "splits": splits,
+        "trial": Point(size=3, gaps=True),  # node, feature, and the visitor's own threshold
         **DIAGRAM,
     },
-    estimator=lambda scene: TreeClassifier() if scene.classifies else TreeRegressor(),
-    notice=notice,
-    views={"tree": tree_view},
-    stages={
-        "boundary": Stage([(1, ["boundary"]), (1, ["tree"])], CONTROLS, lambda scene: scene.flat),
-        "tree": Stage([(1, ["tree"])], CONTROLS),
+    estimator=estimator,
+    notice=overview.notice,
+    views={
+        "scores": overview.scores,
+        "boundary": rows.view,
+        "mosaic": mosaic.view,
+        "tree": overview.tree_view,
+        "node": node.panel,
+        "gain": node.gain_view,
+        "pruning": pruning.view,
+        "rules": overview.rules_view,
+        **{name: partial(overview.compared, name) for name in ALGORITHMS},
     },
-    more=["row"],
+    stages={
+        "mosaic": stage([(1, ["mosaic"]), (1, ["tree"])], all_categories),
+        "boundary": stage(
+            [(1, ["boundary"]), (1, ["tree"])], lambda scene: scene.flat and not all_categories(scene)
+        ),
+        "tree": stage([(1, ["tree"])]),
+        "node": stage(AT_A_NODE, third="criterion"),
+        "grow": Stage(AT_A_NODE, ("depth", "algorithm", "splits")),
+        "prune": Stage(
+            PRUNING,
+            ("depth", "algorithm", "ccp_alpha"),
+            variants=[
+                Stage(PRUNING, ("depth", "algorithm", "confidence"), runs("c45")),
+                Stage(
+                    [(1.2, ["tree"]), (1, ["boundary", "pruning"])],
+                    ("depth", "algorithm", "ccp_alpha"),
+                    lambda scene: scene.flat,
+                ),
+            ],
+        ),
+        "compare": Stage(
+            [(1, [name]) for name in ALGORITHMS],
+            ("depth", "criterion", "prune"),
+            lambda scene: scene.classifies,
+        ),
+        "slice": stage(
+            [(1, ["boundary"]), (1, ["tree"])], lambda scene: not (scene.flat or all_categories(scene))
+        ),
+    },
+    reasons="tree",
+    more=[
+        "criterion",
+        "leaf",
+        "algorithm",
+        "splits",
+        "ccp_alpha",
+        "bins",
+        "prune",
+        "confidence",
+        "cases",
+        "row",
+    ],
+    tabs={
+        "rules": Tab(lambda scene: live(scene, "rules")),
+        "download": Tab(lambda scene: downloads(scene, scene.model.tree_)),
+    },
 )

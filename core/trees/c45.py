@@ -14,7 +14,7 @@ from core.trees.multiway.gain import TOLERANCE, Scores
 from core.trees.multiway.growth import Grower, Refusal, Verdict
 from core.trees.multiway.layout import lay_out
 from core.trees.multiway.model import MultiwayTree
-from core.trees.multiway.pruning import collapse, leaf_errors, prune
+from core.trees.multiway.pruning import collapse, deviate, leaf_errors, prune
 from core.trees.multiway.routing import NO_TEST
 from core.trees.multiway.table import Cases, CodedTable
 from core.trees.multiway.working import Comparison, Pruning
@@ -82,7 +82,9 @@ class C45Classifier(MultiwayTree):
             None if slot == NO_TEST or np.isnan(made[slot, 0]) else Comparison(*made[slot].tolist())
             for made in self._comparisons
         )
-        return Pruning(errors(node), sum(map(errors, leaves)), last, raising)
+        weight, z = float(tree.weight[node]), deviate(self.confidence)
+        wrong = round(weight * (1 - float(tree.value[node].max())), 10)
+        return Pruning(weight, wrong, z, errors(node), sum(map(errors, leaves)), last, raising)
 
 
 def highest_gain_ratio(table: CodedTable, cases: Cases, scores: Scores) -> Verdict:

@@ -25,7 +25,9 @@ class Node:
 def _label(lines: Sequence[str]) -> str:
     """Graphviz reads backslashes and entities even inside quotes, and <...> as markup."""
     printable = ("".join(letter if letter.isprintable() else " " for letter in line) for line in lines)
-    return str(graphviz.nohtml("\\n".join(graphviz.escape(line.replace("&", "&amp;")) for line in printable)))
+    escaped = (graphviz.escape(line.replace("&", "&amp;")) for line in printable)
+    label: str = graphviz.nohtml("\\n".join(escaped))  # a subclass of str, which str() would undo
+    return label
 
 
 def _least_width(lines: Sequence[str]) -> str | None:

@@ -217,7 +217,12 @@ def diagram(
 
 
 def _top_nodes(tree: Tree, tips: int) -> int:
-    """How many nodes fill the deepest whole levels that end in no more than `tips` branches."""
+    """How many nodes fill the deepest whole levels that end in no more than `tips` branches.
+
+    A tree that is only a little wider is shown whole, since a fold would save next to nothing.
+    """
+    if np.count_nonzero(tree.kind == LEAF) <= 1.5 * tips:
+        return tree.n_nodes
     count = 1
     for depth in range(1, min(int(tree.depth[-1]), tips) + 1):
         end = int(tree.depth.searchsorted(depth, "right"))

@@ -8,7 +8,7 @@ from core.trees.multiway.gain import TOLERANCE
 from core.trees.multiway.growth import Grower, Tests
 from core.trees.multiway.layout import Layout, entropy, max_nodes
 from core.trees.multiway.routing import NO_TEST
-from core.trees.multiway.working import Outcome, Pruning, Working, candidate
+from core.trees.multiway.working import Candidate, Outcome, Pruning, Working, candidate, candidate_at
 from core.trees.settings import depth_limit
 from core.trees.single import SingleTree
 
@@ -67,6 +67,10 @@ class MultiwayTree(SingleTree, Classifier):
             present=cases if path == grown_path else grower.cases_along(tests, path),
             pruning=pruning,
         )
+
+    def try_threshold(self, working: Working, feature: int, place: int) -> Candidate:
+        """The test at any `place` on a numeric feature's curve, whether or not it is the best."""
+        return candidate_at(self._grower, working.cases, working.candidates[feature], place)
 
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
         # A cell has its value, code, level, sort key and gain. A row has its test, and its place in the

@@ -38,16 +38,21 @@ def prune(table: CodedTable, tests: Tests, holder: Ints, confidence: float) -> C
     """Prune by rewriting `holder`."""
     made = Comparisons(np.full((len(holder), 4), np.nan), np.full((len(holder), 4), np.nan))
     if len(holder) and holder[0] != NO_TEST:
-        limit = float(confidence), float(ndtri(1 - confidence))
+        limit = float(confidence), deviate(confidence)
         _prune(Flow.of(table, tests, holder), *limit, np.zeros(table.n_classes), *made)
         checkpoint()
     return made
 
 
+def deviate(confidence: float) -> float:
+    """z: a standard normal variable exceeds it with this probability."""
+    return float(ndtri(1 - confidence))
+
+
 def leaf_errors(class_weights: Floats, confidence: float) -> float:
     """The estimated errors of a leaf with these class weights."""
     n = float(class_weights.sum())
-    return _estimate(n, n - float(class_weights.max()), float(confidence), float(ndtri(1 - confidence)))
+    return _estimate(n, n - float(class_weights.max()), float(confidence), deviate(confidence))
 
 
 @kernel

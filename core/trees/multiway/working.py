@@ -1,6 +1,6 @@
 """The arithmetic behind one node of an ID3 or C4.5 tree, from the scores that chose its test."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -56,6 +56,9 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Pruning:
+    weight: float  # N, in the final tree
+    errors: float  # E: the weight outside its commonest class
+    z: float  # the normal deviate that the confidence stands for
     as_leaf: float  # estimated errors of the node in the final tree
     as_subtree: float  # the sum over its final leaves
     last: Comparison | None  # what kept the test, or pruned it
@@ -117,4 +120,24 @@ def candidate(grower: Grower, cases: Cases, scores: Scores, verdict: Verdict, fe
         midpoint=midpoint,
         threshold=threshold,
         curve=curve,
+    )
+
+
+def candidate_at(grower: Grower, cases: Cases, best: Candidate, place: int) -> Candidate:
+    """A numeric feature's test at another place on its curve."""
+    assert best.curve is not None
+    levels, midpoint = grower.table.levels[best.feature], float(best.curve.thresholds[place])
+    cut = int(levels.searchsorted(midpoint, "right")) - 1
+    division = Division(grower.table, cases, best.feature, cut)
+    gain = float(best.curve.gains[place])
+    split_info = float(entropy(np.append(division.known.sum(axis=1), division.unknown.sum())))
+    return replace(
+        best,
+        branch_weights=division.known,
+        branch_entropies=entropy(division.known),
+        gain=gain,
+        split_info=split_info,
+        gain_ratio=(gain - best.correction) / split_info if split_info else 0.0,
+        midpoint=midpoint,
+        threshold=float(levels[cut]),
     )
