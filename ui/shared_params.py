@@ -65,7 +65,7 @@ def _axis(place: int) -> Callable[[Scene], Param]:
         if place and len(names) > 1:
             del names[scene["x"]]
         options = tuple(names)
-        resets = ("zoom",) if place else ("zoom", "y")
+        resets = ("zoom",) if place else ("zoom", "y", "outlier")
         numeric = (option for option in options if not scene.split.columns.categories[int(option)])
         default = options[0] if scene.flat else next(numeric, options[0])
         return Choice(
