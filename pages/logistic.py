@@ -7,9 +7,8 @@ import streamlit as st
 
 from core import LogisticRegression
 from core.problem import Problem
-from ui.experiments import bench
 from ui.live.elements import live
-from ui.page import Picture, Stage, Tab
+from ui.page import Algorithm, Picture, Stage, Tab
 from ui.params import Param
 from ui.scene import Scene
 from ui.session import choose
@@ -21,7 +20,16 @@ from ui.views.logistic.settings import PARAMS
 from ui.workbench import algorithm
 
 CUTTING = ("threshold", "class", "step")
-TALLIES = (0.9, ["confusion", "rates"])
+TALLIES = ["confusion", "rates"]
+
+
+def two_features(scene: Scene) -> bool:
+    return scene.n_features == 2
+
+
+def several_classes(scene: Scene) -> bool:
+    return len(scene.source.classes) > 2
+
 
 STAGES = {
     "why": Stage([(1, ["line"]), (1, ["curve_fit"])], ("outlier", "copies", "outlier_y")),
@@ -32,17 +40,21 @@ STAGES = {
             Stage(
                 [(1.25, ["boundary"]), (1, ["sigmoid", "likelihood"]), (0.8, ["equation"])],
                 ("step", "solver", "degree"),
-                lambda scene: scene.n_features == 2,
+                two_features,
             )
         ],
     ),
     "threshold": Stage(
-        [(1.2, ["sigmoid"]), (1, ["roc"]), TALLIES],
+        [(1.2, ["sigmoid"]), (1, ["roc"]), (0.95, TALLIES)],
         CUTTING,
         variants=[
             Stage(
-                [(1.25, ["boundary"]), (0.95, ["roc"]), TALLIES], CUTTING, lambda scene: scene.n_features == 2
-            )
+                [(1, ["boundary"]), (0.75, ["roc"]), (1.3, TALLIES)],
+                CUTTING,
+                lambda scene: two_features(scene) and several_classes(scene),
+            ),
+            Stage([(1.2, ["boundary"]), (0.95, ["roc"]), (1, TALLIES)], CUTTING, two_features),
+            Stage([(1, ["roc"]), (1.7, TALLIES)], CUTTING, several_classes),
         ],
     ),
     "slice": Stage(
@@ -102,6 +114,8 @@ def draw(scene: Scene) -> None:
             offer(scene, "hours_pass")
             offer(scene, "moons")
         return
+    if scene["view"] == "why":  # its two fits are plain ones, which the model's settings do not reach
+        scene = scene.but(replace(PAGE, more=["class"]))
     WORKBENCH.draw(scene)
     if not fit.along_x(scene):
         with st.sidebar:
@@ -116,7 +130,7 @@ WORKBENCH = algorithm(
     estimator=estimator,
     notice=notice,
     views={
-        "scores": partial(bench.scores, scores),
+        "scores": scores,
         "line": partial(why.view, which=0),
         "curve_fit": partial(why.view, which=1),
         "sigmoid": sigmoid.view,
@@ -135,4 +149,4 @@ WORKBENCH = algorithm(
         "likelihood": Tab(lambda scene: live(scene, "rows")),
     },
 )
-PAGE = replace(WORKBENCH, params={**WORKBENCH.params, "view": stage_switch}, draw=draw)
+PAGE: Algorithm = replace(WORKBENCH, params={**WORKBENCH.params, "view": stage_switch}, draw=draw)

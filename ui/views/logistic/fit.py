@@ -62,7 +62,7 @@ def coefficient_box(scene: Scene) -> tuple[float, float, float, float]:
     """Ranges of a0 and a1 that hold both zero and the maximum, with room around them."""
 
     def compute() -> tuple[float, float, float, float]:
-        model = LogisticRegression()
+        model = LogisticRegression(standardize=True)  # the same maximum, whatever the units
         scene.split.fit(model)
         a0, a1 = (model.at(STEPS_TO_FRAME) if model.separable_ else model).path_.coefficients[-1, 0]
         x = model.embedding_.filled(model.embedding_.training_rows)

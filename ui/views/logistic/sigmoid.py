@@ -84,7 +84,7 @@ def view(scene: Scene) -> Picture:
 
     name = scene.class_name(fit.positive(scene))
     across = scene.feature_name(0) if by_x else t("sigmoid.z" if binary else "sigmoid.z_of", name=name)
-    title = t(f"sigmoid.{form}")
+    title = t(f"sigmoid.{form}") if binary else t("sigmoid.against_rest", name=name)
     if not by_x:
         title += " " + t("sigmoid.clipped", reach=Z_REACH)
     x = axis(across, x_span, showgrid=False)
