@@ -13,9 +13,9 @@ from ui.shared_params import DATA
 
 
 def applies(scene: Scene, name: str) -> bool:
-    """A control that depends on the training rows waits until a drawing has some."""
+    """Whether a control is drawn. A link may hide it, and it may wait for a drawing's training rows."""
     try:
-        return scene.param(name).applies
+        return name not in scene["hide"] and scene.param(name).applies
     except Unfinished:
         return False
 
@@ -25,15 +25,15 @@ def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
     if not applies(scene, name):
         return
     param = scene.param(name)
-    label, help_text = scene.t(f"param.{name}.label"), scene.t.find(f"param.{name}.help")
     if isinstance(param, Number):
-        _slider(scene, name, param, label, help_text)
+        element("slider", name, slider_data(scene, name))
         return
 
     def changed() -> None:
         value = st.session_state[name]
         choose(scene, **{name: (tuple(value) or None) if isinstance(value, list) else value})
 
+    label, help_text = scene.t(f"param.{name}.label"), scene.t.find(f"param.{name}.help")
     value = scene[name]
     st.session_state[name] = list(value) if isinstance(value, tuple) else value
     common: dict[str, Any] = {"key": name, "help": help_text, "on_change": changed}
@@ -66,14 +66,17 @@ def controls_row(scene: Scene, *names: str) -> None:
                 control(scene, name)
 
 
-def _slider(scene: Scene, name: str, param: Number, label: str, help_text: str | None) -> None:
+def slider_data(scene: Scene, name: str) -> dict[str, Any]:
+    """What assets/js/slider.js is given."""
+    param = scene.param(name)
+    assert isinstance(param, Number)
     notches = list(map(write, param.notches))
     low, step = (0, 1) if param.stops else (param.low, param.step)
-    data = {
+    return {
         "page": scene.page.name,
         "name": name,
-        "label": label,
-        "help": help_text,
+        "label": scene.t(f"param.{name}.label"),
+        "help": scene.t.find(f"param.{name}.help"),
         "low": low,
         "step": step,
         "notches": notches,
@@ -84,4 +87,3 @@ def _slider(scene: Scene, name: str, param: Number, label: str, help_text: str |
         "plays": param.plays or name == scene.page.main,
         "holdsAxes": name in DATA and "zoom" not in param.resets,
     }
-    element("slider", name, data)

@@ -95,7 +95,8 @@ def open_scene(page: Page) -> Scene:
     """The scene for this run. A link is read on arrival; after that the URL follows the session."""
     session = current()
     if session.page != page.name and st.query_params:
-        link = st.query_params.to_dict()
+        given = st.query_params.to_dict()  # a link may not overwrite what the tab holds
+        link = {name: text for name, text in given.items() if not getattr(page.params.get(name), "private", 0)}
         if session.page:  # Back, to an entry from before the language was switched
             link.pop("lang", None)
         session.replace(page, link)
@@ -147,9 +148,13 @@ def _connect_browser(scene: Scene) -> None:
         "main": _main_slider(scene),
         "visitor": session.visitor.token,
         "acknowledged": session.acknowledged,
-        "words": {key[5:]: text for key, text in catalogue(scene["lang"]).items() if key.startswith("live.")},
+        "words": browser_words(scene["lang"]),
     }
     element("bridge", BRIDGE, state, on_commit_change=take_commit)
+
+
+def browser_words(lang: str) -> dict[str, str]:
+    return {key[5:]: text for key, text in catalogue(lang).items() if key.startswith("live.")}
 
 
 def _main_slider(scene: Scene) -> dict[str, object] | None:

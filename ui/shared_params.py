@@ -11,6 +11,7 @@ from ui import sources, what_ifs
 from ui.page import Table
 from ui.params import Choice, Document, Flag, Id, Number, Param, Picks, Point, Window
 from ui.scene import Scene
+from ui.sharing.params import AUDIENCE
 from ui.text import LANGUAGES
 
 TINY_TABLE = 30  # rows; a textbook's table is worked whole, with no test rows
@@ -18,7 +19,20 @@ LARGEST_SEED = 2**31 - 1
 
 ABOUT_FIT = ("a0", "a1", "step", "ascent_rate", "outlier", "copies", "class")  # a particular logistic fit
 # These point into a particular table's columns, or a particular tree.
-ABOUT_COLUMNS = ("q", "zoom", "x", "y", "node", "open", "trial", "splits", "ccp_alpha", "view", "unit_of", *ABOUT_FIT)
+ABOUT_COLUMNS = (
+    "q",
+    "zoom",
+    "x",
+    "y",
+    "node",
+    "open",
+    "trial",
+    "splits",
+    "ccp_alpha",
+    "view",
+    "unit_of",
+    *ABOUT_FIT,
+)
 ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows", "own", "sketch", "draw")
 
 
@@ -102,7 +116,7 @@ def _query_point(scene: Scene) -> Param:
     return Point(default=middle, size=scene.n_features, gaps=True)
 
 
-SITE: Table = {"lang": Choice(default="en", options=LANGUAGES)}
+SITE: Table = {"lang": Choice(default="en", options=LANGUAGES), **AUDIENCE}
 
 DATA: Table = {
     "data": data_choice("moons"),

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ui import what_ifs
-from ui.controls import control
+from ui.controls import applies, control
 from ui.own import bring
 from ui.page import Algorithm
 from ui.scene import Scene
@@ -36,6 +36,8 @@ def _controls(scene: Scene, *names: str) -> None:
 
 def _what_ifs(scene: Scene) -> None:
     names = ("extra", "unit", "unit_of", "turn", "rare")
+    if not any(applies(scene, name) for name in names):
+        return
     in_force = set(names) & set(what_ifs.in_force(scene))
     if in_force - st.session_state.get("what_ifs_seen", set()):
         st.session_state["what_ifs"] = True
@@ -50,9 +52,11 @@ def _offer_two_features(scene: Scene) -> None:
         in_use = scene["features"] or range(scene.n_features)
         choose(scene, features=(in_use[int(scene["x"])], in_use[int(scene["y"])]))
 
+    if not (applies(scene, "x") or applies(scene, "y")):
+        return
     with st.container(border=True, gap="xsmall"):
         control(scene, "x")
         control(scene, "y")
-        if not scene["extra"]:
+        if not scene["extra"] and applies(scene, "features"):
             label = scene.t("site.train_on_two")
             st.button(label, key="train_on_two", on_click=narrow, type="primary", width="stretch")

@@ -15,6 +15,7 @@ from ui.controls import control
 from ui.gate import Gate
 from ui.live import warmup
 from ui.page import PAGES
+from ui.sharing import menu
 from ui.text import ASSETS, Text, plain
 
 ICON = ASSETS / "icon.svg"
@@ -33,11 +34,14 @@ def draw() -> None:
     }
     link = st.navigation(list(state.links.values()), position="top")
     page = PAGES[link.url_path or first]
+    menu.go_to_opened_page(page)
 
-    for sheet in ("site", "views", "sharing"):
+    for sheet in ("site", "views", "own", "sharing"):
         st.html(ASSETS / "css" / f"{sheet}.css")
-    st.html(ASSETS / "css" / "own.css")
     scene = session.open_scene(page)
+    if scene["projector"]:
+        st.html(ASSETS / "css" / "projector.css")
+    menu.header_buttons(scene)
     st.set_page_config(page_title=f"{scene.t('title')} · Boundary Lab")
     with st.sidebar:
         control(scene, "lang", labelled=False)

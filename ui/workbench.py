@@ -1,6 +1,7 @@
 """The frame around every algorithm page: data in the sidebar, controls over the picture, tabs below."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
@@ -66,7 +67,7 @@ def algorithm(
 
 def opening_views(scene: Scene) -> list[str]:
     """The views above the fold."""
-    return ["scores", *(view for _, column in _stage(scene).columns for view in column)]
+    return ["scores", *(view for _, column in stage_of(scene).columns for view in column)]
 
 
 def _one_of(parts: Mapping[str, Stage] | Mapping[str, Tab]) -> Callable[[Scene], Param]:
@@ -80,21 +81,23 @@ def _one_of(parts: Mapping[str, Stage] | Mapping[str, Tab]) -> Callable[[Scene],
 def _fits(scene: Scene, part: Stage | Tab) -> bool:
     try:
         return part.applies(scene)
-    except Unfinished:
-        return False
+    except Unfinished:  # then what matters is a picture to paint on
+        return isinstance(part, Stage) and any("boundary" in views for _, views in part.columns)
 
 
-def _stage(scene: Scene) -> Stage:
+def stage_of(scene: Scene) -> Stage:
     assert isinstance(scene.page, Algorithm)
     stage = scene.page.stages[scene["view"]]
-    return next((variant for variant in stage.variants if _fits(scene, variant)), stage)
+    with suppress(Unfinished):
+        return next((variant for variant in stage.variants if variant.applies(scene)), stage)
+    return stage
 
 
 def _draw(scene: Scene) -> None:
     assert isinstance(scene.page, Algorithm)
     with st.sidebar:
         data_sidebar(scene)
-        stage = _stage(scene)
+        stage = stage_of(scene)
         more = [
             name for name in bench.more(scene) if name not in stage.controls and applies(scene, name)
         ]

@@ -2,6 +2,7 @@
 
 import { cardPainter } from "./cards.js";
 import { html, same } from "./dom.js";
+import { downloadMenu } from "./download.js";
 import { addView } from "./frames.js";
 import { graphPainter } from "./graph.js";
 import { plotPainter } from "./plot.js";
@@ -19,6 +20,7 @@ export default function view(parent) {
       painter?.remove?.();
       root.replaceChildren();
       [maker, painter] = [wanted, wanted(root)];
+      root.querySelector(".lab-head")?.append(downloadMenu(root));
     }
     painted = picture;
     return painter.paint(picture);

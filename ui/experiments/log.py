@@ -10,7 +10,7 @@ import pandas as pd
 from core.problem import Problem
 from core.tables.export import to_csv
 from ui import sources
-from ui.experiments.recipe import ingredients, recipe
+from ui.experiments.recipe import listed, recipe
 from ui.page import PAGES
 from ui.params import write
 from ui.scene import Scene
@@ -19,12 +19,17 @@ from ui.visitor import Visitor
 LONGEST = 100
 
 
-class Run(TypedDict):
+class Origin(TypedDict):
+    """What rebuilds a run."""
+
     id: str
     page: str
-    query: dict[str, str]  # what rebuilds it, private settings included
-    settings: dict[str, str]  # all that the model was made from, defaults included, private settings not
+    query: dict[str, str]  # private settings included
     fingerprint: str  # of the data, where it is the visitor's own
+
+
+class Run(Origin):
+    settings: dict[str, str]  # all that the model was made from, defaults included, private settings not
     measure: str  # "accuracy" or "r2"
     train: float | None
     test: float | None
@@ -43,17 +48,14 @@ def record(scene: Scene) -> Run:
     """Add the scene's model to its visitor's log, unless it is there already."""
     assert scene.visitor
     query = recipe(scene)
-    private = sources.is_private(query) or any(scene.param(name).private for name in query)
+    private = sources.is_private(query)
     train, test = (float(side.score[scene.position]) for side in scene.scores)
-    shown = [
-        name for name in ingredients(scene) if scene.param(name).applies and not scene.param(name).private
-    ]
     run = Run(
         id=secrets.token_hex(6),
         page=scene.page.name,
         query=query,
-        settings={name: write(scene[name]) for name in shown},
-        fingerprint=_fingerprint(scene) if private else "",
+        settings={name: write(scene[name]) for name in listed(scene)},
+        fingerprint=fingerprint(scene) if private else "",
         measure="accuracy" if scene.classifies else "r2",
         train=None if math.isnan(train) else train,
         test=None if math.isnan(test) else test,
@@ -66,12 +68,12 @@ def record(scene: Scene) -> Run:
     return run
 
 
-def rebuild(run: Run, beside: Scene) -> Scene:
+def rebuild(run: Origin, beside: Scene) -> Scene:
     """The run's scene, in the language of `beside`. It is refused if its data is no longer the same."""
     scene = Scene(PAGES[run["page"]], run["query"] | {"lang": beside["lang"]}, beside.visitor)
     if run["fingerprint"]:
         try:
-            intact = _fingerprint(scene) == run["fingerprint"]
+            intact = fingerprint(scene) == run["fingerprint"]
         except Problem:
             intact = False
         if not intact:
@@ -88,7 +90,7 @@ def as_csv(log: list[Run]) -> bytes:
     rows = [
         {
             "run": number,
-            "algorithm": run["page"],
+            "page": run["page"],
             "measure": run["measure"],
             "train_score": run["train"],
             "test_score": run["test"],
@@ -100,7 +102,7 @@ def as_csv(log: list[Run]) -> bytes:
     return to_csv(pd.DataFrame(rows))
 
 
-def _fingerprint(scene: Scene) -> str:
+def fingerprint(scene: Scene) -> str:
     def compute() -> str:
         data = scene.source
         cells = pd.util.hash_pandas_object(data.features, index=False).to_numpy()

@@ -20,6 +20,7 @@ from ui.live.wire import pack
 from ui.own import routes as own
 from ui.page import PAGES
 from ui.scene import Scene
+from ui.sharing import routes as sharing
 from ui.text import ASSETS
 from ui.visitor import visitor_with
 
@@ -132,5 +133,6 @@ def routes() -> list[BaseRoute]:
         Route(f"{ROOT}/progress", _progress),
         Route(f"{ROOT}/plotly.js", _plotly),
         *own.routes(ROOT),
+        *sharing.routes(ROOT),
         *(Mount(f"{ROOT}/{name}", _Revalidated(directory=ASSETS / name)) for name in ("js", "vendor")),
     ]

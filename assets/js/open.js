@@ -1,0 +1,42 @@
+// Sends a saved experiment to the server. If it is refused, the reason shows and nothing else changes.
+
+import { html } from "./dom.js";
+import { sendOwn } from "./server.js";
+import { word } from "./settings.js";
+
+export default function open(parent) {
+  let spec, host;
+  const chooser = html("input", { type: "file", accept: ".json", hidden: "", onchange: send });
+  const choose = html("button", { type: "button", class: "lab-button", onclick: () => chooser.click() });
+  const status = html("div", { class: "lab-outcome", role: "status" });
+  const root = html(
+    "div",
+    { class: "lab lab-upload" },
+    html("div", { class: "lab-line" }, choose, chooser),
+    status,
+  );
+  parent.append(root);
+
+  async function send() {
+    const [file] = chooser.files;
+    if (!file) return;
+    chooser.value = "";
+    status.textContent = file.size > spec.largest ? spec.tooLarge : word("reading");
+    if (file.size > spec.largest) return;
+    try {
+      const { text } = await (await sendOwn("experiment", {}, file)).json();
+      status.textContent = text ?? "";
+      if (!text) host.setTriggerValue("offered", true);
+    } catch {
+      status.textContent = word("upload_failed");
+    }
+  }
+
+  return {
+    update(next, nextHost) {
+      [spec, host] = [next, nextHost];
+      choose.textContent = spec.label;
+    },
+    remove: () => root.remove(),
+  };
+}

@@ -1,0 +1,69 @@
+"""The link to a scene, as someone else can open it."""
+
+import ipaddress
+from collections.abc import Sequence
+from contextlib import suppress
+from urllib.parse import urlencode, urlsplit
+
+import segno
+
+from core.problem import Problem
+from ui import classroom, sources
+from ui.params import Choice, Flag, Number, Picks
+from ui.scene import Scene
+from ui.sharing.params import AUDIENCE
+
+
+def link(scene: Scene, visited: str, hidden: Sequence[str] = ()) -> str:
+    """`visited` is the address that this visitor came by. Projector mode is theirs alone."""
+    query = {name: text for name, text in scene.query.items() if _travels(scene, name)}
+    if hidden:
+        query["hide"] = ",".join(hidden)
+    if classroom.code():
+        query["code"] = classroom.code()
+    path = "" if scene.page.name == "start" else scene.page.name
+    return f"{_origin(visited)}/{path}?{urlencode(query, safe=',')}".removesuffix("?")
+
+
+def qr_code(address: str) -> str:
+    """An image's data URL, or nothing if no code can hold the address."""
+    try:
+        return segno.make(address, micro=False).svg_data_uri(light="#fff", omitsize=True)
+    except segno.DataOverflowError:
+        return ""
+
+
+def hideable(scene: Scene) -> dict[str, str]:
+    """The labels of the page's controls, by name. The model's come first."""
+    labels = {}
+    for name in scene.page.params:
+        with suppress(Problem):
+            param, label = scene.param(name), scene.t.find(f"param.{name}.label")
+            has_widget = isinstance(param, Number | Choice | Flag) or (
+                isinstance(param, Picks) and param.names
+            )
+            if label and has_widget and param.applies:
+                labels[name] = label
+    return dict(sorted(labels.items(), key=lambda entry: not scene.param(entry[0]).arg))
+
+
+def _travels(scene: Scene, name: str) -> bool:
+    entry = scene.page.params[name]
+    private = not callable(entry) and entry.private
+    kept_out = sources.kept_out_of_links(scene) if "data" in scene.page.params else ()
+    return not (private or name in kept_out or name in AUDIENCE or name in scene.refused)
+
+
+def _origin(visited: str) -> str:
+    parts = urlsplit(visited)
+    if classroom.code() and _is_this_machine(parts.hostname or "localhost"):
+        return classroom.origins()[0]
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host.split(".")[-1] == "localhost"
+    return address.is_loopback or address.is_unspecified

@@ -1,0 +1,147 @@
+"""The Share button in the header, and what it opens."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.problem import Problem
+from core.tables.limits import MEGABYTE
+from ui import classroom, session, sources
+from ui.experiments import log
+from ui.live.elements import element
+from ui.own import table
+from ui.page import PAGES, Algorithm, Page
+from ui.scene import Scene
+from ui.shared_params import SITE
+from ui.sharing import link, offline, opening, saving, script
+from ui.sharing.routes import OFFERED
+from ui.text import plain
+
+POPOVER, ARRIVING = "share", "arriving at"
+
+
+def header_buttons(scene: Scene) -> None:
+    t = scene.t
+    with st.container(key="header-buttons", horizontal=True, gap="xsmall", width="content"):
+        if scene["projector"]:
+            label = t("share.leave_projector")
+            st.button(label, key="leave_projector", on_click=_project, args=(scene, None))
+        with (popover := st.popover(t("share.button"), key=POPOVER, on_change="rerun")):
+            if popover.open:
+                _contents(scene)
+
+
+def go_to_opened_page(present: Page) -> None:
+    """A callback cannot switch pages, so the run that follows it does."""
+    if (page := st.session_state.pop(ARRIVING, present.name)) != present.name:
+        st.switch_page(session.current().links[page])
+
+
+def _project(scene: Scene, on: bool | None) -> None:
+    session.choose(scene, projector=on)
+    st.session_state[POPOVER] = False
+
+
+def _contents(scene: Scene) -> None:
+    parts = {"link_tab": _link, "export_tab": _exports, "file_tab": _files}
+    with st.container(key="sharing"):
+        panes = st.tabs([scene.t(f"share.{name}") for name in parts], key="share_tab", on_change="rerun")
+        for pane, draw in zip(panes, parts.values(), strict=True):
+            if pane.open:
+                with pane:
+                    draw(scene)
+
+
+def _is_own(scene: Scene) -> bool:
+    return "data" in scene.page.params and scene["data"] in sources.SETTINGS
+
+
+def _link(scene: Scene) -> None:
+    t, place = scene.t, st.container()
+    # Streamlit forgets a widget that is not drawn, and a teacher's choice should outlast the popover.
+    hidden = st.session_state.setdefault("hidden_in_links", list(scene["hide"]))
+    labels = {name: name for name in hidden} | link.hideable(scene)
+    st.session_state["hide_in_link"] = hidden
+    st.multiselect(
+        t("share.hide"),
+        list(labels),
+        format_func=labels.__getitem__,
+        placeholder=t("share.hide_none"),
+        key="hide_in_link",
+        on_change=lambda: st.session_state.update(hidden_in_links=st.session_state["hide_in_link"]),
+    )
+    with place:
+        address = link.link(scene, st.context.url or "", hidden)
+        words = {name: t(f"share.{name}") for name in ("link", "copy", "copied", "not_copied", "qr")}
+        element("link", "link", {"address": address, "qr": (code := link.qr_code(address)), "words": words})
+        notes = ["in_classroom" if classroom.code() else "local_only"]
+        notes += ["qr_too_long"] * (not code) + ["without_own_data"] * _is_own(scene)
+        st.caption(" ".join(t(f"share.{note}") for note in notes))
+    if not scene["projector"]:
+        label = t("share.projector")
+        st.button(label, key="projector", on_click=_project, args=(scene, True), width="stretch")
+        st.caption(t("share.projector_help"))
+
+
+def _download(scene: Scene, kind: str, make: partial[str] | partial[bytes], suffix: str, mime: str) -> None:
+    label, name = scene.t(f"share.{kind}"), f"boundary-lab-{scene.page.name}.{suffix}"
+    st.download_button(label, make, name, mime, key=f"download_{kind}", on_click="ignore", width="stretch")
+
+
+def _has_model(scene: Scene) -> bool:
+    """If not, it says why."""
+    if not isinstance(scene.page, Algorithm):
+        st.caption(scene.t("share.algorithms_only"))
+        return False
+    try:
+        scene.model  # noqa: B018
+    except Problem as problem:
+        st.caption(plain(scene.t.problem(problem)))
+        return False
+    return True
+
+
+def _exports(scene: Scene) -> None:
+    t = scene.t
+    if _has_model(scene):
+        if _is_own(scene):
+            st.warning(t("share.holds_own_data"))
+        _download(scene, "page", partial(offline.offline_page, scene), "html", "text/html")
+        st.caption(t("share.page_about", slider=t(f"param.{scene.page.main}.label")))
+        _download(scene, "script", partial(script.script, scene), "py", "text/x-python")
+        about = t("share.script_about", library=script.counterpart_of(scene).library)
+        if notes := script.differences(scene):
+            about += f" {t('script.differences')}" + "".join(f"\n- {plain(note)}" for note in notes)
+        st.caption(about)
+    st.caption(t("share.figures"))
+
+
+def _files(scene: Scene) -> None:
+    t = scene.t
+    if _has_model(scene):
+        if _is_own(scene) or any(run["fingerprint"] for run in log.runs(scene.visitor)):
+            st.warning(t("share.saves_own_data"))
+        _download(scene, "save", partial(saving.save, scene), "json", "application/json")
+        st.caption(t("share.save_about"))
+    data = {
+        "label": t("share.open"),
+        "largest": opening.MOST_MEGABYTES * MEGABYTE,
+        "tooLarge": t.problem(opening.too_large()),
+    }
+    element("open", "open_experiment", data, on_offered_change=_take_up)
+    st.caption(t("share.open_about"))
+
+
+def _take_up() -> None:
+    state = session.current()
+    experiment: opening.Experiment | None = state.visitor.belongings.pop(OFFERED, None)
+    if experiment is None:
+        return
+    kept = (*SITE, "recipe", "drawn")  # own data stays in the tab, unless the file brings its own
+    state.shared = {name: text for name, text in state.shared.items() if name in kept}
+    state.by_page.clear()
+    state.store(PAGES[experiment.page], experiment.query)
+    log.replace_runs(state.visitor, experiment.runs)
+    if experiment.upload:
+        state.visitor.belongings[table.HELD] = experiment.upload
+    st.session_state.update({POPOVER: False, ARRIVING: experiment.page})

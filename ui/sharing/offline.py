@@ -1,0 +1,124 @@
+"""The present stage as one HTML file: the app's own painters, and every frame of the main slider.
+
+assets/offline.html unpacks it, with assets/js/offline-server.js in the place of server.js.
+"""
+
+import base64
+import gzip
+import html
+import json
+import re
+from functools import cache
+from string import Template
+from typing import Any
+
+from ui import sources
+from ui.controls import slider_data
+from ui.experiments import bench
+from ui.experiments.recipe import describe, model_settings
+from ui.live.frames import Frame, frame
+from ui.live.routes import PLOTLY_JS
+from ui.live.wire import pack
+from ui.params import Number, write
+from ui.scene import Scene
+from ui.session import browser_words
+from ui.text import ASSETS
+from ui.workbench import opening_views, stage_of
+
+IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
+STAND_INS = {"server.js": "offline-server.js"}
+SHEETS = ("views", "own", "sharing", "offline")
+# What a picture offers for changing other settings, and what it has instead where none can change.
+STILL: dict[str, Any] = {"pick": None, "zooms": "", "canvas": None, "followsClicks": False}
+
+
+def offline_page(scene: Scene) -> str:
+    t, main = scene.t, scene.page.main
+    frames = [_still(frame(_moved(scene, value), opening_views(scene)), main) for value in scene.positions]
+    kinds = {picture["kind"] for each in frames for picture in each["views"].values()}
+    fixed = [name for name in ("data", *model_settings(scene)) if name != main]
+    own = [t("offline.own_data")] if scene["data"] in sources.SETTINGS else []
+    slider = {"resets": (), "also": {}, "notches": list(map(write, scene.positions))}
+    slider |= {"low": 0, "step": 1, "default": write(scene[main])}
+    page = {
+        "page": scene.page.name,
+        "lang": scene["lang"],
+        "words": browser_words(scene["lang"]),
+        "slider": slider_data(scene, main) | slider,
+        "columns": _columns(scene),
+        "note": " ".join([t("offline.fixed", settings=describe(scene, fixed)), *own, t("offline.credit")]),
+        "modules": _modules("offline.js"),
+    }
+    parcels = {"page": _squeezed(json.dumps(page).encode()), "frames": _text(pack(frames))}
+    parcels |= {name: _library(name) for kind in kinds for name in _LIBRARIES.get(kind, ())}
+    return Template((ASSETS / "offline.html").read_text("utf-8")).substitute(
+        lang="zh-Hans" if scene["lang"] == "zh" else "en",
+        title=html.escape(t("title")),
+        style="".join((ASSETS / "css" / f"{sheet}.css").read_text("utf-8") for sheet in SHEETS),
+        parcels=json.dumps(parcels, indent=0),
+    )
+
+
+def _moved(scene: Scene, value: float) -> Scene:
+    """What a move of the main slider would make of the scene."""
+    slider = scene.param(scene.page.main)
+    assert isinstance(slider, Number)
+    if value == scene[scene.page.main]:
+        return scene
+    return scene.but(None, **{**dict.fromkeys(slider.resets), **slider.also, scene.page.main: value})
+
+
+def _still(whole: Frame, main: str) -> Frame:
+    def still(part: Any) -> Any:
+        if isinstance(part, list | tuple):
+            return [still(item) for item in part if not _is_button(item)]
+        if not isinstance(part, dict):
+            return part
+        kept = {name: STILL[name] if name in STILL else still(item) for name, item in part.items()}
+        return kept | {"picks": {}} if "picks" in part else kept
+
+    return {
+        "shows": {main: whole["shows"][main]},
+        "views": {name: still(picture) for name, picture in whole["views"].items()},
+    }
+
+
+def _is_button(part: object) -> bool:
+    return isinstance(part, dict) and part.get("kind") == "action"
+
+
+def _columns(scene: Scene) -> list[list[Any]]:
+    """Rows of the stage, each a list of (relative width, views from top to bottom)."""
+    if scene["view"] == bench.STAGE:
+        return [[(1, [view]) for view in row] for row in (bench.PICTURES, bench.WORDS)]
+    return [list(stage_of(scene).columns)]
+
+
+def _modules(first: str) -> dict[str, str]:
+    """A module and all that it imports. Blobs have no folder, so imports become names in an import map."""
+    found: dict[str, str] = {}
+    waiting = [first]
+    while waiting:
+        if (name := waiting.pop()) not in found:
+            source = (ASSETS / "js" / STAND_INS.get(name, name)).read_text("utf-8")
+            found[name] = IMPORT.sub(r'from "\1"', source)
+            waiting += IMPORT.findall(source)
+    return found
+
+
+_LIBRARIES = {"plot": ("plotly",), "graph": ("viz", "worker")}
+
+
+@cache
+def _library(name: str) -> str:
+    files = {"plotly": PLOTLY_JS, "viz": ASSETS / "vendor/viz.js", "worker": ASSETS / "js/graph-worker.js"}
+    return _squeezed(files[name].read_bytes())
+
+
+def _squeezed(raw: bytes) -> str:
+    return _text(gzip.compress(raw, 6, mtime=0))
+
+
+def _text(raw: bytes) -> str:
+    """Base 64, in which nobody's words can pass for markup."""
+    return base64.b64encode(raw).decode()

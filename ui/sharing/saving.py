@@ -1,0 +1,88 @@
+"""An experiment as one JSON file. docs/sharing.md describes the format, and opening.py reads it."""
+
+import base64
+import json
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any
+
+from core.problem import Problem
+from ui import sources
+from ui.experiments import log
+from ui.experiments.pin import pinned
+from ui.experiments.recipe import ingredients
+from ui.own import table
+from ui.page import PAGES
+from ui.params import write
+from ui.scene import Scene
+from ui.shared_params import SITE
+
+FORMAT = "boundary-lab-experiment"
+VERSION = 1
+# These belong to the visitor or to their tab, or have a place of their own in the file.
+NOT_SETTINGS = frozenset({*SITE, "own", "recipe", "sketch", "drawn", "pin", "pinned", "asked"})
+
+
+def save(scene: Scene) -> bytes:
+    document: dict[str, Any] = {"format": FORMAT, "version": VERSION, **_setup(scene, scene.page.params)}
+    with suppress(Problem):  # nothing is pinned, or its data has gone
+        model_a = pinned(scene)
+        document["pinned"] = _setup(model_a, ingredients(model_a))
+    document["runs"] = [_run(run, scene) for run in log.runs(scene.visitor)]
+    upload = table.held(scene.visitor)
+    if upload and any(
+        "recipe" in setup for setup in (document, document.get("pinned", {}), *document["runs"])
+    ):
+        document["table"] = base64.b64encode(upload.raw).decode()
+    lines = (
+        f" {json.dumps(name)}: {json.dumps(part, ensure_ascii=False, allow_nan=False)}"
+        for name, part in document.items()
+    )
+    return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="replace")
+
+
+def resolved(scene: Scene, names: Iterable[str]) -> dict[str, str]:
+    """Defaults are written out too, so that a later change of default changes no file."""
+    settings = {}
+    for name in names:
+        if name in NOT_SETTINGS:
+            continue
+        try:
+            param, text = scene.param(name), write(scene[name])
+            if text and (param.applies or name in scene.query):
+                param.parse(text)
+                settings[name] = text
+        except Problem:  # it cannot be resolved without its data
+            settings |= {name: scene.query[name]} if name in scene.query else {}
+        except ValueError:  # a default that no link could hold, such as 7 neighbours among 5 rows
+            continue
+    return settings
+
+
+def _setup(scene: Scene, names: Iterable[str]) -> dict[str, Any]:
+    setup: dict[str, Any] = {"page": scene.page.name, "settings": resolved(scene, names)}
+    with suppress(Problem):
+        if scene["data"] == sources.OWN:
+            setup["recipe"] = _recipe(scene)
+        elif scene["data"] == sources.DRAWN and sources.drawing(scene).id:
+            setup["drawing"] = json.loads(str(sources.drawing(scene)))
+    return setup
+
+
+def _recipe(scene: Scene) -> dict[str, Any]:
+    """With the reader's advice on the target and the features written out."""
+    own, data = table.named_by(scene), scene.source
+    others = [str(name) for name in table.reading(*own).table if name != data.target_name]
+    advised = {
+        "target": data.target_name,
+        "task": "classification" if data.classes else "regression",
+        "use": {name: name in data.features for name in others},
+    }
+    return {name: part for name, part in (asdict(own[2]) | advised).items() if name != "id"}
+
+
+def _run(run: log.Run, beside: Scene) -> dict[str, Any]:
+    scene = Scene(PAGES[run["page"]], run["query"], beside.visitor)
+    setup = _setup(scene, dict.fromkeys([*run["settings"], *run["query"]]))
+    return {**setup, "measure": run["measure"], "train": run["train"], "test": run["test"]}
