@@ -12,14 +12,13 @@ from core.data.split import Split
 
 @dataclass(frozen=True)
 class Overlap:
+    """Rows are numbered as in B's table."""
+
     same_data: bool
-    rows: Ints  # those that stand unchanged in both tables, and have the same label in both splits
+    in_a: Ints  # for each of B's rows, its number in A's table, or −1
+    rows: Ints  # those that are in both tables, with the same label in both splits
     test: Ints  # those of `rows` that both hold out
     train: Ints  # those of `rows` that both train on
-
-
-_NONE = np.empty(0, np.int64)
-DISJOINT = Overlap(False, _NONE, _NONE, _NONE)
 
 
 def same_task(a: Dataset, b: Dataset) -> bool:
@@ -27,23 +26,35 @@ def same_task(a: Dataset, b: Dataset) -> bool:
 
 
 def overlap(a: Dataset, b: Dataset, split_a: Split, split_b: Split) -> Overlap:
-    """`a` and `b` are the tables behind the splits, before columns were chosen, turned or rescaled."""
-    shared = min(len(a.target), len(b.target))
+    """`a` and `b` are the tables behind the splits, before columns were chosen, turned or rescaled.
+
+    Rows are matched by their contents, so adding or removing some leaves the others comparable.
+    """
     columns = a.features.columns.intersection(b.features.columns)
-    equal = np.zeros(shared, bool)
+    in_a = np.full(len(b.target), -1)
     if same_task(a, b) and len(columns):
-        first, second = (
-            pd.util.hash_pandas_object(data.features[columns].iloc[:shared], index=False).to_numpy()
-            for data in (a, b)
-        )
-        equal = (first == second) & (a.target[:shared] == b.target[:shared])
-    rows = np.flatnonzero(equal & (split_a.dataset.target[:shared] == split_b.dataset.target[:shared]))
+        found = _identities(a, columns).get_indexer(_identities(b, columns))
+        if 2 * (found >= 0).sum() >= min(len(a.target), len(b.target)):  # fewer would be a coincidence
+            in_a = found
+    rows = np.flatnonzero((in_a >= 0) & (split_a.dataset.target[in_a] == split_b.dataset.target))
+
+    def on_both(side_a: Ints, side_b: Ints) -> Ints:
+        return rows[np.isin(in_a[rows], side_a) & np.isin(rows, side_b)]
+
+    same_data = np.array_equal(in_a, np.arange(len(a.target)))
     return Overlap(
-        same_data=int(equal.sum()) == len(a.target) == len(b.target),
-        rows=rows,
-        test=np.intersect1d(rows, np.intersect1d(split_a.test, split_b.test)),
-        train=np.intersect1d(rows, np.intersect1d(split_a.train, split_b.train)),
+        same_data, in_a, rows, on_both(split_a.test, split_b.test), on_both(split_a.train, split_b.train)
     )
+
+
+def _identities(data: Dataset, columns: "pd.Index[str]") -> pd.MultiIndex:
+    """Each row's contents, and how many equal rows come before it."""
+    table = data.features[columns]
+    table = table.astype(dict.fromkeys(table.select_dtypes("number"), np.float64))
+    contents = pd.DataFrame(
+        {"features": pd.util.hash_pandas_object(table, index=False).to_numpy(), "target": data.target}
+    )
+    return pd.MultiIndex.from_frame(contents.assign(copy=contents.groupby(["features", "target"]).cumcount()))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """How long a fit takes."""
 
-import time
+from time import perf_counter
 
 from numba.core.event import install_recorder
 from sklearn.base import clone
@@ -21,9 +21,9 @@ def timed_fit(model: Model, split: Split) -> tuple[Model, float]:
     for _ in range(TRIES):
         fitted = clone(model)
         with install_recorder("numba:compiler_lock") as compiling:
-            started = time.perf_counter()
+            started = perf_counter()
             split.fit(fitted)
-            times.append(time.perf_counter() - started)
+            times.append(perf_counter() - started)
         if not compiling.buffer and min(times) >= LONG_ENOUGH:
             break
     return fitted, min(times)

@@ -9,12 +9,13 @@ import streamlit as st
 from core.problem import Problem
 from ui import session
 from ui.experiments import heat_map, learning, log, verdict, versus
-from ui.experiments.pin import Pin, pin_of
-from ui.experiments.recipe import ingredients, label, model_settings
+from ui.experiments.pin import Pin, pin_of, read_origin
+from ui.experiments.recipe import held_main, label, model_settings
 from ui.experiments.request import Requests
 from ui.live.elements import live, side_by_side
+from ui.own import canvas
 from ui.page import Algorithm, Picture, Stage, Tab, Table, View
-from ui.params import Choice
+from ui.params import Choice, Document
 from ui.scene import Scene
 from ui.shared_params import DATA
 from ui.text import fixed, percent, plain
@@ -26,7 +27,7 @@ WORDS_HEIGHT = "6.6rem"
 
 VIEWS: Mapping[str, View] = {
     "versus_a": versus.picture_of_a,
-    "versus_b": versus.picture_of_b,
+    "versus_b": canvas.paintable(versus.picture_of_b),
     "versus_difference": versus.difference,
     "versus_flips": verdict.flipped,
     "versus_luck": verdict.luck,
@@ -37,17 +38,26 @@ VIEWS: Mapping[str, View] = {
 
 def params(own: Table) -> Table:
     axis = Choice(default="", options=tuple(own))
-    return {"pin": Pin(resets=("view",)), "asked": Requests(), **dict.fromkeys(heat_map.AXES, axis)}
+    return {
+        "pin": Pin(resets=("view",)),
+        "pinned": Document(read=read_origin),
+        "asked": Requests(),
+        **dict.fromkeys(heat_map.AXES, axis),
+    }
 
 
 def stages(own: Mapping[str, Stage]) -> dict[str, Stage]:
     """While a model is pinned, a page opens on A beside B, under the controls that it would open with."""
     columns = [(1.0, [view]) for view in (*PICTURES, *WORDS)]
 
-    def under(stage: Stage, variant: Stage) -> Stage:
-        return Stage(columns, variant.controls, lambda scene: stage.applies(scene) and variant.applies(scene))
+    def under(name: str, variant: Stage) -> Stage:
+        return Stage(
+            columns,
+            variant.controls,
+            lambda scene: scene.but(pin=None, view=None)["view"] == name and variant.applies(scene),
+        )
 
-    variants = [under(stage, variant) for stage in own.values() for variant in (*stage.variants, stage)]
+    variants = [under(name, variant) for name, stage in own.items() for variant in (*stage.variants, stage)]
     return {STAGE: Stage(columns, variants[0].controls, lambda scene: bool(scene["pin"]), variants), **own}
 
 
@@ -74,15 +84,15 @@ def pin_buttons(scene: Scene) -> None:
         session.choose(scene, view=None)
     if st.button(t("pin.again" if scene["pin"] else "pin.pin"), key="pin", help=t("pin.help")):
         try:
-            _pin(scene, pin_of(log.record(scene)))
+            _pin(scene, pin_of(log.record(scene)) | held_main(scene))
         except Problem as problem:
             st.toast(plain(t.problem(problem)))
     if scene["pin"] and st.button(t("pin.unpin"), key="unpin"):
-        _pin(scene, None)
+        _pin(scene, {"pin": None, "pinned": None})
 
 
-def _pin(scene: Scene, pin: str | None) -> None:
-    session.choose(scene, pin=pin)
+def _pin(scene: Scene, settings: Mapping[str, str | None]) -> None:
+    session.choose(scene, **settings)
     st.rerun()
 
 
@@ -126,7 +136,7 @@ def _log_tab(scene: Scene) -> None:
             st.text(f"{number}. {_summary(scene, run)}", width="stretch")
             if st.button(t("log.open"), key=f"open_run_{number}"):
                 _open(scene, run)
-            if st.button(t("pin.pin"), key=f"pin_run_{number}", disabled=pin_of(run) == scene["pin"]):
+            if st.button(t("pin.pin"), key=f"pin_run_{number}", disabled=pin_of(run)["pin"] == scene["pin"]):
                 _pin(scene, pin_of(run))
 
 
@@ -145,8 +155,6 @@ def _open(scene: Scene, run: log.Run) -> None:
     except Problem as problem:
         st.toast(plain(scene.t.problem(problem)))
         return
-    # A link leaves private settings as they are, and these would change the run's data.
-    session.current().store(scene.page, dict.fromkeys(ingredients(scene)))
     session.go_to(run["page"], run["query"] | ({"pin": scene["pin"]} if scene["pin"] else {}))
 
 

@@ -14,9 +14,10 @@ from core.scoring import Scores, sweep_scores
 from core.work import part
 from ui.experiments.pair import score_text
 from ui.experiments.recipe import describe, model_settings, recipe
+from ui.experiments.row_grid import row_grid
 from ui.figures import marks
 from ui.figures.cards import Cell, card, cell, table, tile
-from ui.figures.palette import INK, TEST, class_colour, class_shape
+from ui.figures.palette import INK, TEST
 from ui.figures.plot import span_of
 from ui.memory import reserve
 from ui.page import PAGES, Algorithm, Picture, algorithms
@@ -67,7 +68,7 @@ def tuning(scene: Scene, visited: Mapping[str, Mapping[str, str]]) -> str:
             settings |= {
                 f"{page.name}.{name}": text
                 for name, text in recipe(one).items()
-                if name not in DATA and not one.param(name).private
+                if name not in (*DATA, "view") and not one.param(name).private
             }
     return urlencode(settings)
 
@@ -122,31 +123,14 @@ def _picture(scene: Scene, found: Result) -> Picture:
             rows = np.random.default_rng(0).permutation(side.kept)[:MOST_POINTS]
             layers += plane.points(rows, size=4.5, hollow=hollow)
         return tile("", plane.box, layers)
-    held_out = bool(len(scene.split.test))
+    if scene.classifies:
+        return tile("", *row_grid(scene, (found.train, found.test), 0))
+    held_out, span = bool(len(scene.split.test)), span_of(scene.split.dataset.target)
     side = found.test if held_out else found.train
-    truth, predicted = scene.split.dataset.target[side.kept], side.predictions[0]
-    if not scene.classifies:
-        span = span_of(scene.split.dataset.target)
-        dots = marks.points(truth, predicted, TEST, size=5, hollow=held_out)
-        return tile("", (*span, *span), [dots, marks.line(span, span, INK, width=1.5, dashed=True)])
-
-    # Each row has the same place in every algorithm's picture, so their mistakes can be matched by eye.
-    across = int(np.ceil(np.sqrt(len(truth) * 4 / 3)))
-    y, x = np.divmod(np.argsort(np.argsort(truth, kind="stable")), across)
-    size = min(130 / across, 12)
-    layers = [
-        marks.points(
-            x[truth == label],
-            -y[truth == label],
-            class_colour(label),
-            shape=class_shape(label),
-            size=size,
-            hollow=held_out,
-        )
-        for label in np.unique(truth)
-    ]
-    layers.append(marks.rings(x[predicted != truth], -y[predicted != truth], size=size * 1.8, width=1.6))
-    return tile("", (-1, across, -y.max() - 1, 1), layers)
+    dots = marks.points(
+        scene.split.dataset.target[side.kept], side.predictions[0], TEST, size=5, hollow=held_out
+    )
+    return tile("", (*span, *span), [dots, marks.line(span, span, INK, width=1.5, dashed=True)])
 
 
 def ranking(scene: Scene) -> Picture:

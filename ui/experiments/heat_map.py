@@ -19,8 +19,9 @@ from ui.figures.cards import Cell, card, cell, table
 from ui.figures.palette import TEST
 from ui.memory import reserve
 from ui.page import Picture
-from ui.params import Choice, Flag, Number, write
+from ui.params import Choice, Number, write
 from ui.scene import UNLIMITED, Scene
+from ui.shared_params import DATA
 from ui.text import NO_VALUE, fixed
 
 AXES = ("across", "down")
@@ -31,12 +32,25 @@ OTHER_STOPS = 7, ("1", "2", "5")
 
 def sweepable(scene: Scene) -> list[str]:
     """An axis stays on offer even where the cell that was applied has no use for it."""
-    chosen = [scene[axis] for axis in AXES if scene[axis]]
-    names = [
-        *model_settings(scene),
-        *(name for name in chosen if isinstance(scene.param(name), Number | Choice | Flag)),
-    ]
-    return list(dict.fromkeys([scene.page.main, *names]))
+    names = [scene.page.main, *model_settings(scene)]
+    if all(chosen := [scene[axis] for axis in AXES]):
+        for name, other in (chosen, chosen[::-1]):
+            if name not in names and name in model_settings(_where_it_applies(scene, name, other)):
+                names.append(name)
+    return list(dict.fromkeys(names))
+
+
+def _where_it_applies(scene: Scene, name: str, other: str) -> Scene:
+    """A learning rate, say, may apply under only one of the solvers on the `other` axis."""
+    choice = scene.param(other)
+    options = choice.options if isinstance(choice, Choice) else ()
+    trials = ({name: scene.param(name).default}, *({other: option} for option in options))
+    scenes = (scene.but(None, **trial) for trial in trials)
+    return (
+        scene
+        if scene.param(name).applies
+        else next((one for one in scenes if one.param(name).applies), scene)
+    )
 
 
 def axes(scene: Scene) -> tuple[str, str]:
@@ -60,11 +74,8 @@ def _stops(scene: Scene, name: str) -> tuple[Any, ...]:
     notches = param.notches
     if len(notches) <= count:
         return notches
-    stops = [
-        notches[0],
-        *(value for value in notches[1:-1] if f"{value:e}".rpartition("e")[0].rstrip("0.") in digits),
-        notches[-1],
-    ]
+    rounds = [value for value in notches[1:-1] if f"{abs(value):e}".partition("e")[0].rstrip("0.") in digits]
+    stops = (notches[0], *rounds, notches[-1]) if len(rounds) > 2 else notches
     places = np.linspace(0, len(stops) - 1, count).round().astype(int)
     return tuple(sorted({param.default, *(stops[place] for place in places)}))
 
@@ -84,12 +95,18 @@ class _Plan:
 def _plan(scene: Scene, across: str, down: str) -> _Plan:
     main = scene.page.main
     base = scene.but(None, **dict.fromkeys((across, down, main)))
-    columns, rows = _stops(base, across), _stops(base, down)
-    positions = {across: columns, down: rows}.get(main, scene.positions)
+    columns = _stops(_where_it_applies(base, across, down), across)
+    rows = _stops(_where_it_applies(base, down, across), down)
+    cells = {
+        (row, column): base.but(None, **{across: column, down: row}) for row in rows for column in columns
+    }
+    positions = {across: columns, down: rows}.get(main) or tuple(
+        sorted({scene[main]}.union(*(there.positions for there in cells.values())))
+    )
     fits: dict[str, Model] = {}
 
     def place(row: Any, column: Any) -> int | None:
-        there = base.but(None, **{across: column, down: row})
+        there = cells[row, column]
         if (there[across], there[down]) != (column, row):
             return None
         model = there.estimator(positions[-1])
@@ -118,7 +135,11 @@ def _cross_validate(scene: Scene, plan: _Plan) -> Floats:
 
 def view(scene: Scene) -> Picture:
     t, main, (across, down) = scene.t, scene.page.main, axes(scene)
-    others = sorted(item for item in scene.query.items() if item[0] not in (across, down, main, "asked"))
+    others = sorted(
+        (name, text)
+        for name, text in scene.query.items()
+        if name not in (across, down, main, "asked", "pinned") and (name not in DATA or scene.param(name).arg)
+    )
     plan = scene.remember(
         (scene.page.name, scene.split_key, tuple(others), across, down, scene.positions, "plan"),
         lambda: _plan(scene, across, down),
@@ -132,11 +153,8 @@ def view(scene: Scene) -> Picture:
 
     def mean_at(row: int, column: int) -> float:
         fit = plan.fit_of[row][column]
-        return (
-            math.nan
-            if fit is None
-            else float(means[fit, {across: column, down: row}.get(main, scene.position)])
-        )
+        value = {across: plan.columns[column], down: plan.rows[row]}.get(main, scene[main])
+        return math.nan if fit is None else float(means[fit, plan.positions.index(value)])
 
     grid = np.array(
         [[mean_at(row, column) for column in range(len(plan.columns))] for row in range(len(plan.rows))]

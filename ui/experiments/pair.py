@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Ints
 from core.data.disturb import Disturbance
-from core.experiments.overlap import DISJOINT, Overlap, overlap, same_task
+from core.experiments.overlap import Overlap, overlap, same_task
 from core.scoring import predictions_of
+from ui import sources
 from ui.experiments.pin import pinned
 from ui.scene import Scene
 from ui.text import fixed, percent
@@ -31,16 +32,10 @@ class Pair:
     @cached_property
     def overlap(self) -> Overlap:
         a, b = self.a, self.b
-
-        def compute() -> Overlap:
-            if not (_what_ifs(a).rare or _what_ifs(b).rare):
-                return overlap(a.source, b.source, a.split, b.split)
-            # Removing rows renumbers the rest, so only the very same removal leaves rows to match.
-            if _what_ifs(a).rare != _what_ifs(b).rare or not np.array_equal(a.split.test, b.split.test):
-                return DISJOINT
-            return overlap(a.split.dataset, b.split.dataset, a.split, b.split)
-
-        return b.remember((a.split_key, b.split_key, "overlap"), compute)
+        # The what-if that removes rows renumbers the rest, so then only the splits' own tables line up.
+        renumbered = _what_ifs(a).rare or _what_ifs(b).rare
+        tables = (a.split.dataset, b.split.dataset) if renumbered else (a.source, b.source)
+        return b.remember((a.split_key, b.split_key, "overlap"), lambda: overlap(*tables, a.split, b.split))
 
     @property
     def same_test_rows(self) -> bool:
@@ -50,13 +45,15 @@ class Pair:
     def same_plane(self) -> bool:
         """Whether both models answer the same question at every point of one plane."""
         a, b = self.a, self.b
-        return a.flat and _coordinates(a) == _coordinates(b) and same_task(a.source, b.source)
+        related = a["data"] == b["data"] or sources.is_drawn(a) or sources.is_drawn(b)
+        return a.flat and related and _coordinates(a) == _coordinates(b) and same_task(a.source, b.source)
 
     def predictions(self, rows: Ints) -> tuple[NDArray[Any], NDArray[Any]]:
         """A's and B's, for some of `overlap.rows`."""
         a, b = self.a, self.b
-        key = (self.key_of_a, "predictions", rows.tobytes())
-        return b.remember(key, lambda: _predictions(a, rows)), _predictions(b, rows)
+        in_a = self.overlap.in_a[rows]
+        of_a = b.remember((self.key_of_a, "predictions", in_a.tobytes()), lambda: _predictions(a, in_a))
+        return of_a, _predictions(b, rows)
 
     def plane_of_a(self) -> PlaneView:
         plane = SmallPlane(self.a)
@@ -78,7 +75,7 @@ def _what_ifs(scene: Scene) -> Disturbance:
 def _coordinates(scene: Scene) -> tuple[object, ...]:
     """All that gives a point of the plane its meaning."""
     by = _what_ifs(scene)
-    return scene["data"], scene["x"], scene.split.columns, by.turn, by.unit, by.unit != 1 and by.unit_of
+    return scene["x"], scene.split.columns, by.turn, by.unit, by.unit != 1 and by.unit_of
 
 
 def _predictions(scene: Scene, rows: Ints) -> NDArray[Any]:

@@ -1,8 +1,10 @@
 """The pinned model, A. One setting holds it: a query of its own, such as `page=knn&data=moons&k=3`.
 
-A model of the visitor's own data is `own=<id>` instead, which means something only beside their log.
+A model of the visitor's own data is `own=<id>` instead. The rest of it is then a private setting,
+`pinned`, which never enters a link.
 """
 
+import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass
@@ -30,6 +32,19 @@ class Pin(Param):
         return text
 
 
+def read_origin(text: str) -> log.Origin:
+    try:
+        found = json.loads(text)
+        query = {name: str(value) for name, value in found["query"].items()}
+        if isinstance(PAGES[found["page"]], Algorithm):
+            return log.Origin(
+                id=found["id"], page=found["page"], query=query, fingerprint=found["fingerprint"]
+            )
+    except (KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise ValueError(text) from error
+    raise ValueError(text)
+
+
 @lru_cache(maxsize=256)
 def _is_sound(text: str) -> bool:
     """Whether it names an algorithm and public data, and every setting would pass in a link of its own."""
@@ -48,17 +63,20 @@ def _is_sound(text: str) -> bool:
     return not scene.refused
 
 
-def pin_of(run: log.Run) -> str:
-    return f"own={run['id']}" if run["fingerprint"] else urlencode({"page": run["page"], **run["query"]})
+def pin_of(run: log.Run) -> dict[str, str | None]:
+    """The settings that pin a run."""
+    if not run["fingerprint"]:
+        return {"pin": urlencode({"page": run["page"], **run["query"]}), "pinned": None}
+    origin = log.Origin(id=run["id"], page=run["page"], query=run["query"], fingerprint=run["fingerprint"])
+    return {"pin": f"own={run['id']}", "pinned": json.dumps(origin)}
 
 
 def pinned(scene: Scene) -> Scene:
     """A, for the scene B."""
     if own := OWN.fullmatch(scene["pin"]):
-        for run in log.runs(scene.visitor):
-            if run["id"] == own[1]:
-                return log.rebuild(run, scene)
-        raise log.data_gone()
+        if not scene["pinned"] or scene["pinned"]["id"] != own[1]:
+            raise log.data_gone()
+        return log.rebuild(scene["pinned"], scene)
     if not scene["pin"]:
         raise Problem("nothing_pinned", "No model is pinned.")
     query = dict(parse_qsl(scene["pin"]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from ui import sources
 from ui.page import Algorithm
 from ui.params import Choice, Flag, Number, Picks, write
 from ui.scene import Scene
@@ -28,12 +29,30 @@ def ingredients(scene: Scene) -> list[str]:
     watched = _Watched(scene)
     watched.split_key  # noqa: B018
     scene.page.estimator(watched)
+    watched.read.update(_holders(scene))
+    if "view" in watched.read and _unstaged(scene).fit_key == scene.fit_key:
+        watched.read.remove("view")
     return [
         name
         for name in scene.page.params
         if name not in SITE
         and (name in watched.read or (scene.param(name).arg and scene.param(name).applies))
     ]
+
+
+def _unstaged(scene: Scene) -> Scene:
+    """A stage may have a model of its own, such as a tree that is only half grown."""
+    return scene.but(None, view=None, pin=None, **{scene.page.main: scene[scene.page.main]})
+
+
+def _holders(scene: Scene) -> tuple[str, ...]:
+    """The settings that name and hold the visitor's own data, if that is in use."""
+    return sources.SETTINGS.get(scene["data"], ())
+
+
+def listed(scene: Scene) -> list[str]:
+    """The ingredients that may be shown or exported."""
+    return [name for name in ingredients(scene) if scene.param(name).applies and name not in _holders(scene)]
 
 
 def model_settings(scene: Scene) -> list[str]:
@@ -43,14 +62,21 @@ def model_settings(scene: Scene) -> list[str]:
         for name in ingredients(scene)
         if isinstance(param := scene.param(name), Number | Choice | Flag)
         and param.applies
-        and (param.arg or name not in DATA)
+        and (param.arg or name not in (*DATA, "view"))
     ]
 
 
 def recipe(scene: Scene) -> dict[str, str]:
     """A query that gives this model again. Pages open on different data, so the data is always named."""
     values = {name: scene[name] for name in ingredients(scene) if name in scene.query}
-    return {"data": scene["data"]} | {name: scene.query[name] for name in values if name not in scene.refused}
+    chosen = {name: scene.query[name] for name in values if name not in scene.refused}
+    return {"data": scene["data"]} | chosen | held_main(scene)
+
+
+def held_main(scene: Scene) -> dict[str, str]:
+    """The main slider's value, if that is a default of the present stage alone."""
+    main = scene.page.main
+    return {} if scene.but(view=None, pin=None)[main] == scene[main] else {main: write(scene[main])}
 
 
 def label(scene: Scene, name: str) -> str:
@@ -86,8 +112,8 @@ def changes(a: Scene, b: Scene) -> list[str]:
     for name in b.page.params:
         if name not in used or not (a.page is b.page or name in DATA):
             continue
-        if b.param(name).private:
-            if a[name] != b[name]:
+        if name in (*_holders(a), *_holders(b)):
+            if a["data"] == b["data"] and a[name] != b[name]:
                 said.append(b.t("recipe.data_edited"))
         elif a[name] != b[name] and (a.param(name).applies or b.param(name).applies):
             before, after = value_text(a, name, a[name]), value_text(b, name, b[name])

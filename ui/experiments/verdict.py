@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.data.split import LIVE_ROWS
+from core.data.split import LIVE_ROWS, split_rows
 from core.experiments.overlap import flips, root_mean_square
 from core.experiments.splits import paired_difference, scores_over_splits
 from core.problem import Problem
@@ -124,8 +124,12 @@ def luck(scene: Scene) -> Picture:
     return card(title, _judgement(scene, result[0], result[1][:, scene.position]))
 
 
+def _most(scene: Scene) -> int | None:
+    return None if scene["all_rows"] else LIVE_ROWS
+
+
 def _over_splits(scene: Scene, values: list[int]) -> Floats:
-    model, most = scene.estimator(scene.positions[-1]), None if scene["all_rows"] else LIVE_ROWS
+    model, most = scene.estimator(scene.positions[-1]), _most(scene)
     with reserve(model, scene.split):
         found = scores_over_splits(
             [model],
@@ -143,7 +147,10 @@ def _over_splits(scene: Scene, values: list[int]) -> Floats:
 
 def _judgement(scene: Scene, a: Floats, b: Floats) -> str:
     t = scene.t
-    found = paired_difference(a, b, len(scene.split.train), len(scene.split.test))
+    split = scene.remember(
+        (scene.split_key, "resplit"), lambda: split_rows(scene.undisturbed, scene["test"], 0, _most(scene))
+    )
+    found = paired_difference(a, b, len(split.train), len(split.test))
     if not found.wins + found.losses:
         return t("luck.identical", splits=SPLITS)
     verdict = ("luck.better" if found.mean > 0 else "luck.worse") if found.is_clear else "luck.unclear"

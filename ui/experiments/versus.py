@@ -6,10 +6,11 @@ from core.arrays import Ints
 from core.experiments.overlap import flips
 from core.problem import Problem
 from ui.experiments.pair import CELLS, Pair, SmallPlane
+from ui.experiments.row_grid import row_grid
 from ui.figures import marks
-from ui.figures.cards import card, table
+from ui.figures.cards import card, cell, table
 from ui.figures.marks import Mark
-from ui.figures.palette import INK, MUTED, QUERY, TEST, TIE, class_colour
+from ui.figures.palette import INK, MUTED, QUERY, TEST, TIE, class_colour, class_shape
 from ui.figures.plot import axis, colour_bar, curve, key, plot, span_of
 from ui.page import Picture
 from ui.scene import Scene
@@ -39,8 +40,13 @@ def picture_of_b(scene: Scene) -> Picture:
 def _portrait(scene: Scene, plane: PlaneView | None, name: str) -> Picture:
     if plane:
         return _aligned(plane.picture(name, [plane.shading(scene.model, CELLS), *plane.data_marks()]), scene)
-    picture = results.confusion(scene) if scene.classifies else results.predicted(scene)
-    return picture | {"title": f"{name} {picture['title'] if scene.classifies else ''}".strip()}
+    if not scene.classifies:
+        return results.predicted(scene) | {"title": name}
+    box, layers = row_grid(scene, scene.scores, scene.position)
+    title = f"{name} {scene.t('versus.test_grid' if len(scene.split.test) else 'versus.train_grid')}"
+    x, y = axis("", box[:2], visible=False), axis("", box[2:], visible=False)
+    margin = {"l": 0, "r": 0, "t": 26, "b": 0}
+    return plot(title, x, y, traces=PlaneView(scene).legend(), marks=layers, margin=margin)
 
 
 def _aligned(picture: Picture, scene: Scene) -> Picture:
@@ -78,7 +84,7 @@ def _flipped_region(pair: Pair) -> Picture:
         marks.points(x, y, MUTED, size=3),
         *plane.points(rows[(a != b) & ~held_out], size=plane.point_size()),
         *plane.points(rows[(a != b) & held_out], size=plane.point_size(), hollow=True),
-        plane.rings(rows[flipped.mended], QUERY, width=2),
+        plane.rings(rows[flipped.mended], QUERY, width=1.4),
         plane.rings(rows[np.concatenate([flipped.broken, flipped.still_wrong])]),
     ]
     legend = [
@@ -118,15 +124,20 @@ def _flipped_rows(pair: Pair) -> Picture:
         return card(t("versus.rows"), t("versus.none_flipped"))
     body = [
         [
-            str(rows[place] + 1),
-            t("score.test" if place < len(pair.overlap.test) else "score.train"),
-            results.class_cell(scene, truth[place]),
+            cell(
+                t(
+                    "versus.test_row" if place < len(pair.overlap.test) else "versus.train_row",
+                    row=rows[place] + 1,
+                ),
+                colour=class_colour(truth[place]),
+                shape=class_shape(truth[place]),
+            ),
             *(results.class_cell(scene, side[place], strong=side[place] == truth[place]) for side in (a, b)),
         ]
         for place in places[:MOST_LISTED]
     ]
     cut = t("versus.first_rows", shown=MOST_LISTED, count=len(places)) if len(places) > MOST_LISTED else ""
-    return card(t("versus.rows"), table([t("versus.row"), "", t("predicted.actual"), "A", "B"], body), cut)
+    return card(t("versus.rows"), table([t("versus.row"), "A", "B"], body), cut)
 
 
 def _b_against_a(pair: Pair) -> Picture:
