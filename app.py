@@ -2,16 +2,21 @@
 
 import streamlit as st
 
-from pages import compare, forest, knn, start, tree
+from pages import adaboost, compare, data, forest, gbdt, knn, logistic, start, tree, xgboost
 from ui import site
 from ui.live.routes import routes
 from ui.page import PAGES
 
 NAVIGATION = (
     start.PAGE,
+    logistic.PAGE,
     knn.PAGE,
     tree.PAGE,
     forest.PAGE,
+    adaboost.PAGE,
+    gbdt.PAGE,
+    xgboost.PAGE,
+    data.PAGE,
     compare.PAGE,
 )
 PAGES.update({page.name: page for page in NAVIGATION})

@@ -12,6 +12,7 @@ from ui.scene import Scene
 from ui.shared_params import LARGEST_SEED
 from ui.views.forest import members, order, resampling, votes
 from ui.views.tree_diagram import DIAGRAM
+from ui.views.tree_downloads import downloads
 from ui.workbench import algorithm
 
 MOST_TREES = 300
@@ -46,6 +47,8 @@ def notice(scene: Scene) -> list[str]:
 def working_tab(scene: Scene) -> None:
     side_by_side(scene, "votes", "bootstrap", "importance", place="-tab")
     live(scene, "path")
+    index = members.chosen(scene)
+    downloads(scene, scene.model.member(index).tree_, name=f"forest-tree-{index + 1}")
 
 
 PAGE = algorithm(

@@ -1,0 +1,27 @@
+"""AdaBoost: SAMME for classes, and AdaBoost.R2 for values."""
+
+from core import AdaBoostClassifier, AdaBoostRegressor
+from ui.views.boosting import adaboost, votes
+from ui.views.boosting.page import booster
+
+PAGE = booster(
+    "adaboost",
+    estimators=(AdaBoostClassifier, AdaBoostRegressor),
+    rate=1.0,
+    depth=lambda scene: 1 if scene.classifies else 3,
+    is_random=lambda scene: not scene.classifies,
+    params={},
+    sentence=adaboost.sentence,
+    drawn=adaboost.drawn,
+    views={
+        "learner": adaboost.learner,
+        "tree": adaboost.diagram,
+        "arithmetic": adaboost.arithmetic,
+        "rows": adaboost.rows,
+        "history": adaboost.history,
+        "votes": votes.view,
+        "candidates": adaboost.candidates,
+    },
+    reasons="votes",
+    working=("history", "candidates"),
+)

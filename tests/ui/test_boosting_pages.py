@@ -1,0 +1,141 @@
+import re
+
+import numpy as np
+import pytest
+from sklearn.metrics import log_loss
+
+from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
+from ui.page import PAGES
+from ui.views.boosting import rounds
+
+BOOSTERS = ("adaboost", "gbdt", "xgboost")
+
+
+def column(picture, heading):
+    (table,) = (block for block in picture["blocks"] if block["kind"] == "table")
+    cells = [row[table["head"].index(heading)] for row in table["rows"]]
+    return [cell if isinstance(cell, str) else cell["text"] for cell in cells]
+
+
+def numbers(picture, heading):
+    return [float(text.replace("−", "-")) for text in column(picture, heading)]
+
+
+def test_adaboost_works_the_ten_signs():
+    history = picture_of("adaboost", "history", data="ten_signs", rounds=3)
+    assert numbers(history, "α") == pytest.approx([0.4236, 0.6496, 0.7520], abs=5e-5)
+    assert numbers(history, "Mistakes") == [3, 3, 0]
+    weights = numbers(picture_of("adaboost", "rows", data="ten_signs"), "Weight after")
+    assert weights == pytest.approx([1 / 14] * 6 + [1 / 6] * 3 + [1 / 14], abs=1e-6)
+    assert "0.3, at x ≤ 2.5, x ≤ 8.5." in words_in(picture_of("adaboost", "candidates", data="ten_signs"))
+
+
+def test_a_points_area_follows_its_weight():
+    marks = picture_of("adaboost", "learner", data="ten_signs", rounds=2)["marks"]
+    sizes = np.concatenate([mark["size"] for mark in marks if mark["kind"] == "points"])
+    assert (sizes.max() / sizes.min()) ** 2 == pytest.approx(14 / 6, rel=0.1)
+    assert np.count_nonzero(sizes == sizes.max()) == 3
+
+
+def test_the_boosting_tree_works_the_ten_values():
+    y = np.array([5.56, 5.70, 5.91, 6.40, 6.80, 7.05, 8.90, 8.70, 9.00, 9.05])
+    first = np.repeat([y[:6].mean(), y[6:].mean()], [6, 4])
+    assert column(picture_of("gbdt", "leaves", data="ten_values"), "Where") == ["x ≤ 6.5", "x > 6.5"]
+    second = picture_of("gbdt", "rows", data="ten_values", rounds=2)
+    assert numbers(second, "Residual r") == pytest.approx(y - first, abs=1e-6)
+    squares = numbers(picture_of("gbdt", "history", data="ten_values", rounds=2), "Sum of squared errors")
+    assert squares == pytest.approx(
+        [sum((y - first) ** 2), sum((y - numbers(second, "F after")) ** 2)], abs=1e-5
+    )
+
+
+def sums_in(picture):
+    """Each (left side, right side) of the worked lines that are made of numbers alone."""
+    for block in picture["blocks"]:
+        if block["kind"] == "formula":
+            text = block["text"].translate({ord(a): b for a, b in zip("−×[]", "-*()", strict=True)})
+            text = text.replace("²", "**2").replace("½ ", "0.5 * ").replace("e^", "exp")
+            for line in text.split("\n"):
+                *_, left, right = ["", *re.split("[=:]", line)]
+                if re.fullmatch(r"([-+*/(). \d]|\de|ln|exp)+", left):
+                    yield eval(left.strip(), {"ln": np.log, "exp": np.exp}), float(right)
+
+
+@pytest.mark.parametrize("data", ["moons", "iris", "sine", "penguins"])
+@pytest.mark.parametrize("page", BOOSTERS)
+def test_every_worked_line_adds_up(page, data):
+    for settings in ({"rounds": 1, "node": 0}, {"rounds": 4, "rate": 0.5, "node": 1}):
+        sums = list(sums_in(picture_of(page, "arithmetic", data=data, n=60, **settings)))
+        assert len(sums) >= 2
+        for worked, shown in sums:
+            assert worked == pytest.approx(shown, rel=1e-3, abs=2e-5)
+
+
+@pytest.mark.parametrize("page", ["gbdt", "xgboost"])
+def test_each_class_has_its_own_tree_and_rows_add_up(page):
+    seen = set()
+    for label in range(3):
+        picture = picture_of(page, "rows", data="iris", rounds=3, rate=0.5, subsample=0.5, **{"class": label})
+        before, leaf, after = (
+            np.array(numbers(picture, name)) for name in ("F before", "Leaf value", "F after")
+        )
+        assert before + 0.5 * leaf == pytest.approx(after, abs=2e-6)
+        seen.add(tuple(leaf))
+    assert len(seen) == 3
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"data": "ten_signs", "depth": 4}, "round 1: that learner makes no error"),
+        ({"data": "play_tennis", "features": (3,)}, "no better than chance"),
+    ],
+)
+def test_adaboost_says_why_it_stopped(settings, reason):
+    for view in ("scores", "arithmetic"):
+        assert reason in words_in(picture_of("adaboost", view, rounds=300, **settings))
+
+
+@pytest.mark.parametrize("data", ["moons", "sine", "play_tennis"])
+@pytest.mark.parametrize("page", BOOSTERS)
+def test_every_view_draws_at_a_wild_rate(page, data):
+    scene = scene_of(page, data=data, n=40, rate=10, rounds=300, lang="zh")
+    own = {"learner", "boundary", "loss", "tree", "arithmetic", "rows", "history", "candidates", "leaves"}
+    for view in (own | {"scores", "unpruned", "pruning"}) & PAGES[page].views.keys():
+        check_picture(scene.page.views[view](scene))
+
+
+def test_gamma_prunes_the_splits_that_gain_less():
+    # From the mean, with λ = 0, the root's gain is the fall in the sum of squares: 19.11 − 1.93.
+    settings = {"data": "ten_values", "lambda": 0}
+    kept, pruned = (words_in(picture_of("xgboost", "pruning", gamma=gamma, **settings)) for gamma in (17, 18))
+    assert "G = 0 and H = 10" in kept
+    assert re.search(r"= 17\.184\d+.*the split stays.*halves the gain, to 8\.592", kept)
+    assert "the split is pruned" in pruned
+    assert "pruned 1 of 1" in words_in(picture_of("xgboost", "scores", gamma=18, **settings))
+    assert "->" not in picture_of("xgboost", "tree", gamma=18, **settings)["dot"]
+
+
+def test_the_minimum_child_weight_forbids_lopsided_splits():
+    assert "forbids 4 of the 9" in words_in(picture_of("xgboost", "pruning", data="ten_values", min_child=3))
+    assert "below the minimum" in words_in(picture_of("xgboost", "pruning", data="ten_values", min_child=6))
+
+
+def test_the_missing_direction_is_the_one_that_gains_more():
+    words = words_in(picture_of("xgboost", "arithmetic", data="penguins", rounds=1))
+    gain, other = re.search(r"gain = .*? = ([\d.]+)\".*the other way gains ([\d.]+\d)", words).groups()
+    assert float(gain) > float(other)
+
+
+def test_the_loss_curve_is_scikit_learns_log_loss():
+    scene = scene_of("gbdt", data="wine", rounds=7)
+    data = scene.split.dataset
+    for rows, losses in zip((scene.split.train, scene.split.test), rounds.losses(scene), strict=True):
+        expected = log_loss(data.target[rows], scene.model.predict_proba(data.features.iloc[rows]))
+        assert losses[6] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("page", BOOSTERS)
+def test_only_marks_change_from_round_to_round(page):
+    for view in ("learner", "boundary", "loss"):
+        assert len({words_in(picture_of(page, view, rounds=count)["figure"]) for count in (1, 2, 80)}) == 1

@@ -1,0 +1,1 @@
+"""What the three boosting pages share, and the working of each."""

@@ -1,0 +1,194 @@
+"""What GBDT's and XGBoost's pages share: a tree fitted to residuals, shrunk, and added to the sum F."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from core.arrays import Bools, Floats
+from core.boosting.gbdt import GBDTTree
+from core.boosting.xgboost import XGBoostTree
+from core.trees.structure import LEAF, Tree
+from ui.figures import marks
+from ui.figures.cards import formula
+from ui.figures.marks import Mark
+from ui.figures.palette import MUTED, TIE, class_colour, ramp
+from ui.figures.plot import axis, key, plot, span_of
+from ui.page import Picture
+from ui.scene import Scene
+from ui.text import exact, number
+from ui.views.boosting import rounds
+from ui.views.boosting.rounds import precise, term
+from ui.views.plane import PlaneView
+from ui.views.tree_diagram import Look, Looks
+
+SHADES = 6
+LARGEST_STEP = 2.5  # the end of a residual axis for classes, whose leaves are Newton steps
+
+
+def output(scene: Scene) -> int:
+    """Which of the round's trees is on show."""
+    many = scene.param("class").applies
+    return int(np.searchsorted(scene.model.classes_, int(scene["class"]))) if many else 0
+
+
+def step(scene: Scene) -> GBDTTree | XGBoostTree:
+    tree: GBDTTree | XGBoostTree = rounds.working(scene)[output(scene)]
+    return tree
+
+
+def residuals_of(tree: GBDTTree | XGBoostTree) -> Floats:
+    return tree.residuals if isinstance(tree, GBDTTree) else -tree.g
+
+
+def cancelled(sums: Floats, tree: GBDTTree | XGBoostTree) -> Bools:
+    """The sums of residuals that are 0 but for rounding, as the root's is after a start from the mean."""
+    return np.asarray(np.abs(sums) < 1e-11 * np.abs(residuals_of(tree)).sum())
+
+
+def _favoured(scene: Scene) -> int:
+    """The class that a positive leaf makes likelier."""
+    labels = scene.model.classes_
+    return int(labels[output(scene) if len(labels) > 2 else -1])
+
+
+def name(scene: Scene) -> str:
+    """Such as "Tree 3"."""
+    if scene.param("class").applies:
+        return scene.t(
+            "boosting.class_tree", round=rounds.shown(scene), name=scene.class_name(_favoured(scene))
+        )
+    return scene.t("boosting.tree", round=rounds.shown(scene))
+
+
+def _colours(scene: Scene) -> tuple[str, str]:
+    """For negative and for positive values."""
+    if not scene.classifies:
+        return ramp(0), ramp(1)
+    labels = scene.model.classes_
+    return class_colour(labels[0]) if len(labels) == 2 else TIE, class_colour(_favoured(scene))
+
+
+def _reach(scene: Scene) -> float:
+    """The residuals' scale. It holds still so that they visibly shrink, unless round 1 dwarfs the rest."""
+    if scene.classifies:
+        return 1.0
+
+    def first_two() -> Floats:
+        model = scene.longest
+        return np.asarray(np.abs(model.staged_scores(model.data_.rows, [0, 1])[0] - model.targets_).max(1))
+
+    first, second = scene.remember((scene.fit_key, "reach"), first_two)
+    return float(second if rounds.shown(scene) > 1 and 0 < 3 * second < first else first) or 1.0
+
+
+def learner(scene: Scene) -> Picture:
+    """This round's tree, with the residuals that it was fitted to."""
+    t, plane, this, places = scene.t, PlaneView(scene), step(scene), rounds.plotted(scene)
+    seen, unseen = places[this.sampled[places]], places[~this.sampled[places]]
+    residuals, reach, size = residuals_of(this), _reach(scene), plane.point_size()
+    answers, train = plane.answers(this.learner), scene.split.train
+    legend = [key(t("boosting.unsampled"), MUTED, "x", size=6)] * (scene["subsample"] < 1)
+
+    if plane.y is None:  # one feature leaves the upright axis free for the residuals themselves
+        plane.spots = plane.spots.copy()
+        plane.spots[train, 1] = residuals
+    xs, ys = plane.spots[train[unseen]].T
+    left_out = marks.points(xs, ys, MUTED, shape="x", size=5)
+    if plane.y is None:
+        layers = [marks.rule(y=0), left_out, *plane.points(train[seen], size=size), plane.heights(answers)]
+        across = axis(scene.feature_name(plane.x), plane.box[:2], plane.ticks[0], showgrid=False)
+        end = LARGEST_STEP if scene.classifies else reach
+        upright = axis(t("boosting.residual"), span_of([-end, end]), showgrid=False)
+        legend.insert(0, key(t("boosting.residual"), MUTED if scene.classifies else class_colour(0)))
+        return rounds.level(
+            plot(t("boosting.fits", tree=name(scene)), across, upright, traces=legend, marks=layers)
+        )
+
+    sizes = np.clip(2 * size * np.sqrt(np.abs(residuals[seen]) / reach), 2, 3 * size).round()
+    if scene.classifies:
+        points = plane.points(train[seen], size=sizes)
+    else:
+        points = plane.points(train[seen], size=sizes, values=np.sign(residuals[seen]), span=(-1, 1))
+    below, above = _colours(scene)
+    legend += [key("−", below, "square"), key("+", above, "square"), key(t("boosting.sized"), MUTED, size=12)]
+    leaves = this.learner.tree_.value[this.learner.tree_.kind == LEAF]
+    title = t("boosting.adds", tree=name(scene), low=number(leaves.min(), 2), high=number(leaves.max(), 2))
+    return rounds.level(plane.picture(title, [_signed(plane, answers), left_out, *points], legend=legend))
+
+
+def _signed(plane: PlaneView, answers: Floats) -> Mark:
+    """One colour for each sign, deeper for a larger value."""
+    depths = np.minimum(np.abs(answers) * (SHADES / (np.abs(answers).max() or 1)), SHADES - 1).astype(
+        np.uint8
+    )
+    cells = depths + np.uint8(SHADES) * (answers > 0)
+    opacities = np.linspace(0.06, 0.45, SHADES).round(3).tolist()
+    palette = [(colour, opacity) for colour in _colours(plane.scene) for opacity in opacities]
+    return marks.image(cells, plane.box, palette)
+
+
+def looks(scene: Scene, tree: Tree, details: Callable[[int], Sequence[str]]) -> Looks:
+    """Nodes in the colours of the learner's picture."""
+    colours, largest = _colours(scene), float(np.abs(tree.value).max()) or 1.0
+
+    def look(node: int) -> Look:
+        value = float(tree.value[node, 0])
+        return Look(precise(value), details(node), colours[value > 0], abs(value) / largest)
+
+    return look
+
+
+def added(scene: Scene) -> list[str | Picture]:
+    """The shrinkage, worked at the query point."""
+    model, row, number_shown = scene.model, scene.query_row[None], rounds.shown(scene)
+    if model.n_rounds_ < number_shown:
+        return [rounds.why_stopped(scene)]
+    before, after = model.staged_scores(row, [number_shown - 1, number_shown])[output(scene), :, 0]
+    leaf = float(step(scene).learner.answer(row)[0])
+    worked = f"F = {precise(before)} + {exact(scene['rate'])} × {term(leaf)} = {precise(after)}"
+    if scene.classifies:
+        label = _favoured(scene)
+        share = float(model.answer(row)[0, np.searchsorted(model.classes_, label)])
+        link = "sigmoid" if len(model.classes_) == 2 else "softmax"
+        worked += f"\np({scene.class_name(label)}) = {link}(F) = {precise(share)}"
+    return [scene.t("boosting.shrinkage"), formula(worked)]
+
+
+def rows(scene: Scene, slopes: rounds.Columns, note: str) -> Picture:
+    """`slopes` are the columns that the tree was fitted to."""
+    t, this, model = scene.t, step(scene), scene.model
+    encoded = scene.split.rows[scene.split.train]
+    leaves = this.learner.answer(encoded)
+    after = model.staged_scores(encoded, [model.n_rounds_])[output(scene), 0]
+    columns = {
+        t("boosting.before"): rounds.values(this.scores),
+        **slopes,
+        t("boosting.leaf"): rounds.values(leaves),
+        t("boosting.after"): rounds.values(after),
+    }
+    if not this.sampled.all():
+        columns[t("boosting.sampled")] = lambda place: "✓" * int(this.sampled[place])
+    title = t("boosting.rows", tree=name(scene))
+    return rounds.rows_card(scene, title, columns, np.abs(residuals_of(this)), note)
+
+
+def facts(scene: Scene) -> dict[str, str]:
+    """The blanks of the sentences that say what y and p are."""
+    return {"name": scene.class_name(_favoured(scene))} if scene.classifies else {}
+
+
+def sampling(scene: Scene) -> str:
+    sampled = step(scene).sampled
+    return "" if sampled.all() else scene.t("boosting.sampling", seen=int(sampled.sum()), rows=len(sampled))
+
+
+def start(scene: Scene) -> str:
+    kind = "zero" if not scene.model.start_.any() else "shares" if scene.classifies else "mean"
+    return scene.t(f"boosting.start.{kind}", value=precise(scene.model.start_[output(scene)]))
+
+
+def history(scene: Scene) -> Picture:
+    """With the sum at the query point, round by round."""
+    model = scene.model
+    sums = model.staged_scores(scene.query_row[None], range(1, model.n_estimators + 1))[output(scene), :, 0]
+    return rounds.history(scene, {scene.t("boosting.at_query"): rounds.values(sums)}, start(scene))

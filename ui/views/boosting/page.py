@@ -1,0 +1,120 @@
+"""The parameters and layout that the boosting pages share."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+import streamlit as st
+
+from core.model import Model
+from core.trees.structure import Tree
+from ui.live.elements import side_by_side
+from ui.page import Algorithm, Stage, Tab, Table, View
+from ui.params import Choice, Number
+from ui.scene import Scene
+from ui.shared_params import LARGEST_SEED
+from ui.views import results
+from ui.views.boosting import rounds
+from ui.views.tree_diagram import DIAGRAM, Looks
+from ui.views.tree_downloads import downloads
+from ui.workbench import algorithm
+
+CONTROLS = ("rounds", "rate", "depth")
+SUBSAMPLE = Number(default=1.0, low=0.1, high=1, step=0.05, arg="subsample")
+
+
+def is_worked_example(scene: Scene) -> bool:
+    """The two textbook tables open at their first round, with the settings that the book works them at."""
+    return scene["data"] in ("ten_signs", "ten_values")
+
+
+def class_choice(scene: Scene) -> Choice:
+    """Beyond two classes, gradient boosting grows a tree for each."""
+    labels = np.unique(scene.split.dataset.target[scene.split.train]).tolist() if scene.classifies else []
+    names = {str(label): scene.class_name(label) for label in labels}
+    options = tuple(names) or ("0",)
+    return Choice(
+        default=options[0],
+        options=options,
+        names=names,
+        style="menu",
+        applies=len(labels) > 2,
+        resets=("node", "open"),
+    )
+
+
+def booster(
+    name: str,
+    *,
+    estimators: tuple[Callable[[], Model], Callable[[], Model]],
+    rate: float,
+    depth: Callable[[Scene], int],
+    is_random: Callable[[Scene], bool],
+    params: Table,
+    sentence: Callable[[Scene], str],
+    drawn: Callable[[Scene], tuple[Tree, Looks]],
+    views: Mapping[str, View],
+    working: Sequence[str],
+    reasons: str = "history",
+    stages: Mapping[str, Stage] | None = None,
+) -> Algorithm:
+    """`estimators` are the classifier and the regressor; `rate` and `depth` are defaults; `drawn` gives
+    the tree of the round on show.
+
+    `views` must hold "learner", "tree", "arithmetic" and "rows". Those named in `working` fill that tab.
+    """
+    shared: Table = {
+        "rounds": lambda scene: Number(
+            default=1 if is_worked_example(scene) else 50, low=1, high=300, arg="n_estimators"
+        ),
+        "rate": lambda scene: Number(
+            default=1.0 if is_worked_example(scene) else rate,
+            low=0.01,
+            high=2,
+            step=0.01,
+            limit=10,
+            arg="learning_rate",
+        ),
+        "depth": lambda scene: Number(
+            default=1 if is_worked_example(scene) else depth(scene), low=1, high=8, limit=20, arg="max_depth"
+        ),
+        **params,
+        "model_seed": lambda scene: Number(
+            default=0, low=0, high=99, limit=LARGEST_SEED, applies=is_random(scene), arg="random_state"
+        ),
+    }
+
+    def notice(scene: Scene) -> list[str]:
+        if reason := rounds.why_stopped(scene):
+            return [reason]
+        return [sentence(scene), results.generalisation(scene)]
+
+    def working_tab(scene: Scene) -> None:
+        side_by_side(scene, *working)
+        st.caption(scene.t("boosting.download"))
+        downloads(scene, *drawn(scene), name=f"{name}-round-{rounds.shown(scene)}")
+
+    return algorithm(
+        name,
+        main="rounds",
+        params={**shared, **DIAGRAM},
+        estimator=lambda scene: estimators[not scene.classifies](),
+        notice=notice,
+        views={"boundary": rounds.sum_so_far, "loss": rounds.loss, **views},
+        stages={
+            "boundary": Stage(
+                [(4, ["learner"]), (4, ["boundary"]), (3, ["loss"])], CONTROLS, lambda scene: scene.flat
+            ),
+            "predicted": Stage(
+                [(1, ["predicted"]), (1, ["loss"])],
+                CONTROLS,
+                lambda scene: not (scene.classifies or scene.flat),
+            ),
+            "tree": Stage([(1, ["tree"]), (1, ["arithmetic"])], CONTROLS),
+            "rows": Stage([(2, ["rows"]), (1, ["loss"])], CONTROLS),
+            **(stages or {}),
+            "slice": Stage([(1, ["learner"]), (1, ["boundary"])], CONTROLS, lambda scene: not scene.flat),
+        },
+        reasons=reasons,
+        more=[*shared, "row"],
+        tabs={"working": Tab(working_tab)},
+    )

@@ -1,0 +1,152 @@
+"""The round on show, and the views that read the same for every booster."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from core.arrays import Floats, Ints
+from core.boosting.losses import loss_by_round
+from core.trees.structure import Tree
+from ui.figures.cards import Cell, card, cell, table
+from ui.figures.palette import TEST, TIE, TRAIN
+from ui.figures.plot import axis, key, span_of
+from ui.page import Picture
+from ui.scene import Scene
+from ui.text import fixed, number
+from ui.views.curve import across_slider
+from ui.views.plane import PlaneView
+from ui.views.results import class_cell
+
+MOST_ROWS = 20
+MOST_FEATURES = 2
+RECENT_ROUNDS = 10
+HEADROOM = 3  # the loss axis stops at this many times the first round's loss
+
+Columns = Mapping[str, Callable[[int], Cell]]  # a heading, and the cell for each line
+
+# A frame's views share one working. It is not remembered longer, or a sweep would crowd out the fits.
+_workings: WeakKeyDictionary[Scene, Any] = WeakKeyDictionary()
+
+
+def shown(scene: Scene) -> int:
+    """The round on show, from 1: the slider's, or the last that was run."""
+    return int(scene.model.n_rounds_run_)
+
+
+def working(scene: Scene) -> Any:
+    if scene not in _workings:
+        _workings[scene] = scene.model.working(shown(scene) - 1)
+    return _workings[scene]
+
+
+def chosen_node(scene: Scene, tree: Tree) -> int:
+    """The clicked node, or the root."""
+    return next((node for node in scene["node"][:1] if node < tree.n_nodes), 0)
+
+
+def precise(value: float) -> str:
+    """Six decimals, to check a sum by; very small and very large numbers keep six digits instead."""
+    return fixed(value, 6).rstrip("0").rstrip(".") if 1e-3 <= abs(value) < 1e3 else number(value, 6)
+
+
+def term(value: float) -> str:
+    """A number within a formula."""
+    return f"({precise(value)})" if value < 0 else precise(value)
+
+
+def why_stopped(scene: Scene) -> str:
+    reason = scene.model.stop_reason_
+    return scene.t(f"boosting.stopped.{reason}", round=shown(scene)) if reason else ""
+
+
+def plotted(scene: Scene) -> Ints:
+    """The places, among the training rows, of those that a plot shows."""
+    return np.flatnonzero(np.isin(scene.split.train, scene.scores[0].kept))
+
+
+def level(picture: Picture) -> Picture:
+    """With room for two lines of legend, so that the learner and the sum stand level."""
+    picture["figure"]["layout"]["margin"] = {"l": 44, "r": 4, "t": 54, "b": 34}
+    return picture
+
+
+def sum_so_far(scene: Scene) -> Picture:
+    plane = PlaneView(scene)
+    layers = [plane.shading(scene.model), *plane.data_marks(), plane.query()]
+    legend = plane.legend() + [key(scene.t("plane.tie"), TIE, "square", size=12)] * scene.classifies
+    return level(
+        plane.picture(scene.t("boosting.so_far", count=scene.model.n_rounds_), layers, legend=legend)
+    )
+
+
+def losses(scene: Scene) -> list[Floats]:
+    """Train and test, after every round."""
+    split = scene.split
+    return scene.remember(
+        (scene.fit_key, "losses"),
+        lambda: [loss_by_round(scene.longest, split, rows) for rows in (split.train, split.test)],
+    )
+
+
+def loss(scene: Scene) -> Picture:
+    t, (train, test) = scene.t, losses(scene)
+    highest = min(np.nanmax([train, test]), HEADROOM * np.nanmax([train[0], test[0]]))
+    upright = axis(t("boosting.class_loss" if scene.classifies else "boosting.squared_error"))
+    upright["range"] = [0, span_of([0, highest])[1]]
+    now = [number(side[scene.position], 3) for side in (train, test)]
+    title = t("boosting.loss" if len(scene.split.test) else "boosting.train_loss", train=now[0], test=now[1])
+    return across_slider(
+        scene, title, upright, [(t("score.train"), train, TRAIN), (t("score.test"), test, TEST)]
+    )
+
+
+def history(scene: Scene, columns: Columns, note: str = "") -> Picture:
+    """The latest rounds. `columns` are given a round's index; a click goes back to that round."""
+    t, last, train = scene.t, scene.model.n_rounds_, scene.scores[0]
+    columns = {t("boosting.round"): lambda index: str(index + 1), **columns}
+    if scene.classifies:
+        columns[t("boosting.class_loss")] = values(losses(scene)[0])
+        columns[t("boosting.mistakes")] = lambda index: number(train.error[index])
+    else:
+        columns[t("boosting.squares")] = values(losses(scene)[0] * len(scene.split.train))
+    indices = range(max(last - RECENT_ROUNDS, 0), last)
+    body = [[column(index) for column in columns.values()] for index in indices]
+    picks = [{"rounds": str(index + 1)} for index in indices]
+    return card(t("boosting.history"), table(list(columns), body, picks=picks), note)
+
+
+def target_cell(scene: Scene, target: float) -> Cell:
+    return class_cell(scene, int(target)) if scene.classifies else precise(target)
+
+
+def rows_card(scene: Scene, title: str, columns: Columns, sizes: Floats, note: str = "") -> Picture:
+    """Training rows: all of a small table, or those of the largest `sizes`. `columns` are given a place."""
+    t, split = scene.t, scene.split
+    whole = len(sizes) <= MOST_ROWS
+    places = np.argsort(split.train) if whole else np.argsort(-sizes, kind="stable")[:MOST_ROWS]
+    features = range(scene.n_features if scene.n_features <= MOST_FEATURES else 0)
+    head = [t("boosting.row"), *map(scene.feature_name, features), scene.named(split.dataset.target_name)]
+    body = [
+        [
+            str(row + 1),
+            *(scene.value_name(feature, split.rows[row, feature]) for feature in features),
+            target_cell(scene, split.dataset.target[row]),
+            *(column(place) for column in columns.values()),
+        ]
+        for place, row in zip(places, split.train[places], strict=True)
+    ]
+    cut = "" if whole else t("boosting.largest", shown=MOST_ROWS, rows=len(sizes))
+    return card(f"{title} {cut}".strip(), table([*head, *columns], body), note)
+
+
+def values(numbers: Floats) -> Callable[[int], Cell]:
+    """A column of numbers."""
+    return lambda place: precise(numbers[place])
+
+
+def bars(numbers: Floats) -> Callable[[int], Cell]:
+    """A column of numbers, each with a bar of its size."""
+    largest = float(np.abs(numbers).max()) or 1.0
+    return lambda place: cell(precise(numbers[place]), bar=abs(float(numbers[place])) / largest)
