@@ -26,11 +26,11 @@ def draw(scene: Scene) -> None:
         choices.controls(scene)
         with st.container(key="remarks"):
             live(scene, "remarks")
-    scene.split  # noqa: B018  (raises the Problem, if there is one)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="train_with"):
         st.markdown(f"**{scene.t('train_with')}**", width="content")
         for page in algorithms():
             st.page_link(session.current().links[page.name], label=f":primary[{scene.t(f'{page.name}.nav')}]")
+    scene.split  # noqa: B018  (raises the Problem, if there is one)
     live(scene, "overview")
     left, right = st.columns([1.15, 1])
     with left:

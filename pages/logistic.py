@@ -57,6 +57,9 @@ STAGES = {
             Stage([(1, ["roc"]), (1.7, TALLIES)], CUTTING, several_classes),
         ],
     ),
+    "paint": Stage(
+        [(1, ["boundary"]), (1, ["sigmoid"])], ("step", "solver", "form"), lambda scene: scene.n_features == 1
+    ),
     "slice": Stage(
         [(2, ["boundary"]), (1, ["equation"])], ("step", "l2", "degree"), lambda scene: not scene.flat
     ),

@@ -14,6 +14,7 @@ from ui.page import Stage, Tab, always
 from ui.params import Choice, Flag, Number, Param, Point
 from ui.scene import Scene
 from ui.shared_params import TINY_TABLE
+from ui.sources import is_drawn
 from ui.views.tree import mosaic, node, overview, pruning, rows
 from ui.views.tree.focus import ALGORITHMS, algorithm_of, all_categories, count_splits
 from ui.views.tree_diagram import DIAGRAM
@@ -63,7 +64,7 @@ def is_pruning(scene: Scene) -> bool:
 
 def depth(scene: Scene) -> Param:
     """A textbook's table opens on its whole tree, and pruning starts from one."""
-    whole = len(scene.source.target) <= TINY_TABLE or is_pruning(scene)
+    whole = (len(scene.source.target) <= TINY_TABLE and not is_drawn(scene)) or is_pruning(scene)
     return Number(default=math.inf if whole else 3, low=1, high=20, limit=MOST, endless=True, arg="max_depth")
 
 

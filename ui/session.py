@@ -95,8 +95,9 @@ def open_scene(page: Page) -> Scene:
     """The scene for this run. A link is read on arrival; after that the URL follows the session."""
     session = current()
     if session.page != page.name and st.query_params:
-        given = st.query_params.to_dict()  # a link may not overwrite what the tab holds
-        link = {name: text for name, text in given.items() if not getattr(page.params.get(name), "private", 0)}
+        link = st.query_params.to_dict()
+        for _, holder in sources.SETTINGS.values():  # a link may not overwrite what the tab holds
+            link.pop(holder, None)
         if session.page:  # Back, to an entry from before the language was switched
             link.pop("lang", None)
         session.replace(page, link)

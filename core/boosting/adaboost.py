@@ -58,6 +58,11 @@ class AdaBoost(Booster):
     def alphas_(self) -> Floats:
         return self.history_[: self.n_rounds_, 1]
 
+    def votes(self, row: Floats) -> Floats:
+        """Each learner's answer for one encoded row: a class index, or a value."""
+        leaves = self.grove_.leaves(row[None])[:, 0]
+        return self.grove_.nodes["output" if self.rules_.n_classes else "value"][leaves].astype(np.float64)
+
     def working(self, index: int) -> AdaBoostRound:
         """The round with this index, from 0. The weights are found by going through the earlier rounds."""
         rows, y, K, rate = self.data_.rows, self.targets_, self.rules_.n_classes, float(self.learning_rate)

@@ -11,6 +11,7 @@ import pandas as pd
 
 from core.data.dataset import Dataset
 from core.tables.advice import Advice, Task, advise, check_target
+from core.tables.delimited import LEGACY
 from core.tables.read import Choices
 from core.tables.values import Decimal, Kind
 
@@ -28,6 +29,7 @@ class Recipe:
     id: str  # the upload's
     name: str
     sheet: str | None = None
+    encoding: str | None = None
     header: bool | None = None
     decimal: Decimal | None = None
     kinds: Mapping[str, Kind] = field(default_factory=dict)
@@ -45,6 +47,7 @@ class Recipe:
             optional = [name for name in (recipe.sheet, recipe.target) if name is not None]
             sound = (
                 all(isinstance(name, str) for name in (recipe.id, recipe.name, *optional, *spellings))
+                and recipe.encoding in (None, *LEGACY)
                 and recipe.header in (None, True, False)
                 and recipe.decimal in (None, *get_args(Decimal))
                 and recipe.task in (None, *get_args(Task))
@@ -62,7 +65,7 @@ class Recipe:
 
     @property
     def choices(self) -> Choices:
-        return Choices(self.sheet, self.header, self.decimal, self.kinds)
+        return Choices(self.sheet, self.header, self.decimal, self.kinds, self.encoding)
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ class Choices:
     header: bool | None = None
     decimal: Decimal | None = None  # settles 1,234: "," reads it as 1.234 and "." as 1234
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # by the column's name in the table
+    encoding: str | None = None  # a few words are too little to tell one by
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def read(raw: bytes, name: str, choices: Choices) -> Reading:
     if is_workbook(raw):
         grid, sheet, sheets = read_workbook(raw, name, choices.sheet, remarks)
         header, body = find_table(grid, choices.header, False, remarks)
-    elif is_arff(data := to_utf8(raw, name, remarks)):
+    elif is_arff(data := to_utf8(raw, name, choices.encoding, remarks)):
         header, numeric, body = read_arff(data)
     elif DOCUMENT.match(data):
         message = f"{name} is HTML, XML or JSON and not a table. Save it as CSV or xlsx."

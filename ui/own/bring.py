@@ -81,6 +81,7 @@ def _summary(scene: Scene) -> str:
         str(name) for name in reading.table if name not in data.features and name != data.target_name
     ]:
         said.append(t("own.left_out", columns=t.listing(left[:5] + ["…"] * (len(left) > 5))))
+    said += [worded(scene, remark) for remark in reading.remarks if remark.code == "encoding"]
     if count := len(reading.remarks) + len(prepared.advice.remarks):
         said.append(t("own.remarks", count=count))
     return " ".join(said)
@@ -92,6 +93,8 @@ def _forget(scene: Scene) -> None:
         visitor.belongings.pop(place, None)
     log.replace_runs(visitor, [run for run in log.runs(visitor) if not run["fingerprint"]])
     results.forget(visitor.token)
+    if (shared := session.current().shared).pop("pinned", None):  # a pinned model holds its own copy
+        shared.pop("pin", None)
     session.choose(
         scene, recipe=None, drawn=None, **({"data": None} if scene["data"] in sources.SETTINGS else {})
     )

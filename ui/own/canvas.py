@@ -1,5 +1,6 @@
 """Makes a flat picture one that can be painted on. assets/js/brush.js is the other half."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -43,7 +44,8 @@ def paintable(view: View) -> View:
             return _with_tools(scene, picture, canvas, shown_as_is=True)
         copy = scene.remember((scene.split_key, scene["x"], "drawing"), lambda: _copy(scene))
         at = [int(scene["x"]), int(scene["y"])][: scene.n_features]
-        return _with_tools(scene, picture, copy, shown_as_is=False, q=write(tuple(scene.query_row[at])))
+        held = {**_defaults_to_hold(scene, copy), "q": write(tuple(scene.query_row[at]))}
+        return _with_tools(scene, picture, copy, shown_as_is=False, held=held)
 
     return with_brush
 
@@ -66,8 +68,22 @@ def _copy(scene: Scene) -> Drawing:
     return empty.filled(split, features, *(side.kept for side in scene.scores))
 
 
+def _defaults_to_hold(scene: Scene, copy: Drawing) -> dict[str, str]:
+    """A textbook's table has model settings of its own, which the first stroke must not change."""
+    if sources.is_generated(scene):
+        return {}
+    drawn = scene.but(None, **dict.fromkeys((*SPENT, "sketch")), data=sources.DRAWN, drawn=copy)
+    unset = [name for name in scene.page.params if name not in scene.query and scene.param(name).arg]
+    return {name: write(scene[name]) for name in unset if scene[name] != drawn[name]}
+
+
 def _with_tools(
-    scene: Scene, picture: Picture, drawing: Drawing, *, shown_as_is: bool, q: str = ""
+    scene: Scene,
+    picture: Picture,
+    drawing: Drawing,
+    *,
+    shown_as_is: bool,
+    held: Mapping[str, str] | None = None,
 ) -> Picture:
     if not scene["draw"]:
         return {**picture, "canvas": {"on": False}}
@@ -83,7 +99,7 @@ def _with_tools(
     elif len(drawing.columns) == 2:
         canvas["values"] = {"name": scene.named(drawing.target), "span": drawing.span, "colours": RAMP}
     if not (shown_as_is and drawing.id):
-        changes = {**dict.fromkeys(SPENT), "data": sources.DRAWN, "q": q or None}
+        changes = {**dict.fromkeys(SPENT), "data": sources.DRAWN, "q": None, **(held or {})}
         canvas["start"] = {"changes": changes, "drawing": str(replace(drawing, test=scene["test"]))}
 
     # With or without a model, the plot keeps one shape under the pointer.

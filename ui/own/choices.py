@@ -10,6 +10,7 @@ import streamlit as st
 from core.columns import is_category
 from core.data.own import Prepared, Recipe, from_grid
 from core.problem import Problem
+from core.tables.delimited import LEGACY
 from core.tables.read import Reading
 from ui import session, sources
 from ui.own import bring, table
@@ -70,6 +71,18 @@ def _how_to_read(scene: Scene, reading: Reading, recipe: Recipe) -> None:
                 options=reading.sheets,
                 width=220,
             )
+        for remark in reading.remarks:
+            if remark.code == "encoding":
+                _widget(
+                    scene,
+                    st.selectbox,
+                    "encoding",
+                    remark.facts["encoding"],
+                    lambda encoding: {**afresh, "encoding": encoding},
+                    options=LEGACY,
+                    format_func=lambda encoding: scene.t(f"own.encodings.{encoding}"),
+                    width=250,
+                )
         marks = {"auto": None, "point": ".", "comma": ","}
         mark = next(name for name, mark in marks.items() if mark == recipe.decimal)
         _widget(
