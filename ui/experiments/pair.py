@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Ints
 from core.data.disturb import Disturbance
 from core.experiments.overlap import Overlap, overlap, same_task
+from core.model import Model
 from core.scoring import predictions_of
 from ui import sources
 from ui.experiments.pin import pinned
@@ -19,7 +21,17 @@ from ui.views.plane import PlaneView
 CELLS = 160  # three pictures share the stage, so each is small
 
 
+_answers: WeakKeyDictionary[Scene, Floats] = WeakKeyDictionary()
+
+
 class SmallPlane(PlaneView):
+    """The plane of its scene's own model. A frame's views share one pass over it."""
+
+    def answers(self, model: Model, cells: int = CELLS) -> Floats:
+        if self.scene not in _answers:
+            _answers[self.scene] = super().answers(model, cells)
+        return _answers[self.scene]
+
     def point_size(self) -> float:
         return 0.75 * super().point_size()
 
@@ -65,7 +77,7 @@ class Pair:
         """A's and B's predictions across the plane that they share."""
         plane = self.plane_of_a()
         of_a = self.b.remember((self.key_of_a, "surface", plane.box), lambda: _surface(plane))
-        return of_a, _surface(PlaneView(self.b))
+        return of_a, _surface(SmallPlane(self.b))
 
 
 def _what_ifs(scene: Scene) -> Disturbance:
