@@ -34,6 +34,8 @@ class Columns:
                 seen = list(column.cat.remove_unused_categories().cat.categories)
             else:
                 seen = list(column.dropna().unique()) if is_category(column) else []
+            if not seen and is_category(column):
+                seen = [""]  # text that these rows all miss is still no number in other rows
             categories.append(tuple(dict.fromkeys(map(str, seen))))
         return cls(tuple(map(str, table.columns)), tuple(categories))
 
