@@ -6,7 +6,7 @@ let graphviz = instance();
 
 self.onmessage = async ({ data: dot, ports: [port] }) => {
   try {
-    port.postMessage((await graphviz).render(dot, { format: "svg_inline" }).output);
+    port.postMessage((await graphviz).render(dot, { format: "svg" }).output);
   } catch {
     graphviz = instance(); // one that ran out of stack or memory cannot be used again
     port.postMessage(undefined);

@@ -45,6 +45,10 @@ def test_a_click_works_a_node_out_and_its_threshold_drags(lab):
     lab.view("scores").get_by_text("CART does better").wait_for()
     lab.page.mouse.up()
     assert "trial=2," in lab.page.url
+    lab.settle().press("view", "Grow")
+    lab.page.locator(".st-key-splits").get_by_role("button", name="One step forward").click()
+    lab.wait_for("tree", splits=2)
+    assert lab.view("tree").locator(".node").count() == 5
 
 
 def test_a_large_tree_opens_readable_unfolds_and_downloads_whole(lab):
@@ -57,6 +61,12 @@ def test_a_large_tree_opens_readable_unfolds_and_downloads_whole(lab):
     tree.locator(".node").nth(shown + 1).wait_for()
     tree.get_by_role("button", name="Zoom in").click()
     assert root.bounding_box()["width"] > 1.2 * before["width"]
+    pane, left = tree.bounding_box(), root.bounding_box()["x"]
+    lab.page.mouse.move(pane["x"] + 100, pane["y"] + 300)
+    lab.page.mouse.down()
+    lab.page.mouse.move(pane["x"] + 160, pane["y"] + 300, steps=3)
+    lab.page.mouse.up()
+    assert round(root.bounding_box()["x"] - left) == 60
 
     def download(label):
         with lab.page.expect_download() as event:
@@ -68,4 +78,4 @@ def test_a_large_tree_opens_readable_unfolds_and_downloads_whole(lab):
     assert download("Download DOT").count("->") == 2 * leaves - 2
     drawing = ElementTree.fromstring(download("Download SVG"))
     assert len(drawing.findall(".//*[@class='node']")) == 2 * leaves - 1
-    assert drawing.find(".//{*}polygon").get("fill") == "white"
+    assert drawing.find(".//{http://www.w3.org/2000/svg}polygon").get("fill") == "white"

@@ -48,13 +48,15 @@ def view(scene: Scene) -> Picture:
         inside = (left, right, bottom, top - len(lines) * LINE * (1.7 if small else 1))
         plane.spots[rows[homes == leaf]] = _grid(inside, int((homes == leaf).sum()))
     if len(rows) <= MOST_NUMBERED and not small:
-        numbered = zip(rows, plane.spots[rows], strict=True)
+        numbered = zip(rows[homes >= 0], plane.spots[rows[homes >= 0]], strict=True)
         labels += [marks.label(x, y - 0.015, str(row + 1), line=0) for row, (x, y) in numbered]
 
     layers = [_outlines(tiles, colour, width=1, fill=0.2) for colour, tiles in by_colour.items()]
     reached = [boxes[node] for node in walk.path(tree, scene.query_row) if node in leaves]
     layers.append(_outlines(reached, QUERY, width=3))
     title = scene.t("rows.mosaic" if tree is whole else "rows.coarse_mosaic", depth=tree.depth[-1])
+    if homeless := np.count_nonzero(homes < 0):
+        title += " " + scene.t("rows.no_tile", count=homeless)
     if scene["view"] in ("node", "grow"):
         node = Focus(scene).node
         inside_node = walk.reach(whole, scene.split.rows[train], node) > 0

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from core.arrays import Floats
 from core.trees.multiway.working import Candidate, Pruning, Working
 from ui.figures.cards import Cell, cell, formula, table
 from ui.page import Picture
@@ -87,17 +88,16 @@ def arithmetic(focus: Focus) -> Picture:
     if np.count_nonzero(sizes) < 2 or working.outcome == "pure":
         return formula(lines[0])
 
+    def in_short(name: str, weights: Floats, value: float) -> str:
+        return f"{ent}({name}: {sums.ratio(weights)}) = {amount(value)}"
+
     lines.append(t("node.split_at", test=_test(focus, own, threshold)))
     gain = f"{amount(own.known_entropy)} − ({sums.weighted(list(sizes), list(own.branch_entropies))})"
     if own.known_share < 1:
-        known = sums.entropy(own.branch_weights.sum(axis=0), own.known_entropy)
-        lines.append(f"{ent}({t('node.known')}) = {known}")
+        lines.append(in_short(t("node.known"), own.branch_weights.sum(axis=0), own.known_entropy))
         gain = f"{count(sizes.sum())}/{count(total)} × [{gain}]"
     if own.curve:  # a table lists the other tests' branches
-        for answer, weights, value in zip(
-            ("yes", "no"), own.branch_weights, own.branch_entropies, strict=True
-        ):
-            lines.append(f"{ent}({t(f'diagram.{answer}')}) = {sums.entropy(weights, value)}")
+        lines += map(in_short, (t("diagram.yes"), t("diagram.no")), own.branch_weights, own.branch_entropies)
     lines.append(f"{t('node.gain')} = {gain} = {amount(own.gain)}")
     if algorithm_of(focus.scene) == "c45":
         parts = np.append(sizes, total - sizes.sum())

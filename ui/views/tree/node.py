@@ -39,7 +39,7 @@ def panel(scene: Scene) -> Picture:
         return card(title, said, cart_node.candidates(focus), cart_node.arithmetic(focus))
     candidates, arithmetic = multiway_node.candidates(focus), multiway_node.arithmetic(focus)
     remarks = " ".join(multiway_node.remarks(focus))
-    return card(title, said, candidates, arithmetic, remarks, *multiway_node.pruning(focus))
+    return card(title, said, candidates, arithmetic, *multiway_node.pruning(focus), remarks)
 
 
 def _ties(focus: Focus) -> list[str]:

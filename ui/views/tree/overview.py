@@ -23,6 +23,8 @@ def notice(scene: Scene) -> list[str]:
         return [t("compare.notice")]
     if stage == "prune":
         return [*said, *pruning.sentences(scene)]
+    if scene.param("ccp_alpha").applies and scene["ccp_alpha"]:
+        said.append(t("pruned_at", alpha=number(scene["ccp_alpha"], 6)))
     if scene.param("splits").applies:
         said.append(t("grown", made=count_splits(model.tree_), count=count_splits(whole_model(scene).tree_)))
     if stage in ("node", "grow"):

@@ -54,8 +54,8 @@ def _lit(focus: Focus, plane: PlaneView) -> list[Mark]:
     kept: Ints = focus.scene.scores[0].kept
     shares = walk.reach(focus.tree, plane.split.rows[kept], focus.node)
     x, y = plane.spots[kept[shares == 0]].T
-    sizes = plane.point_size() * np.sqrt(
-        np.maximum(shares[shares > 0], 0.3)
+    sizes = (
+        0.8 * plane.point_size() * np.sqrt(np.maximum(shares[shares > 0], 0.3))
     )  # a fraction of a row is smaller
     return [marks.points(x, y, MUTED, size=3), *plane.points(kept[shares > 0], size=sizes)]
 

@@ -28,6 +28,10 @@ def _shares(weights: Floats) -> list[str]:
     return [f"{count(weight)}/{count(weights.sum())}" for weight in weights if weight > 1e-9]
 
 
+def ratio(weights: Floats) -> str:
+    return _joined(map(count, weights), ":")
+
+
 def gini(weights: Floats, result: float) -> str:
     return f"1 − {_joined((f'({share})²' for share in _shares(weights)), '−')} = {amount(result)}"
 
