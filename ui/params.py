@@ -19,6 +19,7 @@ class Param(ABC):
     applies: bool = True  # when false there is no widget, and the estimator is not given it
     resets: tuple[str, ...] = ()  # parameters whose values mean nothing once this one changes
     private: bool = False  # the visitor's own data: kept in their tab, never in a URL
+    revise: Callable[[Any, Any], Any] | None = None  # gives a fitted model this value, with no new fit
 
     @abstractmethod
     def parse(self, text: str) -> Any:

@@ -185,6 +185,9 @@ class Scene:
     @cached_property
     def longest(self) -> Any:
         """The one fit, at the main slider's far end."""
+        for name in self.query.keys() & self.page.params.keys():
+            if (param := self.param(name)).revise and param.applies:
+                return param.revise(self.but(None, **{name: None}).longest, self[name])
 
         def compute() -> Model:
             model = self.estimator(self.positions[-1])
