@@ -41,6 +41,7 @@ class LogisticRegression(Classifier):
     embedding_: Embedding
     features_: Features
     path_: Path
+    standardised_path_: Path  # the same steps, in the units that the optimiser works in
     coef_: Floats
     intercept_: Floats
     n_iter_: int  # the steps taken: max_iter, or fewer if the climb ended
@@ -174,7 +175,7 @@ class LogisticRegression(Classifier):
         coefficients[0] = start
         gradient[..., 1:] = gradient[..., 1:] * self._scale + gradient[..., :1] * self._centre
         self._whole_path = replace(path, coefficients=coefficients, gradient=gradient)
-        self._all_weights, self._steps_allowed = path.coefficients, self.max_iter
+        self._whole_standardised_path, self._steps_allowed = path, self.max_iter
         return self
 
     def _to_weights(self, coefficients: Floats) -> Floats:
@@ -188,7 +189,8 @@ class LogisticRegression(Classifier):
         self.path_ = self._whole_path.until(self.max_iter)
         self.n_iter_ = len(self.path_.coefficients) - 1
         self.intercept_, self.coef_ = self.path_.coefficients[-1, :, 0], self.path_.coefficients[-1, :, 1:]
-        self._weights: Floats = self._all_weights[self.n_iter_]
+        self.standardised_path_ = self._whole_standardised_path.until(self.max_iter)
+        self._weights: Floats = self.standardised_path_.coefficients[-1]
         return self
 
     def _z(self, rows: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """The x_i of z = a0 + a1·x1 + a2·x2 + …: numbers, one-hot categories, and products of numbers."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations_with_replacement
 from math import comb
 
@@ -50,10 +50,12 @@ class Features:
         # How many categories were too rare to get a feature. They count as unseen ones do.
         self.left_out = int(columns.sizes.sum()) + len(numeric) - len(self.plain)
 
-    @property
-    def names(self) -> list[str]:
-        names, categories = self.columns.names, self.columns.categories
-        plain = [names[j] if code is None else f"{names[j]}={categories[j][code]}" for j, code in self.plain]
+    def names(self, word: Callable[[str], str] = str) -> list[str]:
+        """`word` gives the wording of a column's or a category's name."""
+        names, categories = list(map(word, self.columns.names)), self.columns.categories
+        plain = [
+            names[j] if code is None else f"{names[j]}={word(categories[j][code])}" for j, code in self.plain
+        ]
         return plain + [
             "·".join(
                 names[j] + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "")

@@ -64,7 +64,7 @@ def test_standardised_polynomial_agrees_with_a_pipeline():
     )
     np.testing.assert_allclose(ours.coef_, theirs[-1].coef_, atol=1e-5)
     np.testing.assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=1e-4)
-    assert ours.features_.names[2:7] == ["x1²", "x1·x2", "x2²", "x1³", "x1²·x2"]
+    assert ours.features_.names()[2:7] == ["x1²", "x1·x2", "x2²", "x1³", "x1²·x2"]
 
 
 def test_categories_and_gaps_agree_with_one_hot_and_median():

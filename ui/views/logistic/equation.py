@@ -86,9 +86,7 @@ def _step(scene: Scene) -> list[str | Picture]:
     if not model.n_iter_:
         return [t("step.none"), formula(f"g = Σ (y − P)·x = {_listed(model.path_.gradient[0, 0])}")]
     standardised = scene["solver"] == "gradient" and scene["scale"]
-    if standardised:
-        return []
-    path = model.path_
+    path = model.standardised_path_ if standardised else model.path_
     (before, after), gradient = path.coefficients[-2:, 0], path.gradient[-2, 0]
     lines = [f"g = {_listed(gradient)}"]
     if scene["solver"] == "gradient":

@@ -75,7 +75,7 @@ def coefficient_box(scene: Scene) -> tuple[float, float, float, float]:
 
 def term_names(scene: Scene) -> list[str]:
     """The features that a1, a2, … multiply."""
-    return list(map(scene.named, scene.model.features_.names))
+    return list(scene.model.features_.names(scene.named))
 
 
 def figure(value: float) -> str:

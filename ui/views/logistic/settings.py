@@ -77,6 +77,18 @@ def _start(index: int) -> Callable[[Scene], Param]:
     return entry
 
 
+def _threshold(scene: Scene) -> Param:
+    return Number(
+        default=0.5,
+        low=0,
+        high=1,
+        step=0.01,
+        arg="threshold",
+        applies=fit.two_classes(scene),
+        revise=LogisticRegression.with_threshold,
+    )
+
+
 def _class(scene: Scene) -> Param:
     names = {str(label): scene.class_name(label) for label in fit.trained_classes(scene)}
     several = len(names) > 2
@@ -116,9 +128,7 @@ PARAMS: Table = {
     "ascent_rate": _ascent_rate,
     "a0": _start(0),
     "a1": _start(1),
-    "threshold": lambda scene: Number(
-        default=0.5, low=0, high=1, step=0.01, arg="threshold", applies=fit.two_classes(scene)
-    ),
+    "threshold": _threshold,
     "form": Choice(default="probability", options=("probability", "odds", "logit")),
     "class": _class,
     "outlier": _outlier,

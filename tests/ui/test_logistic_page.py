@@ -1,0 +1,192 @@
+"""The logistic page's numbers, against scikit-learn and arithmetic done here."""
+
+import re
+
+import numpy as np
+import pytest
+from sklearn import linear_model, metrics
+
+from core.problem import Problem
+from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
+from ui.workbench import opening_views
+
+
+def words(view, /, **settings):
+    return words_in(picture_of("logistic", view, **settings)).replace("\u00a0", " ")
+
+
+def numbers_after(prefix, text):
+    """The numbers on the line of working that starts with `prefix`."""
+    line = re.search(rf'(?:"|\\n){re.escape(prefix)}(.*?)(?:"|\\n)', text)[1].replace("−", "-")
+    return [float(found) for found in re.findall(r"-?\d+\.?\d*(?:e[-+]\d+)?", line)]
+
+
+def marks_of(kind, view, /, **settings):
+    return [mark for mark in picture_of("logistic", view, **settings)["marks"] if mark["kind"] == kind]
+
+
+@pytest.fixture
+def hours():
+    split = scene_of("logistic").split
+    return split.rows[:, 0], split.dataset.target
+
+
+def test_it_opens_on_the_textbooks_estimate():
+    scene = scene_of("logistic")
+    assert scene["step"] == scene.param("step").high
+    assert "sigmoid" in opening_views(scene)
+    assert "z = −4.0777 + 1.5046 × hours" in words("equation")
+    assert "Converged" in words("scores")
+    assert "−8.0299" in words("scores")
+
+
+@pytest.mark.parametrize("view", ["fit", "threshold"])
+def test_two_features_show_the_boundary(view):
+    assert "boundary" in opening_views(scene_of("logistic", data="moons", view=view))
+
+
+def test_the_query_is_worked_out():
+    text = words("equation", q=2)
+    assert "1.5046 × 2 = −1.0684" in text
+    assert "= 0.2557" in text
+    assert "e^z = 0.3436" in text
+
+
+@pytest.mark.parametrize(("form", "height"), [("probability", 0.2557), ("odds", 0.3436), ("logit", -1.0684)])
+def test_the_query_rides_the_curve_in_every_form(form, height):
+    (handle,), curve = (
+        marks_of("handle", "sigmoid", q=2, form=form),
+        marks_of("line", "sigmoid", form=form)[-1],
+    )
+    assert handle["y"] == pytest.approx(height, abs=1e-4)
+    assert np.interp(2, curve["x"], curve["y"]) == pytest.approx(height, abs=1e-3)
+
+
+def test_with_several_classes_the_curve_gives_the_models_probability():
+    scene = scene_of("logistic", data="iris", l2=1, **{"class": 1})
+    spot = scene.page.views["sigmoid"](scene)["marks"][-2]
+    assert spot["y"][0] == pytest.approx(scene.model.answer(scene.query_row[None])[0, 1])
+
+
+def test_coefficients_by_hand_give_their_own_likelihood(hours):
+    x, y = hours
+    expected = -metrics.log_loss(y, 1 / (1 + np.exp(3 - x)), normalize=False)
+    settings = {"a0": -3, "a1": 1, "step": 0}
+    assert f"{-expected:.4f}" in words("scores", **settings)
+    assert "not the estimate" in words("scores", **settings)
+    assert numbers_after("ln L =", words("rows", **settings))[-1] == pytest.approx(expected, abs=1e-4)
+    assert "−4.0777" in words("equation", a0=-3, a1=1)
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_a_gradient_step_can_be_checked_by_hand(hours, scale):
+    x, y = hours
+    x = (x - x.mean()) / x.std() if scale else x
+    text = words("equation", solver="gradient", step=3, scale=scale)
+    a0 = numbers_after("a0 =", text)[0]
+    a1, rate, slope, rows, after = numbers_after("a1 =", text)
+    assert slope == pytest.approx((y - 1 / (1 + np.exp(-a0 - a1 * x))) @ x, abs=0.01)
+    assert a1 + rate * slope / rows == pytest.approx(after, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"l2": 2}, {"l2": 2, "scale": True}, {"a0": -9, "a1": 0, "step": 1}]
+)
+def test_a_newton_step_can_be_checked_by_hand(settings):
+    text = words("equation", **{"step": 2, **settings})
+    share = re.search(r"([\d.e-]+) × H", text)
+    move = np.linalg.solve(np.reshape(numbers_after("H =", text), (2, 2)), numbers_after("g =", text))
+    shown = [numbers_after(name, text)[1] for name in ("a0 =", "a1 =")]
+    assert move * (float(share[1]) if share else 1) == pytest.approx(shown, rel=0.02)
+    assert bool(share) == ("a0" in settings)
+
+
+@pytest.mark.parametrize("data", ["hours_pass", "moons", "wine", "play_tennis"])
+def test_the_default_rate_climbs_at_every_step(data):
+    path = scene_of("logistic", data=data, solver="gradient").model.path_
+    assert (np.diff(path.penalised) > -1e-12).all()
+    assert path.penalised[-1] > path.penalised[0]
+
+
+def test_an_unfinished_climb_is_not_called_the_estimate():
+    assert "Not converged at step 200" in words("scores", solver="gradient")
+    assert "The estimate" not in words("equation", solver="gradient")
+    assert "overshoot" in words("scores", solver="gradient", ascent_rate=10)
+    assert "not a converged estimate" in words("scores", solver="gradient", view="threshold")
+
+
+def test_separable_data_says_so_and_still_draws():
+    setosa = {"data": "iris", "features": (2, 3)}
+    assert "no finite estimate" in words("scores", **setosa)
+    check_picture(picture_of("logistic", "boundary", **setosa))
+    assert "Converged" in words("scores", **setosa, l2=1)
+
+
+@pytest.mark.parametrize("threshold", [0, 0.2, 0.5, 0.85, 1])
+def test_the_threshold_moves_everything_together(threshold):
+    settings = {"data": "moons", "view": "threshold", "threshold": threshold}
+    split = scene_of("logistic", **settings).split
+    truth = split.dataset.target[split.test]
+    reference = linear_model.LogisticRegression(C=np.inf, tol=1e-10)
+    p = reference.fit(split.rows[split.train], split.dataset.target[split.train]).predict_proba(
+        split.rows[split.test]
+    )[:, 1]
+    (tn, fp), (fn, tp) = metrics.confusion_matrix(truth, p >= threshold)
+    matrix = picture_of("logistic", "confusion", **settings)["blocks"][0]["rows"]
+    assert [int(cell["text"]) for row in matrix for cell in row[1:]] == [tn, fp, fn, tp]
+    (point,) = marks_of("points", "roc", **settings)
+    assert (point["x"][0], point["y"][0]) == (fp / (fp + tn), tp / (tp + fn))
+    assert f"AUC = {metrics.roc_auc_score(truth, p):.3f}" in words("roc", **settings)
+    assert f"{tn + tp}/{len(truth)}" in words("scores", **settings)
+
+
+def test_a_threshold_needs_no_new_fit():
+    usual, strict = scene_of("logistic").longest, scene_of("logistic", threshold=0.9).longest
+    assert strict.path_ is usual.path_
+    assert (usual.threshold, strict.threshold) == (0.5, 0.9)
+
+
+def test_a_probability_equal_to_the_threshold_is_class_one():
+    assert "finds 10 of the 10" in words("scores", view="threshold", step=0)
+
+
+@pytest.mark.parametrize(("outlier", "label", "copies"), [(15, 1, 3), (12, 0, 1), (3, 1, 0)])
+def test_the_outlier_refits_both_and_the_scores_follow_the_picture(hours, outlier, label, copies):
+    settings = {"view": "why", "outlier": outlier, "outlier_y": label, "copies": copies}
+    x, y = np.append(hours[0], [outlier] * copies), np.append(hours[1], [label] * copies)
+    slope, intercept = np.polyfit(x, y, 1)
+    curve = linear_model.LogisticRegression(C=np.inf, tol=1e-10).fit(x[:, None], y)
+    crossings = (0.5 - intercept) / slope, -curve.intercept_[0] / curve.coef_[0, 0]
+    figures = picture_of("logistic", "scores", **settings)["figures"]
+    for view, crossing, (_, _, tally) in zip(("line", "curve_fit"), crossings, figures, strict=True):
+        wrong = (x >= crossing) != y
+        assert marks_of("points", view, **settings)[-1]["x"][0] == pytest.approx(crossing, rel=1e-4)
+        assert len(marks_of("rings", view, **settings)[0]["x"]) == wrong[:20].sum()
+        assert tally == f"{(~wrong).sum()}/{len(x)}"
+
+
+def test_by_default_the_outlier_costs_the_line_and_not_the_sigmoid():
+    line, curve = (
+        int(tally.split("/")[0]) for *_, tally in picture_of("logistic", "scores", view="why")["figures"]
+    )
+    assert line < curve
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"data": "play_tennis"},
+        {"data": "penguins", "degree": 2, "scale": True},
+        {"data": "moons", "solver": "gradient", "ascent_rate": 50, "l2": 100},
+        {"data": "ten_signs", "step": 0, "lang": "zh"},
+    ],
+    ids=str,
+)
+def test_the_tabs_draw(settings):
+    for view in ("terms", "rows"):
+        check_picture(picture_of("logistic", view, **settings))
+
+
+def test_regression_data_gets_a_plain_message():
+    with pytest.raises(Problem, match="predicts classes"):
+        picture_of("logistic", "sigmoid", data="boston")
