@@ -119,6 +119,7 @@ function restThenFetchAhead() {
 }
 
 async function fetchAhead(target) {
+  if (!settings.state().main) return; // the page changed while the hand rested
   target.ahead = new AbortController();
   const { name, notches } = settings.state().main;
   while (target === sweep) {
