@@ -38,7 +38,7 @@ STAGES = {
         ("step", "solver", "form"),
         variants=[
             Stage(
-                [(1.25, ["boundary"]), (1, ["sigmoid", "likelihood"]), (0.8, ["equation"])],
+                [(1.5, ["boundary"]), (0.95, ["sigmoid", "likelihood"]), (0.85, ["equation"])],
                 ("step", "solver", "degree"),
                 two_features,
             )
@@ -49,12 +49,12 @@ STAGES = {
         CUTTING,
         variants=[
             Stage(
-                [(1, ["boundary"]), (0.75, ["roc"]), (1.3, TALLIES)],
+                [(1.3, ["boundary"]), (1, ["confusion", "roc"])],
                 CUTTING,
                 lambda scene: two_features(scene) and several_classes(scene),
             ),
             Stage([(1.2, ["boundary"]), (0.95, ["roc"]), (1, TALLIES)], CUTTING, two_features),
-            Stage([(1, ["roc"]), (1.7, TALLIES)], CUTTING, several_classes),
+            Stage([(1, ["roc", "rates"]), (2, ["confusion"])], CUTTING, several_classes),
         ],
     ),
     "paint": Stage(
