@@ -60,5 +60,6 @@ PAGE = algorithm(
     },
     more=["row"],
     reasons="neighbours",
+    equal_scales=True,
     tabs={"working": Tab(lambda scene: live(scene, "distance"))},
 )

@@ -97,4 +97,5 @@ def split(scene: "Scene") -> Split:
 def canvas(scene: "Scene") -> Drawing | None:
     """The drawing, if the plane shows it as it was drawn."""
     moved = scene["features"] or scene["extra"] or scene["turn"] or scene["unit"] != 1
-    return drawing(scene) if is_drawn(scene) and not moved else None
+    swapped = scene.query.get("x") == "1"
+    return drawing(scene) if is_drawn(scene) and not (moved or swapped) else None

@@ -43,11 +43,12 @@ def algorithm(
     more: Sequence[str] = (),
     tabs: Mapping[str, Tab] | None = None,
     reasons: str = "",
+    equal_scales: bool = False,
 ) -> Algorithm:
     """Declare a page. `notice` gives the sentence or two that stand beside the scores, and `reasons`
     names the view that explains the answer at the query point."""
     tabs = {**(tabs or {}), "predict": Tab(partial(predict.tab, reasons=reasons))}
-    views = {**views, "boundary": canvas.paintable(views.get("boundary", boundary.view))}
+    views = {**views, "boundary": canvas.paintable(views.get("boundary", boundary.view), equal_scales)}
     all_tabs = {"results": Tab(_results_tab), **tabs, **bench.TABS, "formulas": Tab(_formulas_tab)}
     stages = bench.stages(stages)
     scores = partial(bench.scores, views.get("scores", lambda scene: results.scores(scene, notice(scene))))

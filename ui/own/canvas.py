@@ -22,7 +22,9 @@ from ui.views.plane import MOST_IN_LEGEND, RAMP, PlaneView, fits_equal_scales
 SPENT = (*what_ifs.PARAMS, "features", "x", "y", "row", "test", "all_rows", "own", "node", "open")
 
 
-def paintable(view: View) -> View:
+def paintable(view: View, equal: bool) -> View:
+    """`equal` says that the view scales its axes equally; a canvas with no model yet must do the same."""
+
     def with_brush(scene: Scene) -> Picture:
         try:
             picture = view(scene)
@@ -30,7 +32,7 @@ def paintable(view: View) -> View:
             if not (sources.is_drawn(scene) and scene.flat):
                 raise
             drawing = sources.drawing(scene)
-            picture = _without_model(scene, drawing, scene.t.problem(problem))
+            picture = _without_model(scene, drawing, scene.t.problem(problem), equal)
             return _with_tools(scene, picture, drawing, shown_as_is=sources.canvas(scene) is not None)
         if picture.get("zooms") != "zoom" or not scene.flat:
             return picture
@@ -101,15 +103,10 @@ def _with_tools(
     if not (shown_as_is and drawing.id):
         changes = {**dict.fromkeys(SPENT), "data": sources.DRAWN, "q": None, **(held or {})}
         canvas["start"] = {"changes": changes, "drawing": str(replace(drawing, test=scene["test"]))}
-
-    # With or without a model, the plot keeps one shape under the pointer.
-    layout = picture["figure"]["layout"]
-    if len(drawing.columns) == 2 and not any(whole) and fits_equal_scales(scene["zoom"] or drawing.box):
-        layout = {**layout, "yaxis": {**layout["yaxis"], "scaleanchor": "x"}}
-    return {**picture, "figure": {**picture["figure"], "layout": layout}, "canvas": canvas}
+    return {**picture, "canvas": canvas}
 
 
-def _without_model(scene: Scene, drawing: Drawing, hint: str) -> Picture:
+def _without_model(scene: Scene, drawing: Drawing, hint: str, equal: bool) -> Picture:
     """The bare points."""
     cells, held, (low, high) = drawing.cells, drawing.held_out(scene["test"]), drawing.span
     layers = []
@@ -139,4 +136,6 @@ def _without_model(scene: Scene, drawing: Drawing, hint: str) -> Picture:
         )
         for side, span in enumerate((box[:2], box[2:]))
     )
+    if equal and len(drawing.columns) == 2 and not any(drawing.categories) and fits_equal_scales(box):
+        y_axis["scaleanchor"] = "x"
     return plot(hint, x_axis, y_axis, traces=legend, marks=layers, zooms="zoom")

@@ -51,8 +51,7 @@ class PlaneView:
                 if side == 0 or self.y is not None:
                     spots[:, side] += np.random.default_rng(side).uniform(-0.25, 0.25, len(spots))
             spans.append((-0.5, len(ticks) - 0.5) if ticks else span_of(spots[:, side]))
-        drawing = sources.canvas(self.scene)
-        if drawing and self.x == 0:
+        if drawing := sources.canvas(self.scene):
             left, right, bottom, top = drawing.box
             return spots, (left, right, bottom, top), (drawing.span[0], drawing.span[1])
         low, high = float(self.target.min()), float(self.target.max())
