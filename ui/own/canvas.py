@@ -22,7 +22,7 @@ from ui.views.plane import MOST_IN_LEGEND, RAMP, PlaneView, fits_equal_scales
 SPENT = (*what_ifs.PARAMS, "features", "x", "y", "row", "test", "all_rows", "own", "node", "open")
 
 
-def paintable(view: View, equal: bool) -> View:
+def paintable(view: View, equal: bool = False) -> View:
     """`equal` says that the view scales its axes equally; a canvas with no model yet must do the same."""
 
     def with_brush(scene: Scene) -> Picture:
