@@ -1,11 +1,8 @@
 """The HTTP routes behind live views: frames, their progress, and the scripts that paint them."""
 
 import asyncio
-import time
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import plotly
 from starlette.requests import Request
@@ -13,58 +10,16 @@ from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from core.work import Cancelled, Job, checkpoint, running
+from core.work import Job
 from ui.live import warmup
-from ui.live.frames import frame
-from ui.live.wire import pack
+from ui.live.orders import Order, progress_of
 from ui.own import routes as own
-from ui.page import PAGES
-from ui.scene import Scene
 from ui.sharing import routes as sharing
 from ui.text import ASSETS
-from ui.visitor import visitor_with
 
 ROOT = "/lab"
 PLOTLY_JS = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
-MOST_AHEAD = 32
 LARGEST_REQUEST = 2**20
-
-_now = ThreadPoolExecutor(24, thread_name_prefix="frame")
-_ahead = ThreadPoolExecutor(1, thread_name_prefix="ahead")
-_awaited: dict[str, Job] = {}  # the frames that someone is waiting to see, by the id that their tab made up
-
-
-@dataclass(frozen=True)
-class Order:
-    """One frame of some views; or, `ahead` of the hand, one for each of those values of the main slider."""
-
-    scene: Scene
-    views: tuple[str, ...]
-    ahead: tuple[str, ...]
-
-    @classmethod
-    def read(cls, body: Any) -> Self:
-        page = PAGES[body["page"]]
-        query = {name: str(text) for name, text in body["query"].items() if name in page.params}
-        views = tuple(name for name in page.views if name in body["views"])
-        ahead = tuple(map(str, body.get("ahead", ())))[:MOST_AHEAD]
-        return cls(Scene(page, query, visitor_with(str(body.get("visitor")))), views, ahead)
-
-    def fill(self) -> bytes:
-        if not self.ahead:
-            return pack([frame(self.scene, self.views)])
-        key = (self.scene.page.name, tuple(sorted(self.scene.query.items())), self.views, self.ahead)
-        return self.scene.remember(key, self._sweep)
-
-    def _sweep(self) -> bytes:
-        frames = []
-        for value in self.ahead:
-            while _awaited:  # frames that nobody has asked to see yet give way to those that someone has
-                checkpoint()
-                time.sleep(0.02)
-            checkpoint()
-            frames.append(frame(self.scene.but(None, **{self.scene.page.main: value}), self.views))
-        return pack(frames)
 
 
 async def _frames(request: Request) -> Response:
@@ -74,30 +29,17 @@ async def _frames(request: Request) -> Response:
     if int(request.headers.get("content-length", LARGEST_REQUEST + 1)) > LARGEST_REQUEST:
         return Response(status_code=413)
     try:
-        body = await request.json()
-        order, ticket = Order.read(body), str(body["id"])
+        order = Order.read(await request.json())
     except (ValueError, KeyError, TypeError, AttributeError):
         return Response(status_code=400)
 
     job = Job()
-
-    def work() -> bytes | None:
-        try:
-            with running(job):
-                checkpoint()
-                return order.fill()
-        except Cancelled:
-            return None
-
-    if not order.ahead:
-        _awaited[ticket] = job
     hang_up = asyncio.ensure_future(request.receive())
     hang_up.add_done_callback(lambda _: job.cancel())
     try:
-        packed = await asyncio.wrap_future((_ahead if order.ahead else _now).submit(work))
+        packed = await order.fill(job)
     finally:
         hang_up.cancel()
-        _awaited.pop(ticket, None)
     if packed is None:
         return Response(status_code=204)
     headers = {"content-encoding": "gzip", "cache-control": "no-store"}
@@ -105,8 +47,7 @@ async def _frames(request: Request) -> Response:
 
 
 async def _progress(request: Request) -> Response:
-    job = _awaited.get(request.query_params.get("id", ""))
-    state = {"compiled": warmup.progress, "done": job.progress if job else 0}
+    state = {"compiled": warmup.progress, "done": progress_of(request.query_params.get("id", ""))}
     return JSONResponse(state, headers={"cache-control": "no-store"})
 
 
