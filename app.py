@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages import adaboost, compare, data, forest, gbdt, knn, logistic, start, tree, xgboost
+from pages import adaboost, compare, data, forest, gbdt, knn, lessons, logistic, start, tree, xgboost
 from ui import site
 from ui.live.routes import routes
 from ui.page import PAGES
@@ -18,6 +18,7 @@ NAVIGATION = (
     xgboost.PAGE,
     data.PAGE,
     compare.PAGE,
+    lessons.PAGE,
 )
 PAGES.update({page.name: page for page in NAVIGATION})
 

@@ -13,6 +13,7 @@ from core.problem import Problem
 from ui import classroom, session
 from ui.controls import control
 from ui.gate import Gate
+from ui.lessons import navigation
 from ui.live import warmup
 from ui.page import PAGES
 from ui.sharing import menu
@@ -38,6 +39,7 @@ def draw() -> None:
 
     for sheet in ("site", "views", "own", "sharing"):
         st.html(ASSETS / "css" / f"{sheet}.css")
+    navigation.follow(page)
     scene = session.open_scene(page)
     if scene["projector"]:
         st.html(ASSETS / "css" / "projector.css")
@@ -45,8 +47,9 @@ def draw() -> None:
     st.set_page_config(page_title=f"{scene.t('title')} · Boundary Lab")
     with st.sidebar:
         control(scene, "lang", labelled=False)
+    navigation.draw_bar(scene)
     try:
-        page.draw(scene)
+        page.draw(navigation.arranged(scene))
     except Problem as problem:
         st.warning(plain(scene.t.problem(problem)))
 

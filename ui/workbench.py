@@ -10,6 +10,7 @@ from core.data.drawing import Unfinished
 from core.model import Model
 from ui.controls import applies, control, controls_row
 from ui.experiments import bench
+from ui.lessons import bar
 from ui.live.elements import live
 from ui.own import canvas, predict
 from ui.page import Algorithm, Stage, Tab, Table, View
@@ -56,10 +57,10 @@ def algorithm(
     return Algorithm(
         name=name,
         main=main,
-        params={**SITE, **DATA, **params, **bench.params(params), **layout},
+        params={**SITE, **DATA, **params, **bench.params(params), **layout, **bar.PARAMS},
         estimator=estimator,
         stages=stages,
-        views={**SHARED_VIEWS, **views, "scores": scores},
+        views=bar.views({**SHARED_VIEWS, **views, "scores": scores}),
         more=more,
         tabs=all_tabs,
         draw=_draw,

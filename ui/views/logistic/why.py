@@ -58,7 +58,7 @@ def sample(scene: Scene) -> Sample:
     return scene.remember((scene.split_key, "one feature", feature, fit.positive(scene)), compute)
 
 
-def _with_outlier(scene: Scene) -> tuple[Floats, Bools, tuple[Rival, Rival]]:
+def with_outlier(scene: Scene) -> tuple[Floats, Bools, tuple[Rival, Rival]]:
     plain, where, label, copies = sample(scene), scene["outlier"], scene["outlier_y"] == "1", scene["copies"]
     x, labels = np.append(plain.x, np.full(copies, where)), np.append(plain.labels, np.full(copies, label))
     name = (scene.split_key, "rivals", plain.feature, fit.positive(scene), where, label, copies)
@@ -68,7 +68,7 @@ def _with_outlier(scene: Scene) -> tuple[Floats, Bools, tuple[Rival, Rival]]:
 def view(scene: Scene, which: int) -> Picture:
     """The line (0) or the sigmoid (1)."""
     t, plain = scene.t, sample(scene)
-    x, labels, both = _with_outlier(scene)
+    x, labels, both = with_outlier(scene)
     rival, before = both[which], plain.alone[which]
     xs = np.linspace(*plain.span, CURVE_POINTS)
     shown = min(len(plain.x), ROWS_KEPT)
@@ -120,7 +120,7 @@ def _sum(rival: Rival) -> str:
 def scores(scene: Scene) -> Picture:
     """Of the two fits in the picture, which are not the model of the other stages."""
     t, plain = scene.t, sample(scene)
-    x, labels, (line, curve) = _with_outlier(scene)
+    x, labels, (line, curve) = with_outlier(scene)
     figures = []
     for name, rival in (("why.line_score", line), ("why.sigmoid_score", curve)):
         right = len(x) - int(rival.wrong(x, labels).sum())

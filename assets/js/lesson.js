@@ -1,0 +1,103 @@
+// The bar of a lesson or a challenge: its words come with each frame, and its moves go to Streamlit.
+
+import { button, html } from "./dom.js";
+import { addView } from "./frames.js";
+import * as settings from "./settings.js";
+
+const CLICKER = { PageDown: 1, PageUp: -1 };
+const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
+const USES_ARROWS = `input:not([type=checkbox]), textarea, select, [contenteditable], .lab-handle, .lab-graph,
+  .lab-table, [role=tab], [role=radio], [role=radiogroup], [role=slider], [role=menu], [role=grid]`;
+const USES_PAGE_KEYS = "textarea, [role=listbox], [role=combobox][aria-expanded=true], [role=grid]";
+
+export default function lesson(parent) {
+  let spec, host, unregister;
+  let wish = null; // the last move asked for; quick presses count on from it until it is granted
+
+  const [before, say, ask] = [html("b"), html("span"), html("strong")];
+  const words = html(
+    "p",
+    { class: "lab-words", "aria-live": "polite", tabindex: 0 },
+    before,
+    " ",
+    say,
+    " ",
+    ask,
+  );
+  const [title, count] = [html("span", { class: "lab-title" }), html("span", { class: "lab-count" })];
+  const buttons = {
+    back: button("", "‹", () => go(-1)),
+    next: button("", "›", () => go(1)),
+    restore: button("", "↺", () => go(0)),
+    leave: button("", "✕", () => settings.set({ lesson: null, slide: null, challenge: null })),
+  };
+  for (const [name, element] of Object.entries(buttons)) element.dataset.move = name;
+  const { back, next, restore, leave } = buttons;
+  const line = html("div", { class: "lab-line" }, back, count, next, restore, leave);
+  const side = html("div", { class: "lab-moves" }, title, line);
+  const root = parent.appendChild(
+    html("section", { class: "lab lab-lesson", "data-view": "lesson" }, words, side),
+  );
+
+  function go(by) {
+    for (const play of document.querySelectorAll(".lab-play")) {
+      if (play.ariaLabel === settings.word("pause")) play.click();
+    }
+    // A slider that kept the focus would keep the arrow keys, too.
+    if (!root.contains(document.activeElement)) document.activeElement?.blur();
+    settings.commit(); // or a drag that is still on its way would land on the next step
+    const from = wish && wish.ticket !== spec.granted ? wish.place : spec.place;
+    wish = { place: Math.max(from + by, 0), challenges: spec.challenges, ticket: Math.random() };
+    host.setStateValue("wish", wish);
+    root.closest("[data-testid=stMain]")?.scrollTo(0, 0);
+  }
+
+  function pressed(event) {
+    if (!spec || spec.challenges || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const by = CLICKER[event.key] ?? ARROWS[event.key];
+    if (!by || event.target.closest?.(event.key in CLICKER ? USES_PAGE_KEYS : USES_ARROWS)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) go(by);
+  }
+  document.addEventListener("keydown", pressed, true);
+
+  function write(element, text = "") {
+    if (element.textContent !== text) element.textContent = text; // a screen reader repeats any change
+  }
+
+  function paint(picture, shows) {
+    write(before, picture.before);
+    write(say, picture.say ?? picture.text);
+    write(ask, picture.ask);
+    root.dataset.state = picture.state ?? "";
+    root.dataset.shows = JSON.stringify(shows);
+    words.classList.remove("lab-waiting");
+  }
+
+  return {
+    update(data, nextHost) {
+      if (data.page !== spec?.page) {
+        unregister?.();
+        unregister = addView({
+          page: data.page,
+          name: "lesson",
+          paint,
+          wait: () => words.classList.add("lab-waiting"),
+        });
+      }
+      [spec, host] = [data, nextHost];
+      title.textContent = title.title = root.ariaLabel = spec.title;
+      count.textContent = spec.count;
+      for (const [name, element] of Object.entries(buttons))
+        element.ariaLabel = element.title = spec.words[name];
+      next.textContent = spec.ends ? "»" : "›";
+      back.disabled = spec.place === 0;
+    },
+    remove() {
+      document.removeEventListener("keydown", pressed, true);
+      unregister?.();
+      root.remove();
+    },
+  };
+}

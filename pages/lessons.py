@@ -1,0 +1,90 @@
+"""The chapter as a lecture, with challenges and worksheets."""
+
+from functools import partial
+
+import streamlit as st
+
+from ui.controls import control
+from ui.lessons import course, navigation
+from ui.lessons.printing import worksheet_html
+from ui.lessons.worksheet import EXERCISES, exercise
+from ui.live.elements import side_by_side
+from ui.page import Page, Picture, algorithms
+from ui.params import Choice, Flag, Number
+from ui.scene import Scene
+from ui.shared_params import LARGEST_SEED, SITE
+
+ACROSS = 4
+
+
+def lessons(scene: Scene) -> None:
+    lang, entries = scene["lang"], list(enumerate(course.lessons().items(), 1))
+    for first in range(0, len(entries), ACROSS):
+        row = entries[first : first + ACROSS]
+        for (number, (name, lesson)), column in zip(row, st.columns(ACROSS), strict=False):
+            with column, st.container(border=True, gap="xxsmall", height="stretch"):
+                if st.button(f"**{number}\\. {lesson.title[lang]}**", key=f"start_{name}", type="tertiary"):
+                    navigation.start(lesson.steps[0])
+                st.caption(lesson.summary[lang])
+
+
+def challenges(scene: Scene) -> None:
+    pages = algorithms()
+    for first in range(0, len(pages), ACROSS):
+        for page, column in zip(pages[first : first + ACROSS], st.columns(ACROSS), strict=False):
+            with column, st.container(border=True, gap="xsmall", height="stretch"):
+                st.markdown(f"**{scene.t(f'{page.name}.title')}**")
+                for name, challenge in course.challenges().items():
+                    if challenge.page == page.name and st.button(
+                        challenge.title[scene["lang"]], key=f"try_{name}", width="stretch"
+                    ):
+                        navigation.start(challenge)
+
+
+def worksheets(scene: Scene) -> None:
+    seed, answers, download = st.columns([2, 1, 1], gap="large", vertical_alignment="center")
+    with seed:
+        control(scene, "sheet")
+    with answers:
+        control(scene, "answers")
+    download.download_button(
+        scene.t("download"),
+        partial(worksheet_html, scene["lang"], scene["sheet"]),
+        f"worksheet-{scene['sheet']}.html",
+        "text/html",
+        key="download_worksheet",
+        on_click="ignore",
+        type="primary",
+    )
+    names = list(EXERCISES)
+    for first in range(0, len(names), 2):
+        side_by_side(scene, *names[first : first + 2])
+
+
+def exercise_view(name: str, scene: Scene) -> Picture:
+    question, answer = exercise(name, scene["lang"], scene["sheet"])
+    return {**question, "blocks": question["blocks"] + answer["blocks"] * scene["answers"]}
+
+
+PARTS = {"lecture": lessons, "challenges": challenges, "worksheets": worksheets}
+
+
+def draw(scene: Scene) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+        st.title(scene.t("title"), anchor=False, width="content")
+        control(scene, "part", labelled=False)
+    st.markdown(scene.t(f"lead.{scene['part']}"))
+    PARTS[scene["part"]](scene)
+
+
+PAGE = Page(
+    name="lessons",
+    params={
+        **SITE,
+        "part": Choice(default="lecture", options=tuple(PARTS)),
+        "sheet": Number(default=1, low=1, high=100, limit=LARGEST_SEED),
+        "answers": Flag(),
+    },
+    views={name: partial(exercise_view, name) for name in EXERCISES},
+    draw=draw,
+)

@@ -1,0 +1,1 @@
+"""Guided lessons, challenges and worksheets. docs/teaching.md describes their files."""

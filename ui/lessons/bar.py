@@ -1,0 +1,148 @@
+"""What a step or a challenge says at the present settings, and what it keeps out of sight."""
+
+import string
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from core.problem import Problem
+from ui.figures.cards import message, scoreboard
+from ui.lessons import spread
+from ui.lessons.course import Challenge, Fact, Goal, Step, challenges, lessons, station_of
+from ui.lessons.measures import MEASURES
+from ui.page import Picture, Table, View
+from ui.params import Choice, Number, Param
+from ui.scene import Scene
+from ui.shared_params import SITE
+
+
+def _slide(scene: Scene) -> Param:
+    count = len(lessons()[scene["lesson"]].steps) if scene["lesson"] else 1
+    return Number(default=1, low=1, high=count, applies=False)
+
+
+PARAMS: Table = {
+    "lesson": Choice(default="", options=tuple(lessons()), applies=False),
+    "slide": _slide,
+    "challenge": Choice(default="", options=tuple(challenges()), applies=False),
+}
+
+# No step's words depend on these.
+ASIDE = {*PARAMS, "tab", "cv", "asked", "zoom", "open", "recipe", "drawn", "pinned"}
+
+
+def views(own: Mapping[str, View]) -> dict[str, View]:
+    """A page's views, each of which a step may veil, and those that lessons add."""
+    veiled = {name: partial(_unless_veiled, name, view) for name, view in own.items()}
+    return {**veiled, **spread.VIEWS, "lesson": _words}
+
+
+def _unless_veiled(name: str, view: View, scene: Scene) -> Picture:
+    step = station_of(scene)
+    if not isinstance(step, Step) or step.show is None:
+        return view(scene)
+    if name == "scores":  # its sentences look ahead along the slider, so they always go
+        board = view(scene)
+        figures = (
+            board["figures"] if name in step.show else [(label, "?", "") for label, *_ in board["figures"]]
+        )
+        return scoreboard(figures, [], board["tags"])
+    if f"{name}:data" in step.show:
+        return _data_only(scene, view(scene))
+    return view(scene) if name in step.show else message(scene.t("lessons.veiled"))
+
+
+def _data_only(scene: Scene, picture: Picture) -> Picture:
+    if picture["kind"] != "plot":
+        return message(scene.t("lessons.veiled"))
+    kept = [mark for mark in picture["marks"] if mark["kind"] in ("points", "handle")]
+    return {**picture, "title": scene.t("lessons.data_only"), "marks": kept}
+
+
+def _words(scene: Scene) -> Picture:
+    station = station_of(scene)
+    if isinstance(station, Challenge):
+        return _challenge(scene, station)
+    return _step(scene, station) if isinstance(station, Step) else message("")
+
+
+def _picture(say: str, *, before: str = "", ask: str = "", state: str = "") -> Picture:
+    return {"kind": "lesson", "before": before, "say": say, "ask": ask, "state": state}
+
+
+# Lessons
+
+
+def value_of(fact: Fact) -> Any:
+    scene = fact.scene()
+    return scene.remember(("fact", repr(fact)), lambda: MEASURES[fact.measure].read(scene, fact.of))
+
+
+def filled(template: str, facts: Mapping[str, Fact], lang: str) -> str:
+    names = {name for _, name, _, _ in string.Formatter().parse(template) if name}
+    return template.format_map({name: _worded(facts[name], lang) for name in names})
+
+
+def _worded(fact: Fact, lang: str) -> str:
+    return MEASURES[fact.measure].word(fact.scene(lang), value_of(fact))
+
+
+def _has_strayed(scene: Scene, step: Step) -> bool:
+    home = step.scene()
+    names = {*scene.query, *home.query} - {*SITE, *ASIDE, *step.free}
+    try:
+        return any(scene[name] != home[name] for name in names)
+    except Problem:
+        return True
+
+
+def _step(scene: Scene, step: Step) -> Picture:
+    """Its facts are those of its own settings. Once others are on screen, it says so first."""
+    lang = scene["lang"]
+    say, ask = (filled(words.get(lang, ""), step.facts, lang) for words in (step.say, step.ask))
+    if _has_strayed(scene, step):
+        return _picture(say, before=scene.t("lessons.strayed"), ask=ask, state="strayed")
+    return _picture(say, ask=ask)
+
+
+# Challenges
+
+
+def _is_fair(scene: Scene, challenge: Challenge) -> bool:
+    """Whether the model on screen is the challenge's, on its rows, with only the free settings changed."""
+    main = scene.page.main
+    try:
+        allowed = challenge.scene().but(None, **{name: scene[name] for name in challenge.free})
+        return bool(scene.fit_key == allowed.fit_key and scene[main] == allowed[main])
+    except Problem:
+        return False
+
+
+def _progress(scene: Scene, goal: Goal) -> tuple[bool, str]:
+    t, measure = scene.t, MEASURES[goal.measure]
+    value = measure.read(scene, goal.of)
+    met = value >= goal.at_least - 1e-12 if goal.at_least is not None else value <= goal.at_most
+    if goal.measure == "setting":
+        name = t(f"param.{goal.of}.label")
+    else:
+        name = t(f"goal.{goal.measure}", of=scene.named(goal.of))
+    sign, bound = ("≤", goal.at_most) if goal.at_least is None else ("≥", goal.at_least)
+    facts = {
+        "name": name,
+        "sign": sign,
+        "bound": measure.word(scene, bound),
+        "now": measure.word(scene, value),
+    }
+    return bool(met), f"{'✓' if met else '✗'} {t('goal.line', **facts)}"
+
+
+def _challenge(scene: Scene, challenge: Challenge) -> Picture:
+    t, lang = scene.t, scene["lang"]
+    if not _is_fair(scene, challenge):
+        names = t.listing([t(f"param.{name}.label") for name in challenge.free])
+        return _picture(challenge.say[lang], ask=t("lessons.unfair", names=names), state="unfair")
+    met, lines = zip(*(_progress(scene, goal) for goal in challenge.goals), strict=True)
+    progress = "\u2003".join(lines)
+    if all(met):
+        return _picture(challenge.moral[lang], before=t("lessons.solved"), ask=progress, state="solved")
+    return _picture(challenge.say[lang], ask=progress, state="unsolved")
