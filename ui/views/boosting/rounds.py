@@ -9,13 +9,13 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.boosting.losses import loss_by_round
 from core.trees.structure import Tree
+from ui.figures import marks
 from ui.figures.cards import Cell, card, cell, table
 from ui.figures.palette import TEST, TIE, TRAIN
-from ui.figures.plot import axis, key, span_of
+from ui.figures.plot import axis, key, plot
 from ui.page import Picture
 from ui.scene import Scene
 from ui.text import fixed, number
-from ui.views.curve import across_slider
 from ui.views.plane import PlaneView
 from ui.views.results import class_cell
 
@@ -67,7 +67,7 @@ def plotted(scene: Scene) -> Ints:
 
 
 def level(picture: Picture) -> Picture:
-    """With room for two lines of legend, so that the learner and the sum stand level."""
+    """With room for two lines of legend, so that plots side by side stand level."""
     picture["figure"]["layout"]["margin"] = {"l": 44, "r": 4, "t": 54, "b": 34}
     return picture
 
@@ -91,15 +91,23 @@ def losses(scene: Scene) -> list[Floats]:
 
 
 def loss(scene: Scene) -> Picture:
-    t, (train, test) = scene.t, losses(scene)
-    highest = min(np.nanmax([train, test]), HEADROOM * np.nanmax([train[0], test[0]]))
-    upright = axis(t("boosting.class_loss" if scene.classifies else "boosting.squared_error"))
-    upright["range"] = [0, span_of([0, highest])[1]]
-    now = [number(side[scene.position], 3) for side in (train, test)]
-    title = t("boosting.loss" if len(scene.split.test) else "boosting.train_loss", train=now[0], test=now[1])
-    return across_slider(
-        scene, title, upright, [(t("score.train"), train, TRAIN), (t("score.test"), test, TEST)]
-    )
+    """The curves are marks, on an axis that seldom moves, so that no slider has to wake Plotly."""
+    t, (train, test), here = scene.t, losses(scene), scene.position
+    highest = min(np.nanmax([train, test]), HEADROOM * np.nanmax([train[0], test[0]])) or 1
+    unit = 10 ** np.floor(np.log10(highest))
+    top = next(unit * step for step in (1, 1.5, 2, 3, 5, 7, 10.5) if unit * step >= highest)
+    upright = axis(t("boosting.class_loss" if scene.classifies else "boosting.squared_error"), (0, top))
+    across = axis(t("param.rounds.label"), (-5, len(train) + 5))
+
+    legend, layers = [], [marks.rule(x=here + 1)]
+    for side, curve, colour in (("train", train, TRAIN), ("test", test, TEST)):
+        if not np.isnan(curve[0]):
+            legend.append(key(t(f"score.{side}"), colour))
+            layers.append(marks.line(scene.positions, curve, colour, dashed=side == "train"))
+            layers.append(marks.points([here + 1], [curve[here]], colour, size=10))
+    now = {"train": number(train[here], 3), "test": number(test[here], 3)}
+    title = t("boosting.loss" if len(scene.split.test) else "boosting.train_loss", **now)
+    return level(plot(title, across, upright, traces=legend, marks=layers))
 
 
 def history(scene: Scene, columns: Columns, note: str = "") -> Picture:
