@@ -93,9 +93,11 @@ export function cardPainter(root) {
 
   return {
     paint(picture) {
-      head.hidden = !picture.title;
-      title.textContent = picture.title ?? "";
       const blocks = blocksOf(picture);
+      // An untitled thumbnail keeps its head in a corner, for the download button.
+      head.hidden = !picture.title && blocks[0]?.kind !== "tile";
+      head.classList.toggle("lab-corner", !picture.title);
+      title.textContent = picture.title ?? "";
       for (const [index, block] of blocks.entries()) {
         if (same(block, drawn[index])) continue;
         const [fresh, stale] = [BLOCKS[block.kind](block), body.children[index]];

@@ -6,7 +6,7 @@ import * as settings from "./settings.js";
 import slider from "./slider.js";
 import view from "./view.js";
 
-export function show({ page, lang, words, slider: main, columns: rows, note }, unwrap) {
+export function show({ page, lang, words, slider: main, rows, note }, unwrap) {
   stock(unwrap, main.name, main.notches);
   const state = { page, lang, words, main, query: {}, private: [], acknowledged: 0 };
   settings.receive(state, () => {});

@@ -9,6 +9,7 @@ import segno
 
 from core.problem import Problem
 from ui import classroom, sources
+from ui.experiments.pin import OWN
 from ui.params import Choice, Flag, Number, Picks
 from ui.scene import Scene
 from ui.sharing.params import AUDIENCE
@@ -45,6 +46,11 @@ def hideable(scene: Scene) -> dict[str, str]:
             if label and has_widget and param.applies:
                 labels[name] = label
     return dict(sorted(labels.items(), key=lambda entry: not scene.param(entry[0]).arg))
+
+
+def shows_own_data(scene: Scene) -> bool:
+    """Be it the present model's or the pinned one's."""
+    return scene.query.get("data") in sources.SETTINGS or bool(OWN.fullmatch(scene.query.get("pin", "")))
 
 
 def _travels(scene: Scene, name: str) -> bool:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.problem import Problem
 from core.tables.limits import MEGABYTE
-from ui import classroom, session, sources
+from ui import classroom, session
 from ui.experiments import log
 from ui.live.elements import element
 from ui.own import table
@@ -52,10 +52,6 @@ def _contents(scene: Scene) -> None:
                     draw(scene)
 
 
-def _is_own(scene: Scene) -> bool:
-    return "data" in scene.page.params and scene["data"] in sources.SETTINGS
-
-
 def _link(scene: Scene) -> None:
     t, place = scene.t, st.container()
     # Streamlit forgets a widget that is not drawn, and a teacher's choice should outlast the popover.
@@ -75,7 +71,7 @@ def _link(scene: Scene) -> None:
         words = {name: t(f"share.{name}") for name in ("link", "copy", "copied", "not_copied", "qr")}
         element("link", "link", {"address": address, "qr": (code := link.qr_code(address)), "words": words})
         notes = ["in_classroom" if classroom.code() else "local_only"]
-        notes += ["qr_too_long"] * (not code) + ["without_own_data"] * _is_own(scene)
+        notes += ["qr_too_long"] * (not code) + ["without_own_data"] * link.shows_own_data(scene)
         st.caption(" ".join(t(f"share.{note}") for note in notes))
     if not scene["projector"]:
         label = t("share.projector")
@@ -104,7 +100,7 @@ def _has_model(scene: Scene) -> bool:
 def _exports(scene: Scene) -> None:
     t = scene.t
     if _has_model(scene):
-        if _is_own(scene):
+        if link.shows_own_data(scene):
             st.warning(t("share.holds_own_data"))
         _download(scene, "page", partial(offline.offline_page, scene), "html", "text/html")
         st.caption(t("share.page_about", slider=t(f"param.{scene.page.main}.label")))
@@ -119,7 +115,7 @@ def _exports(scene: Scene) -> None:
 def _files(scene: Scene) -> None:
     t = scene.t
     if _has_model(scene):
-        if _is_own(scene) or any(run["fingerprint"] for run in log.runs(scene.visitor)):
+        if link.shows_own_data(scene) or any(run["fingerprint"] for run in log.runs(scene.visitor)):
             st.warning(t("share.saves_own_data"))
         _download(scene, "save", partial(saving.save, scene), "json", "application/json")
         st.caption(t("share.save_about"))

@@ -12,7 +12,6 @@ from functools import cache
 from string import Template
 from typing import Any
 
-from ui import sources
 from ui.controls import slider_data
 from ui.experiments import bench
 from ui.experiments.recipe import describe, model_settings
@@ -22,11 +21,13 @@ from ui.live.wire import pack
 from ui.params import Number, write
 from ui.scene import Scene
 from ui.session import browser_words
+from ui.sharing.link import shows_own_data
 from ui.text import ASSETS
 from ui.workbench import opening_views, stage_of
 
 IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
 STAND_INS = {"server.js": "offline-server.js"}
+LIBRARIES = {"plot": ("plotly",), "graph": ("viz", "worker")}  # by the kind of picture that needs them
 SHEETS = ("views", "own", "sharing", "offline")
 # What a picture offers for changing other settings, and what it has instead where none can change.
 STILL: dict[str, Any] = {"pick": None, "zooms": "", "canvas": None, "followsClicks": False}
@@ -37,20 +38,20 @@ def offline_page(scene: Scene) -> str:
     frames = [_still(frame(_moved(scene, value), opening_views(scene)), main) for value in scene.positions]
     kinds = {picture["kind"] for each in frames for picture in each["views"].values()}
     fixed = [name for name in ("data", *model_settings(scene)) if name != main]
-    own = [t("offline.own_data")] if scene["data"] in sources.SETTINGS else []
-    slider = {"resets": (), "also": {}, "notches": list(map(write, scene.positions))}
+    own = [t("offline.own_data")] if shows_own_data(scene) else []
+    slider: dict[str, Any] = {"resets": (), "also": {}, "notches": list(map(write, scene.positions))}
     slider |= {"low": 0, "step": 1, "default": write(scene[main])}
     page = {
         "page": scene.page.name,
         "lang": scene["lang"],
         "words": browser_words(scene["lang"]),
         "slider": slider_data(scene, main) | slider,
-        "columns": _columns(scene),
+        "rows": _rows(scene),
         "note": " ".join([t("offline.fixed", settings=describe(scene, fixed)), *own, t("offline.credit")]),
         "modules": _modules("offline.js"),
     }
     parcels = {"page": _squeezed(json.dumps(page).encode()), "frames": _text(pack(frames))}
-    parcels |= {name: _library(name) for kind in kinds for name in _LIBRARIES.get(kind, ())}
+    parcels |= {name: _library(name) for kind in kinds for name in LIBRARIES.get(kind, ())}
     return Template((ASSETS / "offline.html").read_text("utf-8")).substitute(
         lang="zh-Hans" if scene["lang"] == "zh" else "en",
         title=html.escape(t("title")),
@@ -87,7 +88,7 @@ def _is_button(part: object) -> bool:
     return isinstance(part, dict) and part.get("kind") == "action"
 
 
-def _columns(scene: Scene) -> list[list[Any]]:
+def _rows(scene: Scene) -> list[list[Any]]:
     """Rows of the stage, each a list of (relative width, views from top to bottom)."""
     if scene["view"] == bench.STAGE:
         return [[(1, [view]) for view in row] for row in (bench.PICTURES, bench.WORDS)]
@@ -104,9 +105,6 @@ def _modules(first: str) -> dict[str, str]:
             found[name] = IMPORT.sub(r'from "\1"', source)
             waiting += IMPORT.findall(source)
     return found
-
-
-_LIBRARIES = {"plot": ("plotly",), "graph": ("viz", "worker")}
 
 
 @cache

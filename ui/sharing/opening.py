@@ -51,20 +51,20 @@ def read(raw: bytes) -> Experiment:
     if not isinstance(logged := document.get("runs"), list) or len(logged) > log.LONGEST:
         raise _damaged("runs")
     runs = [_run(entry, trial) for entry in logged]
-    query = dict(scene.query)
+    query, models = dict(scene.query), list(runs)
     if "pinned" in document:
         model_a = _as_run(_scene(document["pinned"], trial))
         same = (run for run in runs if (run["page"], run["query"]) == (model_a["page"], model_a["query"]))
         query |= {name: text for name, text in pin_of(next(same, model_a)).items() if text}
-        runs_and_pin = [*runs, model_a]
-    else:
-        runs_and_pin = runs
-    for run in runs_and_pin:  # a table that only they use still needs a recipe in the tab
+        models.append(model_a)
+    for run in models:  # a table that only they use still needs a recipe in the tab
         if "recipe" in run["query"]:
             query.setdefault("recipe", run["query"]["recipe"])
     scene = Scene(scene.page, query, trial)
     _check_values(scene)
-    return Experiment(scene.page.name, _shortest(scene), runs, table.held(trial))
+    return Experiment(
+        scene.page.name, _shortest(scene), runs, table.held(trial) if "recipe" in query else None
+    )
 
 
 def _damaged(part: str) -> Problem:

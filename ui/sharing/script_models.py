@@ -12,6 +12,7 @@ from core import C45Classifier, ID3Classifier, KNNClassifier, KNNRegressor, Logi
 from core.boosting.adaboost import AdaBoost
 from core.boosting.gbdt import GBDT
 from core.boosting.xgboost import XGBoost
+from core.columns import UNSEEN
 from core.forest import Forest
 from core.model import Classifier, Model
 from core.trees.cart import Cart
@@ -66,7 +67,13 @@ def counterpart(model: Model, scene: Scene) -> Counterpart:
 @counterpart.register
 def _(model: LogisticRegression, scene: Scene) -> Counterpart:
     fitted = scene.model
-    notes = ("separable",) if fitted.separable_ else () if fitted.converged_ else ("unconverged",)
+    notes: tuple[str, ...] = (
+        ("separable",) if fitted.separable_ else () if fitted.converged_ else ("unconverged",)
+    )
+    if model.degree > 1 and not model.standardize:
+        notes += ("raw_powers",)
+    if not model.l2 and (scene.split.rows[:, scene.split.columns.sizes > 0] == UNSEEN).any():
+        notes += ("unseen",)
     options = {"C": 1 / model.l2 if model.l2 else math.inf, "solver": "newton-cg", "tol": 1e-12}
     return Counterpart(
         Call("sklearn.linear_model", "LogisticRegression", {**options, "max_iter": 1000}),
