@@ -41,7 +41,7 @@ function layoutOf(picture, chart) {
   return {
     width: chart.clientWidth,
     height: chart.clientHeight,
-    margin: { l: 48, r: 8, t: 26, b: 34 },
+    margin: { l: Math.max(48, 3.5 * size), r: 8, t: 26, b: 34 },
     font: { family: fontFamily, size, color: "var(--ink)" },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
