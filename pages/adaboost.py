@@ -7,6 +7,7 @@ from ui.views.boosting.page import booster
 PAGE = booster(
     "adaboost",
     estimators=(AdaBoostClassifier, AdaBoostRegressor),
+    n_rounds=50,
     rate=1.0,
     depth=lambda scene: 1 if scene.classifies else 3,
     is_random=lambda scene: not scene.classifies,

@@ -16,6 +16,7 @@ def start_choice(scene: Scene) -> Choice:
 PAGE = booster(
     "gbdt",
     estimators=(GBDTClassifier, GBDTRegressor),
+    n_rounds=50,
     rate=0.1,
     depth=lambda _: 2,
     is_random=lambda scene: scene["subsample"] < 1,

@@ -25,6 +25,7 @@ def min_child_slider(scene: Scene) -> Number:
 PAGE = booster(
     "xgboost",
     estimators=(XGBoostClassifier, XGBoostRegressor),
+    n_rounds=10,
     rate=0.3,
     depth=lambda _: 3,
     is_random=lambda scene: scene["subsample"] < 1,

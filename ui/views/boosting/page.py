@@ -46,6 +46,7 @@ def booster(
     name: str,
     *,
     estimators: tuple[Callable[[], Model], Callable[[], Model]],
+    n_rounds: int,
     rate: float,
     depth: Callable[[Scene], int],
     is_random: Callable[[Scene], bool],
@@ -57,14 +58,14 @@ def booster(
     reasons: str = "history",
     stages: Mapping[str, Stage] | None = None,
 ) -> Algorithm:
-    """`estimators` are the classifier and the regressor; `rate` and `depth` are defaults; `drawn` gives
-    the tree of the round on show.
+    """`estimators` are the classifier and the regressor. `n_rounds`, `rate` and `depth` are defaults.
+    `drawn` gives the tree of the round on show.
 
     `views` must hold "learner", "tree", "arithmetic" and "rows". Those named in `working` fill that tab.
     """
     shared: Table = {
         "rounds": lambda scene: Number(
-            default=1 if is_worked_example(scene) else 50, low=1, high=300, arg="n_estimators"
+            default=1 if is_worked_example(scene) else n_rounds, low=1, high=300, arg="n_estimators"
         ),
         "rate": lambda scene: Number(
             default=1.0 if is_worked_example(scene) else rate,
