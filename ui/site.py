@@ -43,13 +43,14 @@ def draw() -> None:
     scene = session.open_scene(page)
     if scene["projector"]:
         st.html(ASSETS / "css" / "projector.css")
-    menu.header_buttons(scene)
+    arranged = navigation.arranged(scene)
+    menu.header_buttons(arranged)
     st.set_page_config(page_title=f"{scene.t('title')} · Boundary Lab")
     with st.sidebar:
         control(scene, "lang", labelled=False)
     navigation.draw_bar(scene)
     try:
-        page.draw(navigation.arranged(scene))
+        page.draw(arranged)
     except Problem as problem:
         st.warning(plain(scene.t.problem(problem)))
 

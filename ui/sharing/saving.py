@@ -12,6 +12,7 @@ from ui import sources
 from ui.experiments import log
 from ui.experiments.pin import pinned
 from ui.experiments.recipe import ingredients
+from ui.lessons import bar
 from ui.own import table
 from ui.page import PAGES
 from ui.params import write
@@ -20,8 +21,8 @@ from ui.shared_params import SITE
 
 FORMAT = "boundary-lab-experiment"
 VERSION = 1
-# These belong to the visitor or to their tab, or have a place of their own in the file.
-NOT_SETTINGS = frozenset({*SITE, "own", "recipe", "sketch", "drawn", "pin", "pinned", "asked"})
+# These belong to the visitor, their tab or a lesson, or have a place of their own in the file.
+NOT_SETTINGS = frozenset({*SITE, *bar.PARAMS, "own", "recipe", "sketch", "drawn", "pin", "pinned", "asked"})
 
 
 def save(scene: Scene) -> bytes:
