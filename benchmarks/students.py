@@ -80,7 +80,7 @@ class LabStudent:
         self.views = []
         for delta in await self.session.run():
             element = delta.new_element.bidi_component
-            data = json.loads(element.json or element.mixed.json or "{}")
+            data = json.loads(element.bytes or "{}")
             if data.get("module") == "bridge":
                 self.bridge, self.fragment, self.state = element.id, delta.fragment_id, data
             elif data.get("module") == "view":

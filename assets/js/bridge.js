@@ -1,6 +1,7 @@
 // The one element on a page that talks to Streamlit: settings come down, and commits go up.
 
 import { html } from "./dom.js";
+import { plotlyReady } from "./plot.js";
 import * as settings from "./settings.js";
 import { startVault } from "./vault.js";
 
@@ -18,6 +19,7 @@ export default function bridge(parent) {
   if (app) reconnects.observe(app, { attributeFilter: ["data-test-connection-state"] });
   return {
     update(state, host) {
+      if (state.main) plotlyReady();
       document.documentElement.lang = state.lang === "zh" ? "zh-Hans" : "en";
       settings.receive(state, (commit) => host.setStateValue("commit", commit));
     },

@@ -4,7 +4,8 @@
 const mounted = new WeakMap();
 
 export async function mount(host) {
-  const { parentElement, data } = host;
+  const { parentElement } = host;
+  const data = JSON.parse(new TextDecoder().decode(host.data));
   if (!mounted.has(parentElement)) {
     mounted.set(
       parentElement,

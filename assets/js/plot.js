@@ -11,11 +11,20 @@ import * as settings from "./settings.js";
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
 const CLICK_SLOP = 5; // pixels that a pointer may move and still have clicked
 
+const REST = 200; // ms that axes wait for the hand before they follow the data
+
 let plotlyLoaded;
 const zoomable = new Map();
 
 /** The ranges of the plots on screen, as settings: a slider that changes the data holds these still. */
 export const windowsOnScreen = () => Object.fromEntries([...zoomable.values()].map((window) => window()));
+
+/** Plotly takes a while to load, so a page asks for it before its first frame arrives. */
+export const plotlyReady = () => (plotlyLoaded ??= loadPlotly());
+
+function withoutRanges({ data, layout }) {
+  return [data, { ...layout, xaxis: { ...layout.xaxis, range: 0 }, yaxis: { ...layout.yaxis, range: 0 } }];
+}
 
 /** A copy for Plotly, which writes into what it is given, with theme colours resolved. */
 function themed(value, colourOf) {
@@ -76,7 +85,7 @@ export function plotPainter(root) {
   const body = html("div", { class: "lab-plot" }, marks.element, chart, brush.element, handles.element);
   root.append(html("div", { class: "lab-head" }, title, unzoom, brush.toggle), brush.toolbar, body);
   unzoom.hidden = true;
-  let picture, figure, size, pressed;
+  let picture, figure, size, pressed, axesTimer;
 
   const ranges = () => [...chart._fullLayout.xaxis.range, ...chart._fullLayout.yaxis.range];
 
@@ -93,8 +102,8 @@ export function plotPainter(root) {
   }
 
   async function drawFigure() {
-    plotlyLoaded ??= loadPlotly();
-    await plotlyLoaded;
+    clearTimeout(axesTimer);
+    await plotlyReady();
     if (!chart.isConnected || !chart.clientWidth) return;
     const first = !chart._fullLayout;
     const colours = {};
@@ -162,10 +171,18 @@ export function plotPainter(root) {
           [...next.figure.layout.xaxis.range, ...next.figure.layout.yaxis.range].join(","),
         ]);
       } else zoomable.delete(root);
-      return same(next.figure, figure) ? drawMarks() : drawFigure();
+      if (same(next.figure, figure)) return drawMarks();
+      // Marks are as true on the old axes, so those stay put until the hand rests.
+      if (!next.zooms && figure && same(withoutRanges(next.figure), withoutRanges(figure))) {
+        clearTimeout(axesTimer);
+        axesTimer = setTimeout(drawFigure, REST);
+        return drawMarks();
+      }
+      return drawFigure();
     },
     retheme: drawFigure,
     remove() {
+      clearTimeout(axesTimer);
       resizes.disconnect();
       brush.remove();
       zoomable.delete(root);

@@ -1,5 +1,8 @@
 """Puts the browser's own elements (assets/js/mount.js) among Streamlit's."""
 
+import json
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -13,10 +16,15 @@ export default mount;
 """
 
 
+@cache
+def _component() -> Callable[..., object]:
+    return st.components.v2.component("boundary_lab", js=_LOADER, isolate_styles=False)
+
+
 def element(module: str, key: str, data: dict[str, Any], **callbacks: Any) -> None:
     """Mount the default export of assets/js/<module>.js."""
-    component = st.components.v2.component("boundary_lab", js=_LOADER, isolate_styles=False)
-    component(key=key, data={"module": module, **data}, **callbacks)
+    # As bytes, which Streamlit passes on without searching them for data frames.
+    _component()(key=key, data=json.dumps({"module": module, **data}).encode(), **callbacks)
 
 
 def live(scene: Scene, view: str, *, height: str = "", place: str = "") -> None:

@@ -23,8 +23,16 @@ def with_marks(plane: PlaneView, extra: Sequence[Mark], *, equal: bool = False, 
     if scene.classifies:
         legend.append(key(scene.t("plane.tie"), TIE, "square", size=12))
     title = scene.t("plane.boundary" if scene.classifies else "plane.fit")
-    layers = [plane.shading(scene.model), *plane.data_marks(), *extra]
+    layers = [_shading(plane), *plane.data_marks(), *extra]
     return plane.picture(f"{title} {note}".strip(), layers, legend=legend, equal=equal)
+
+
+def _shading(plane: PlaneView) -> Mark:
+    """Kept, so that dragging the query over a flat picture costs no surface."""
+    scene = plane.scene
+    through = b"" if scene.flat else scene.query_row.tobytes()
+    place = (scene[scene.page.main], plane.x, plane.y, plane.box, through)
+    return scene.remember((scene.fit_key, "shading", place), lambda: plane.shading(scene.model))
 
 
 def thumbnail(scene: Scene, caption: str = "") -> Picture:
