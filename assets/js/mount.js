@@ -15,6 +15,8 @@ export async function mount(host) {
   const element = await mounted.get(parentElement);
   element.update(data, host);
   return () => {
+    // Streamlit also cleans up after a call that a newer one overtook, though the host is still in use.
+    if (parentElement.isConnected) return;
     mounted.delete(parentElement);
     element.remove();
   };
