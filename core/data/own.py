@@ -11,8 +11,8 @@ import pandas as pd
 
 from core.data.dataset import Dataset
 from core.tables.advice import Advice, Task, advise, check_target
-from core.tables.delimited import LEGACY
 from core.tables.read import Choices
+from core.tables.text import ENCODINGS
 from core.tables.values import Decimal, Kind
 
 
@@ -47,7 +47,7 @@ class Recipe:
             optional = [name for name in (recipe.sheet, recipe.target) if name is not None]
             sound = (
                 all(isinstance(name, str) for name in (recipe.id, recipe.name, *optional, *spellings))
-                and recipe.encoding in (None, *LEGACY)
+                and recipe.encoding in (None, *ENCODINGS)
                 and recipe.header in (None, True, False)
                 and recipe.decimal in (None, *get_args(Decimal))
                 and recipe.task in (None, *get_args(Task))

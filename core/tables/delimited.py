@@ -15,36 +15,11 @@ from core.problem import Problem
 from core.tables.grid import Grid
 from core.tables.limits import SLACK, check_shape
 from core.tables.numerals import looks_like_number
-from core.tables.remark import Remark
 
-# A short table gives little evidence, so rare encodings are kept out of the running.
-UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
-LEGACY = ("gb18030", "big5", "cp932", "cp1252")
 SEPARATORS = "\t;,|，"  # a tie goes to the earlier one: 1,5;2,5 is two numbers
 SAMPLE_BYTES = 2**17
 SAMPLE_ROWS = 50
 END = "\x1fend"  # added as a last row: if it is not there after parsing, an open quote swallowed it
-
-
-def to_utf8(raw: bytes, name: str, chosen: str | None, remarks: list[Remark]) -> bytes:
-    import chardet  # only an upload pays for loading it
-
-    # The first bytes are evidence enough, unless the first unusual character comes later.
-    evidence = len(raw) if raw[:SAMPLE_BYTES].isascii() and not raw.isascii() else SAMPLE_BYTES
-    found = chardet.detect(raw, max_bytes=evidence, compat_names=False, include_encodings=UNICODE + LEGACY)
-    if (encoding := chosen or found["encoding"]) is None:
-        raise Problem("binary_file", f"{name} is a binary file, not a text table or a workbook.", name=name)
-    if encoding not in UNICODE:
-        remarks.append(Remark.of("encoding", encoding=encoding))
-    try:
-        if encoding not in ("ascii", "utf-8"):
-            return raw.decode(encoding).removeprefix("\ufeff").encode()
-        if not raw.isascii():
-            pa.array([raw], pa.binary()).cast(pa.string())  # checks the bytes without building a str
-    except (UnicodeDecodeError, pa.ArrowInvalid) as error:
-        message = f"{name} is cut off, damaged or in mixed encodings: it is not {encoding} throughout."
-        raise Problem("broken_text", message, name=name, encoding=encoding) from error
-    return raw
 
 
 def read_delimited(data: bytes) -> Grid:

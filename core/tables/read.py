@@ -8,10 +8,11 @@ import pandas as pd
 
 from core.problem import Problem
 from core.tables.arff import is_arff, read_arff
-from core.tables.delimited import read_delimited, to_utf8
+from core.tables.delimited import read_delimited
 from core.tables.layout import find_table, unique_names
 from core.tables.limits import check_bytes, check_shape
 from core.tables.remark import Remark
+from core.tables.text import UNICODE, to_utf8
 from core.tables.values import Column, Decimal, Kind, to_frame
 from core.tables.workbook import is_workbook, read_workbook
 from core.work import in_parallel
@@ -27,7 +28,7 @@ class Choices:
     header: bool | None = None
     decimal: Decimal | None = None  # settles 1,234: "," reads it as 1.234 and "." as 1234
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # by the column's name in the table
-    encoding: str | None = None  # a few words are too little to tell one by
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Reading:
     header: bool
     sheet: str | None
     sheets: tuple[str, ...]
+    encoding: str | None  # None for a workbook
 
 
 def read_table(raw: bytes, name: str) -> pd.DataFrame:
@@ -50,18 +52,22 @@ def read(raw: bytes, name: str, choices: Choices) -> Reading:
     if not raw or raw.isspace():
         raise Problem("empty_file", f"{name} is empty.", name=name)
     remarks: list[Remark] = []
-    sheet, sheets, numeric = None, tuple[str, ...](), None
+    sheet, sheets, numeric, encoding = None, tuple[str, ...](), None, None
     if is_workbook(raw):
         grid, sheet, sheets = read_workbook(raw, name, choices.sheet, remarks)
         header, body = find_table(grid, choices.header, False, remarks)
-    elif is_arff(data := to_utf8(raw, name, choices.encoding, remarks)):
-        header, numeric, body = read_arff(data)
-    elif DOCUMENT.match(data):
-        message = f"{name} is HTML, XML or JSON and not a table. Save it as CSV or xlsx."
-        raise Problem("document_file", message, name=name)
     else:
-        ends_in_mid_line = not data.endswith((b"\n", b"\r"))
-        header, body = find_table(read_delimited(data), choices.header, ends_in_mid_line, remarks)
+        data, encoding = to_utf8(raw, name, choices.encoding)
+        if encoding not in UNICODE:
+            remarks.append(Remark.of("encoding", encoding=encoding))
+        if is_arff(data):
+            header, numeric, body = read_arff(data)
+        elif DOCUMENT.match(data):
+            message = f"{name} is HTML, XML or JSON and not a table. Save it as CSV or xlsx."
+            raise Problem("document_file", message, name=name)
+        else:
+            ends_in_mid_line = not data.endswith((b"\n", b"\r"))
+            header, body = find_table(read_delimited(data), choices.header, ends_in_mid_line, remarks)
     if not len(body):
         raise Problem("no_rows", f"{name} has a header but no rows of data.", name=name)
     check_shape(len(body), len(body.columns))
@@ -75,4 +81,4 @@ def read(raw: bytes, name: str, choices: Choices) -> Reading:
     )
     table = to_frame(columns, choices.decimal, typed=sheet is not None)
     remarks += [remark for column in columns for remark in column.remarks]
-    return Reading(table, tuple(remarks), header is not None, sheet, sheets)
+    return Reading(table, tuple(remarks), header is not None, sheet, sheets, encoding)

@@ -396,7 +396,25 @@ def test_any_text_gives_a_usable_table_or_a_problem(pieces, header):
         assert not np.isinf(table.select_dtypes("number").to_numpy(float)).any()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_the_first_accent_may_come_late(encoding):
-    raw = ("n,drink\n" + "1,tea\n" * 30_000 + "2,café\n").encode(encoding)
-    assert read_table(raw, "t.csv")["drink"].iloc[-1] == "café"
+WORDS = {
+    "gbk": "苹果 类别 男 是 优 及格 成绩 身高 A类 1班 ℃",
+    "cp1252": "café Größe Müller élève año süß °C m² € “a”",
+    "utf-8": "苹果 café €",
+    "big5": "類別",
+    "cp932": "りんご",
+}
+
+
+@pytest.mark.parametrize(("before", "repeats"), [(1, 1), (1, 200), (60_000, 1)])
+@pytest.mark.parametrize("encoding", WORDS)
+def test_one_word_tells_the_encoding_however_often_and_late_it_comes(encoding, before, repeats):
+    for word in WORDS[encoding].split():
+        raw = ("n,kind\n" + "1,tea\n" * before + f"2,{word}\n" * repeats).encode(encoding)
+        assert read_table(raw, "t.csv")["kind"].iloc[-1] == word
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8", "utf-16-be"])
+def test_numbered_labels_do_not_drown_their_word(encoding):
+    names = [f"学生{number}" for number in range(9000)]
+    raw = ("n,name\n" + "".join(f"1,{name}\n" for name in names)).encode(encoding)
+    assert read_table(raw, "t.csv")["name"].tolist() == names

@@ -58,9 +58,9 @@ def test_whole_numbers_name_their_classes_despite_a_gap():
     assert own("x,label\n1.5,0\n2.5,1\n0.5,\n4.5,1\n").source.classes == ("0", "1")
 
 
-def test_a_misjudged_encoding_can_be_chosen():
-    scene = own("x,label\n" + "1.5,苹果\n2.5,pear\n" * 20, codec="gbk")
-    assert scene.but(recipe=replace(scene["recipe"], encoding="gb18030")).source.classes == ("pear", "苹果")
+def test_an_encoding_can_be_chosen():
+    scene = own("x,label\n" + "1.5,да\n2.5,нет\n" * 20, codec="cp1251", encoding="cp1251")
+    assert scene.source.classes == ("да", "нет")
 
 
 def test_a_hundred_classes_is_the_limit():

@@ -42,7 +42,10 @@ def adopt(scene: Scene, upload: Upload, recipe: Recipe) -> None:
 
 
 def worded(scene: Scene, remark: Remark) -> str:
-    return scene.t(f"remark.{remark.code}", **remark.facts)
+    facts = dict(remark.facts)
+    if remark.code == "encoding":
+        facts["encoding"] = scene.t(f"own.encodings.{facts['encoding']}")
+    return scene.t(f"remark.{remark.code}", **facts)
 
 
 def sidebar(scene: Scene) -> None:

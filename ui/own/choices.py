@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from core.columns import is_category
-from core.data.own import Prepared, Recipe, from_grid
+from core.data.own import Prepared, Recipe, Upload, from_grid
 from core.problem import Problem
-from core.tables.delimited import LEGACY
 from core.tables.read import Reading
+from core.tables.text import ENCODINGS
 from ui import session, sources
 from ui.own import bring, table
 from ui.scene import Scene
@@ -52,13 +52,13 @@ def _widget(
 def controls(scene: Scene) -> None:
     own = table.named_by(scene)
     reading = table.reading(*own)
-    _how_to_read(scene, reading, own[2])
+    _how_to_read(scene, reading, *own[1:])
     prepared = table.prepared(*own)
     _what_to_learn(scene, reading.table, prepared, own[2])
     _corrections(scene, prepared, own[2])
 
 
-def _how_to_read(scene: Scene, reading: Reading, recipe: Recipe) -> None:
+def _how_to_read(scene: Scene, reading: Reading, upload: Upload, recipe: Recipe) -> None:
     afresh: Changes = {"kinds": {}, "target": None, "task": None, "use": {}, "merges": {}}
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         if len(reading.sheets) > 1:
@@ -71,18 +71,17 @@ def _how_to_read(scene: Scene, reading: Reading, recipe: Recipe) -> None:
                 options=reading.sheets,
                 width=220,
             )
-        for remark in reading.remarks:
-            if remark.code == "encoding":
-                _widget(
-                    scene,
-                    st.selectbox,
-                    "encoding",
-                    remark.facts["encoding"],
-                    lambda encoding: {**afresh, "encoding": encoding},
-                    options=LEGACY,
-                    format_func=lambda encoding: scene.t(f"own.encodings.{encoding}"),
-                    width=250,
-                )
+        if reading.encoding in ENCODINGS and not upload.raw.isascii():
+            _widget(
+                scene,
+                st.selectbox,
+                "encoding",
+                reading.encoding,
+                lambda encoding: {**afresh, "encoding": encoding},
+                options=ENCODINGS,
+                format_func=lambda encoding: scene.t(f"own.encodings.{encoding}"),
+                width=270,
+            )
         marks = {"auto": None, "point": ".", "comma": ","}
         mark = next(name for name, mark in marks.items() if mark == recipe.decimal)
         _widget(
