@@ -65,7 +65,7 @@ class Recipe:
 
     @property
     def choices(self) -> Choices:
-        return Choices(self.sheet, self.header, self.decimal, self.kinds, self.encoding)
+        return Choices(self.sheet, self.header, self.decimal, self.kinds, self.encoding, lenient=True)
 
 
 @dataclass(frozen=True)

@@ -26,11 +26,18 @@ TARGET_NAMES = (
 CLASS_NAMES = ("label", "class", "species", "标签", "类别", "分类")
 AMOUNT = re.compile(r"\b(value|price|cost|salary|charges|sales|score)$|(价|价格|销量|得分)$")
 IDENTIFIER = re.compile(
-    r"(.* )?(id|uuid)|id .*|index|idx|no|nr|#|row( number)?|serial( no| number)?|unnamed 0"
-    r"|.*(编号|序号|学号|工号|[^ -~]id)"
+    r"(.* )?(id|uuid)|id .*|index|idx|no|nr|n[°º]|#|row( number)?|serial( no| number)?|unnamed 0"
+    r"|(student|pupil|roll|seat|candidate|phone|lfd) (no|nr|number)|.*(matrikel|schüler) ?(nr|nummer)|nummer"
+    r"|num[eé]ro|matr[ií]cul[ae]"
+    r"|.*((编|序|学|工|考|考生|座|座位|学籍|证|手机)号|号码|电话|[編序學座]號|[^ -~]id)"
 )
 NAME = re.compile(r"(.* )?name|.*(姓名|名称)")
-DATE = re.compile(r"\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}")
+PERSON = re.compile(r"((first|last|full|student) |sur|vor|nach)?name|(pr[eé])?nom|nombre|nome|.*(姓名|名字)")
+NOTES = re.compile(r"comments?|remarks?|bemerkung(en)?|remarques?|observaciones|备注|備註|说明|评语")
+DATE = re.compile(
+    r"(\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?(?P<mark>[-/])\d\d?(?P=mark)\d\d|\d\d?[-/.]\d\d?[-/.]\d{4})(?!\d)"
+    r"|\d\d\.\d\d\.\d\d$|\d\d?月\d\d?日"
+)
 FEW = 10  # whole numbers with at most this many values are taken for classes
 MANY = 20  # text with more values than this, few of them repeated, is no category
 
@@ -136,17 +143,19 @@ def _reason_to_leave_out(column: Values) -> Remark | None:
         if len(values) < 5 or values.iloc[0] not in (0, 1) or (np.diff(values) != 1).any():
             return None
         code = "left_out_counter"
+    elif all(map(DATE.match, sample := values.iloc[:100].astype(str))):
+        code = "left_out_date"
+    elif PERSON.fullmatch(words) and 2 * distinct > len(values):
+        code = "left_out_identifier"
+    elif NOTES.fullmatch(words) and 2 * len(values) < len(column):
+        code = "left_out_notes"
     elif distinct > MANY and _mostly_numbers(values):
         code = "left_out_mostly_numbers"
     elif not (unique and distinct >= 8) and distinct <= max(MANY, len(values) / 2):
         return None
     else:
-        sample = values.iloc[:100].astype(str)
-        if all(map(DATE.match, sample)):
-            code = "left_out_date"
-        else:
-            wordy = sample.str.contains("[ ，。]").mean() > 0.5
-            code = "left_out_free_text" if wordy else "left_out_identifier"
+        wordy = sample.str.contains("[ ，。]").mean() > 0.5
+        code = "left_out_free_text" if wordy else "left_out_identifier"
     return Remark.of(code, column=column.name, distinct=distinct)
 
 
@@ -215,9 +224,9 @@ def _is_typo(rare: str, common: str) -> bool:
 
 
 def _words(name: object) -> str:
-    """PassengerId and passenger_id both become "passenger id"."""
+    """PassengerId and passenger_id both become "passenger id", and 学　号 becomes 学号."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[_.:\-]", " ", str(name))
-    return " ".join(spaced.lower().split())
+    return re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", " ".join(spaced.lower().split()))
 
 
 def _is_whole(values: Values) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from statistics import median_high
 
 import numpy as np
+import pyarrow.compute as pc
 
 from core.problem import Problem
 from core.tables.grid import Grid, is_blank
@@ -15,7 +16,11 @@ from core.tables.values import tidy
 
 SAMPLE_ROWS = 60
 TOTAL = re.compile(
-    r"((grand )?totals?|sum|average|mean|合\s*计|总\s*计|總計|平均值?)\s*[:：]?", re.IGNORECASE
+    r"((grand )?totals?|sum|average|mean|median|m(ax|in)imum|std\.?( ?dev\.?)?"
+    r"|summe|gesamt|durchschnitt|mittelwert|somme|moyenne|totale|promedio|m[eé]dia|gemiddelde|totaal"
+    r"|[合总總小]\s*[计計]|总分|(班级?)?平?均[值分]|平\s*均|平均成绩|最[高低大小][值分]?|中位数|标准差"
+    r"|(不?及格|合格|优秀)(率|人数))\s*[:：]?",
+    re.IGNORECASE,
 )
 
 
@@ -115,12 +120,16 @@ def find_table(
     names = top.rows[start] if header else None
     width = int(grid.widths[start] if header else np.bincount(grid.widths[start:]).argmax())
     start += header
-    if header and top.is_units(start):
-        remarks.append(
-            Remark.of("units_row", row=int(grid.row_numbers[start]), value=_quote(top.rows[start]))
-        )
-        start += 1
-    body = _without_footer(grid.between(start), top, remarks)
+    body = grid.between(start)
+    if names and top.only_words_over_numbers(start - 1):  # otherwise a row like it may be data
+        body = _without_repeats(body, grid.between(start - 1, start), remarks)
+    if names and len(body) and body.row_numbers[0] == grid.row_numbers[start] and top.is_units(start):
+        second, code = top.rows[start], "units_row"
+        if any(below and not above for above, below in zip(names[1:], second[1:], strict=True)):
+            names, code = _joined(names, second), "two_header_rows"
+        remarks.append(Remark.of(code, row=int(grid.row_numbers[start]), value=_quote(second)))
+        body = body.between(1)
+    body = _without_footer(body, top, remarks)
     if names and len(body) and _has_row_labels(body, width):
         remarks.append(Remark.of("row_labels"))
         names, width = ["", *names[:-1]], width + 1
@@ -168,6 +177,29 @@ def _without_blank_columns(grid: Grid, remarks: list[Remark]) -> Grid:
     return Grid(columns, grid.row_numbers, np.concatenate([[0], used.cumsum()])[grid.widths])
 
 
+def _joined(upper: list[str], lower: list[str]) -> list[str]:
+    """Names from two rows, where a heading spans the columns that the second row names."""
+    names, heading = [], ""
+    for above, below in zip(upper, lower, strict=True):
+        heading = above or (heading if below else "")
+        names.append(heading if below in ("", heading) else f"{heading} {below}")
+    return names
+
+
+def _without_repeats(body: Grid, header: Grid, remarks: list[Remark]) -> Grid:
+    """Drops the header where it comes again: on each printed page, or where two lists were joined."""
+    repeats = np.ones(len(body), bool)
+    for cells, name in zip(body.columns, header.columns, strict=True):
+        if name[0].as_py():
+            repeats &= np.array(pc.fill_null(pc.equal(cells, name[0]), False), bool)
+        if not repeats.any():
+            return body
+    remarks.append(
+        Remark.of("header_repeated", count=int(repeats.sum()), row=int(body.row_numbers[repeats][0]))
+    )
+    return body.where(~repeats)
+
+
 def _without_footer(body: Grid, top: Top, remarks: list[Remark]) -> Grid:
     """Drops a row of totals, and notes that are set off below the table."""
     for _ in range(SAMPLE_ROWS):
@@ -178,12 +210,20 @@ def _without_footer(body: Grid, top: Top, remarks: list[Remark]) -> Grid:
         totals = TOTAL.fullmatch(label) and sum(map(_is_word, row)) == 1 and _filled(row) > 1
         if totals and not any(label in other for other in top.rows[: len(body) - 1]):
             remarks.append(Remark.of("totals_row", row=number, value=_quote(row)))
-        elif _filled(row) == 1 < top.width and _is_word(row[0]) and _is_set_off(body, top):
+        elif _is_signature(row, top) or (
+            _filled(row) == 1 < top.width and _is_word(row[0]) and _is_set_off(body, top)
+        ):
             remarks.append(Remark.of("note_row", row=number, value=_quote(row)))
         else:
             break
         body = body.between(0, -1)
     return body
+
+
+def _is_signature(row: list[str], top: Top) -> bool:
+    """Such as "Teacher: …" and "Date: …", spread over a few cells under a table of numbers."""
+    signed = all(re.match(r"[^\d:：]+[:：]", cell) for cell in row if cell)
+    return signed and bool(top.numeric) and _filled(row) < top.width
 
 
 def _is_set_off(body: Grid, top: Top) -> bool:

@@ -15,19 +15,8 @@ MISSING = ("", "?", "？", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<N
 # Among words these may be classes; among numbers they can only be gaps.
 MISSING_NUMBER = (
     *MISSING,
-    "None",
-    "none",
-    "na",
-    "n.a.",
-    "missing",
-    "-",
-    "--",
-    "–",
-    "—",
-    ".",
-    "/",
-    "无",
-    "缺失",
+    *("None", "none", "na", "n.a.", "k.A.", "missing", "absent", "-", "--", "–", "—", ".", "/"),
+    *("无", "缺失", "缺考", "缓考"),
 )
 
 GLANCE = 25  # cells tried before a whole column is, so that a wrong guess costs little

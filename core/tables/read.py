@@ -29,6 +29,7 @@ class Choices:
     decimal: Decimal | None = None  # settles 1,234: "," reads it as 1.234 and "." as 1234
     kinds: Mapping[str, Kind] = field(default_factory=dict)  # by the column's name in the table
     encoding: str | None = None
+    lenient: bool = False  # a few words among numbers count as missing; for a caller that shows the remarks
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,9 @@ def read(raw: bytes, name: str, choices: Choices) -> Reading:
     kinds: dict[str, Kind] = {names[at]: "verbatim" for at, number in enumerate(numeric or []) if not number}
     kinds.update(choices.kinds)
     columns = in_parallel(
-        lambda at: Column(names[at], body.columns[at], body.row_numbers, kinds.get(names[at])),
+        lambda at: Column(
+            names[at], body.columns[at], body.row_numbers, kinds.get(names[at]), choices.lenient
+        ),
         range(len(names)),
     )
     table = to_frame(columns, choices.decimal, typed=sheet is not None)

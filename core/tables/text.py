@@ -16,7 +16,7 @@ EVIDENCE_BYTES = 2**15
 WORD = re.compile(
     rb"""\A[^\0]*+\0.*                                      # zero bytes count by their position: keep all
        | [a-z]{0,8}+(?:[\x80-\xff][0-~\x80-\xff]?[a-z]*)+   # a word with bytes outside ASCII
-       | \A | [\r\n]\Z                                      # the ends, so that each whole word is between spaces""",
+       | \A | [\r\n]\Z                                      # the ends, to put whole words between spaces""",
     re.VERBOSE | re.DOTALL,
 )
 

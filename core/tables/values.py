@@ -30,8 +30,9 @@ UNTIDY = r"[\p{M}\x{1100}-\x{11ff}\x{a0}\r\n]"  # accents and Korean letters sto
 class Column:
     """One column on its way from cells to values."""
 
-    def __init__(self, name: str, cells: Cells, row_numbers: Ints, kind: Kind | None) -> None:
+    def __init__(self, name: str, cells: Cells, row_numbers: Ints, kind: Kind | None, lenient: bool) -> None:
         self.name, self.cells, self.row_numbers, self.kind = name, cells, row_numbers, kind
+        self.lenient = lenient
         self.remarks: list[Remark] = []
         self.numerals = cells  # the cells that `readings` were parsed from
         self.readings: dict[str, Floats] = {}  # by decimal mark; none for text
@@ -108,7 +109,7 @@ class Column:
         wrong |= np.logical_or.reduce(units) & ~commonest  # dollars and euros do not add up
         if commonest is percent and percent.any():  # nor is it clear whether 5 among percentages is 5%
             wrong |= filled & (~percent if 2 * percent.sum() > filled.sum() else percent)
-        if self.kind is None and wrong.any():
+        if self.kind is None and wrong.any() and not (self.lenient and _are_strays(written, wrong)):
             self._note("kept_as_text", wrong)
             return False
         if wrong.any() and not (filled & ~wrong).any():
@@ -198,6 +199,12 @@ def to_frame(columns: list[Column], decimal: Decimal | None, typed: bool) -> pd.
 def tidy(text: str) -> str:
     """One spelling for text that looks the same."""
     return unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\r\n", "\n")
+
+
+def _are_strays(cells: Cells, wrong: Bools) -> bool:
+    """Whether these cells are slips among measurements, rather than classes such as the 3+ after 0, 1, 2."""
+    few_kinds = 5 * len(pc.unique(cells.filter(wrong))) <= len(pc.unique(cells.drop_null()))
+    return few_kinds and 5 * int(wrong.sum()) <= len(cells) - cells.null_count
 
 
 def _hundredth(numeral: str) -> str:

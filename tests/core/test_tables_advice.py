@@ -62,6 +62,12 @@ def test_target_and_task(columns, target, task):
         ("PassengerId", RANDOM.permutation(N) * 977, "identifier"),
         ("序号", COUNTER % 25, "identifier"),
         ("code", [f"K{index}" for index in range(N)], "identifier"),
+        *(
+            (name, COUNTER * 977, "identifier")
+            for name in ("学 号", "准考证号", "Matrikelnr.", "Student No.")
+        ),
+        ("day", ["01.03.2026", "02.03.2026"] * 30, "date"),
+        ("version", ["1.2.3", "1.2.4"] * 30, None),
         ("x1", COUNTER, "counter"),
         ("remark", NAMES, "free_text"),
         ("day", pd.date_range("2024-01-01", periods=N).astype(str), "date"),
@@ -78,6 +84,12 @@ def test_columns_to_leave_out(name, values, reason):
         {name: f"left_out_{reason}"} if reason else {}
     )
     assert (name in advice.features) == (reason is None)
+
+
+def test_a_small_register_predicts_its_marks_from_no_name_or_note():
+    names, notes = ["张伟", "王芳", "张伟", "李娜", "刘洋"], ["转学", None, None, "补考", None]
+    advice = advice_on({"姓名": names, "平时": SIZE[:5], "期末": AMOUNT[:5], "备注": notes})
+    assert (advice.target, advice.features) == ("期末", ("平时",))
 
 
 def test_a_counter_that_is_the_only_feature_is_a_measurement():

@@ -101,6 +101,10 @@ CLEAN = "size,n,kind\n" + BODY
         ("size,n,kind\ncm,pieces,\n" + BODY, "units_row"),
         ("size,n,kind\n-,-,\n" + BODY, "units_row"),
         (CLEAN + "合计,12,\n", "totals_row"),
+        (CLEAN + "平均分,4,\n最高分,5,\n及格率,80%,\n", "totals_row"),
+        (CLEAN + "Durchschnitt,4,\n", "totals_row"),
+        (CLEAN + "教师：王,,审核：\n", "note_row"),
+        (CLEAN.replace("None\n", "None\nsize,n,kind\n"), "header_repeated"),
         (CLEAN + "Source: the lab\n", "note_row"),
         (CLEAN.replace("-2.25", "−２.25"), "numbers_respelled"),
         (CLEAN.replace("-2.25", "(2.25)"), "numbers_respelled"),
@@ -163,6 +167,14 @@ def test_one_word_deep_in_a_long_column_is_named_and_can_be_overruled():
     assert forced.table["n"][0] == "1" and codes(forced) == {"not_numbers"}
 
 
+def test_leniency_takes_a_slip_for_a_gap_but_leaves_a_class():
+    result = reading(
+        "mark,children\n" + "".join(f"{mark},{mark % 3}\n" for mark in range(9)) + "ill,3+\n", lenient=True
+    )
+    assert cells(result)["mark"] == [*range(9), None] and cells(result)["children"][-1] == "3+"
+    assert codes(result) == {"not_numbers", "kept_as_text"}
+
+
 def test_kinds():
     text = "region,n\nNA,1\nEU,2\n"
     assert cells(reading(text, kinds={"region": "verbatim"}))["region"] == ["NA", "EU"]
@@ -196,9 +208,11 @@ def test_other_columns_settle_a_comma_but_only_cast_doubt_on_a_point():
         ("sky,play\nhot,yes\ncool,no\n", ["sky", "play"], 2),
         ("town,2019,2020\na,1,2\nb,3,4\n", ["town", "2019", "2020"], 2),
         ("0,1,2\n1.5,2.5,1\n3.5,1,0\n", ["0", "1", "2"], 2),
+        ("id,marks,,grade\n,maths,art,\n1,2,3,a\n2,4,5,b\n", ["id", "marks maths", "marks art", "grade"], 2),
         (",v\n0,1.5\n1,2.5\n", ["x1", "v"], 2),
         ("a,a ,,a_2\n1,2,3,4\n", ["a", "a_3", "x3", "a_2"], 1),
         ('"a" "b"\n"1" 2 3\n"2" 4 5\n', ["x1", "a", "b"], 2),
+        ("name,a,b\nAnn,1,2\nBo,3,4\nCy,5,6\nMax,7,8\n", ["name", "a", "b"], 4),
         ("#,name\n1,a\n2,b\n", ["#", "name"], 2),
         ("v\n1,5\n2,5\n", ["v"], 2),
         ("town\nNew York\nParis\nRome\n", ["town"], 3),

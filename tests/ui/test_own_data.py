@@ -58,6 +58,12 @@ def test_whole_numbers_name_their_classes_despite_a_gap():
     assert own("x,label\n1.5,0\n2.5,1\n0.5,\n4.5,1\n").source.classes == ("0", "1")
 
 
+def test_a_word_among_the_targets_numbers_costs_only_its_row():
+    scene = own("hours,mark\n" + "".join(f"{row % 7},{40 + row}\n" for row in range(30)) + "3,ill\n", "data")
+    assert scene.source.target.tolist() == list(range(40, 70))
+    assert "“ill” in row 32" in str(PAGES["data"].views["remarks"](scene))
+
+
 def test_an_encoding_can_be_chosen():
     scene = own("x,label\n" + "1.5,да\n2.5,нет\n" * 20, codec="cp1251", encoding="cp1251")
     assert scene.source.classes == ("да", "нет")

@@ -48,9 +48,8 @@ def overview(scene: Scene) -> Picture:
         if data.classes
         else t("regresses", target=target)
     )
-    return scoreboard(
-        figures, [task, t("sides", train=len(split.train), test=len(split.test))], what_ifs.tags(scene)
-    )
+    sides = t("sampled_sides" if split.is_sample else "sides", train=len(split.train), test=len(split.test))
+    return scoreboard(figures, [task, sides], what_ifs.tags(scene))
 
 
 def remarks(scene: Scene) -> Picture:
@@ -60,7 +59,8 @@ def remarks(scene: Scene) -> Picture:
         why for name, why in prepared.advice.left_out.items() if name not in prepared.dataset.features
     ]
     advised = [remark for remark in prepared.advice.remarks if remark.code != "no_features"]
-    said = [worded(scene, remark) for remark in (*left_out, *advised, *own_table.reading(*own).remarks)]
+    # What changed the table's cells and rows comes first.
+    said = [worded(scene, remark) for remark in (*own_table.reading(*own).remarks, *left_out, *advised)]
     more = scene.t("more_remarks", count=len(said) - MOST_REMARKS) if len(said) > MOST_REMARKS else ""
     return card(scene.t("remarks" if said else "no_remarks", name=own[2].name), *said[:MOST_REMARKS], more)
 
