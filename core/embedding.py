@@ -20,13 +20,15 @@ class Embedding:
         self.standardize = standardize
         self.centre: Floats = np.zeros(rows.shape[1])  # the mean of a standardised column
         self.scale: Floats = np.ones(rows.shape[1])  # its standard deviation
+        self.is_scaled = np.zeros(rows.shape[1], bool)
         if standardize:
             filled = self.filled(rows)
             mean, deviation = filled.mean(axis=0), filled.std(axis=0)
             # As in StandardScaler, a column that varies by rounding alone is not stretched.
             varies = deviation > len(rows) * np.finfo(np.float64).eps * np.abs(mean)
             self.centre = np.where(self.is_numeric, mean, 0)
-            self.scale = np.where(self.is_numeric & varies, deviation, 1)
+            self.is_scaled = self.is_numeric & varies
+            self.scale = np.where(self.is_scaled, deviation, 1)
 
     @cached_property
     def fill(self) -> Floats:

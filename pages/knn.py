@@ -55,7 +55,7 @@ PAGE = algorithm(
         "predicted": Stage(
             [(3, ["predicted"]), (2, ["curve"])], CONTROLS, lambda scene: not scene.classifies
         ),
-        "neighbours": Stage([(2, ["neighbours"]), (1, ["curve"])], CONTROLS),
+        "neighbours": Stage([(2.4, ["neighbours"]), (1, ["curve"])], CONTROLS),
         "slice": Stage([(2, ["boundary"]), (1, ["votes"])], CONTROLS, lambda scene: not scene.flat),
     },
     more=["row"],

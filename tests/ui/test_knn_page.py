@@ -67,3 +67,26 @@ def test_a_tied_vote_is_called_one():
 )
 def test_the_notice_explains_the_training_score(settings, reason):
     assert reason in words_in(picture_of("knn", "scores", **settings))
+
+
+def test_the_vote_comes_before_the_features_and_hidden_features_are_owned_up_to():
+    card = picture_of("knn", "neighbours", data="wine", scale=True)
+    table = next(block for block in card["blocks"] if block["kind"] == "table")
+    assert table["head"][2:6] == ["Distance", "Weight", "Vote", "alcohol"]
+    assert {len(row) for row in table["rows"]} == {len(table["head"])}
+    assert "first 6 of 13 features" in words_in(card)
+    assert "after standardising" in words_in(card)
+    assert len(picture_of("knn", "neighbours", data="iris")["blocks"]) == 2
+
+
+@pytest.mark.parametrize("view", ["neighbours", "distance"])
+def test_gaps_and_categories_in_a_distance_are_explained(view):
+    assert "median" in words_in(picture_of("knn", view, data="penguins", row=4))
+    assert "one-hot" in words_in(picture_of("knn", view, data="play_tennis"))
+
+
+@pytest.mark.parametrize("data", ["penguins", "digits"])
+def test_a_category_or_a_constant_column_is_given_no_standard_deviation(data):
+    first, second, *_ = picture_of("knn", "distance", data=data, scale=True)["blocks"][1]["rows"]
+    assert first[3] == "—"
+    assert float(second[3]) > 0

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from core.arrays import Ints
 from core.columns import UNSEEN
 from core.knn.estimators import Neighbours
 from ui.figures import marks
@@ -11,7 +12,7 @@ from ui.figures.cards import Cell, card, cell, formula, table
 from ui.figures.palette import QUERY
 from ui.page import Picture
 from ui.scene import Scene
-from ui.text import exact, number, percent
+from ui.text import NO_VALUE, exact, number, percent
 from ui.views import boundary
 from ui.views.plane import PlaneView
 from ui.views.results import class_cell
@@ -42,34 +43,43 @@ def table_view(scene: Scene, *, features: bool = False) -> Picture:
     t, split = scene.t, scene.split
     near: Neighbours = scene.model.neighbours(scene.query_row)
     shown = range(min(scene.n_features, MOST_COLUMNS) if features else 0)
-    head = ["#", t("table.row"), *map(scene.feature_name, shown), t("table.distance"), t("table.weight")]
+    # The values come last, so that long names never push the vote out of sight.
+    head = ["#", t("table.row"), t("table.distance"), t("table.weight")]
     head.append(t("table.vote") if scene.classifies else scene.named(split.dataset.target_name))
+    head += map(scene.feature_name, shown)
     body: list[list[Cell]] = []
     if features:
         query = [cell(scene.value_name(feature, scene.query_row[feature]), strong=True) for feature in shown]
-        body.append(
-            [
-                cell("?", colour=QUERY, shape="circle"),
-                "" if scene["q"] else str(scene["row"]),
-                *query,
-                "",
-                "",
-                "",
-            ]
-        )
-    for rank, (row, distance, weight) in enumerate(
-        zip(split.train[near.rows], near.distances, near.weights, strict=True)
-    ):
+        own_row = "" if scene["q"] else str(scene["row"])
+        body.append([cell("?", colour=QUERY, shape="circle"), own_row, "", "", "", *query])
+    rows = split.train[near.rows]
+    for rank, (row, distance, weight) in enumerate(zip(rows, near.distances, near.weights, strict=True)):
         target = split.dataset.target[row]
         values = [scene.value_name(feature, split.rows[row, feature]) for feature in shown]
         vote = class_cell(scene, target) if scene.classifies else number(target, 6)
-        body.append([str(rank + 1), str(row + 1), *values, number(distance), number(weight, 3), vote])
+        body.append([str(rank + 1), str(row + 1), number(distance), number(weight, 3), vote, *values])
+    hidden = len(shown) < scene.n_features
+    notes = [
+        t("remark.more_features", shown=len(shown), count=scene.n_features) if hidden else "",
+        t("remark.standardised") if scene["scale"] else "",
+        *_stand_ins(scene, rows),
+    ]
     return card(
-        t("table.title", count=len(near.rows)),
+        t("table.title", count=len(rows)),
         _outcome(scene, near),
         *_remarks(scene, near),
         table(head, body),
+        " ".join(filter(None, notes)) if features else "",
     )
+
+
+def _stand_ins(scene: Scene, rows: Ints) -> list[str]:
+    """How gaps and categories, which are no numbers, enter the distances to these rows."""
+    gaps = np.isnan(scene.query_row).any() or np.isnan(scene.split.rows[rows]).any()
+    return [
+        scene.t("remark.filled") if gaps else "",
+        scene.t("remark.categories") if scene.split.columns.sizes.any() else "",
+    ]
 
 
 def _outcome(scene: Scene, near: Neighbours) -> str:
@@ -80,9 +90,10 @@ def _outcome(scene: Scene, near: Neighbours) -> str:
     labels = scene.model.classes_
     order = [index for index in np.argsort(-answer, kind="stable") if answer[index] > 0]
     shares = [round(answer[index] * len(near.rows)) if uniform else percent(answer[index]) for index in order]
+    wording = "outcome.count" if uniform else "outcome.share"
     votes = scene.t.listing(
         [
-            scene.t("outcome.share", share=share, name=scene.class_name(labels[index]))
+            scene.t(wording, share=share, name=scene.class_name(labels[index]))
             for share, index in zip(shares, order, strict=True)
         ]
     )
@@ -113,12 +124,17 @@ def distance_view(scene: Scene) -> Picture:
     ]
     terms = [gap for own in gaps for gap in own]
     widest = max(terms, default=0) or 1
+    # A category or a constant column is not divided by anything.
+    spreads = [
+        number(scale) if scaled else NO_VALUE
+        for scale, scaled in zip(embedding.scale, embedding.is_scaled, strict=True)
+    ]
     body = [
         [
             scene.feature_name(feature),
             scene.value_name(feature, query[feature]),
             scene.value_name(feature, nearest[feature]),
-            *([number(embedding.scale[feature])] if scene["scale"] else []),
+            *([spreads[feature]] if scene["scale"] else []),
             cell(t.listing(list(map(number, own))) or "0", bar=max(own, default=0) / widest),
         ]
         for feature, own in enumerate(gaps)
@@ -126,7 +142,9 @@ def distance_view(scene: Scene) -> Picture:
     head = [t("working.feature"), t("working.query"), t("working.row", row=row + 1)]
     head += [t("working.spread"), t("working.scaled_gap")] if scene["scale"] else [t("working.gap")]
     worked = formula(_minkowski(terms, scene["p"], near.distances[0]))
-    return card(t("working.title"), worked, table(head, body), cost(scene))
+    return card(
+        t("working.title"), worked, table(head, body), *_stand_ins(scene, np.array([row])), cost(scene)
+    )
 
 
 def _minkowski(gaps: list[float], p: float, distance: float) -> str:
