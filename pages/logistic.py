@@ -9,7 +9,7 @@ from core import LogisticRegression
 from core.problem import Problem
 from ui.live.elements import live
 from ui.page import Algorithm, Picture, Stage, Tab
-from ui.params import Param
+from ui.params import Choice, Param
 from ui.scene import Scene
 from ui.session import choose
 from ui.sidebar import data_sidebar
@@ -31,6 +31,11 @@ def several_classes(scene: Scene) -> bool:
     return len(scene.source.classes) > 2
 
 
+def many_classes(scene: Scene) -> bool:
+    """Too many for the confusion matrix to share its column."""
+    return len(scene.source.classes) > 5
+
+
 STAGES = {
     "why": Stage([(1, ["line"]), (1, ["curve_fit"])], ("outlier", "copies", "outlier_y")),
     "fit": Stage(
@@ -41,7 +46,12 @@ STAGES = {
                 [(1.5, ["boundary"]), (0.95, ["sigmoid", "likelihood"]), (0.85, ["equation"])],
                 ("step", "solver", "degree"),
                 two_features,
-            )
+            ),
+            Stage(  # the legend needs the width
+                [(1.5, ["sigmoid"]), (0.8, ["likelihood"]), (1, ["equation"])],
+                ("step", "solver", "form"),
+                several_classes,
+            ),
         ],
     ),
     "threshold": Stage(
@@ -54,7 +64,8 @@ STAGES = {
                 lambda scene: two_features(scene) and several_classes(scene),
             ),
             Stage([(1.2, ["boundary"]), (0.95, ["roc"]), (1, TALLIES)], CUTTING, two_features),
-            Stage([(1, ["roc", "rates"]), (2, ["confusion"])], CUTTING, several_classes),
+            Stage([(1, ["roc", "rates"]), (2, ["confusion"])], CUTTING, many_classes),
+            Stage([(1, ["roc"]), (1, TALLIES)], CUTTING, several_classes),
         ],
     ),
     "paint": Stage(
@@ -73,9 +84,15 @@ def estimator(scene: Scene) -> LogisticRegression:
 
 
 def notice(scene: Scene) -> list[str]:
+    left_out = scene.model.features_.left_out
+    said = [scene.t("status.left_out", count=left_out)] if left_out else []
     if scene["view"] != "threshold":
-        return [climb.status(scene)]
-    return [threshold.notice(scene), "" if fit.is_estimate(scene) else scene.t("threshold.no_estimate")]
+        return [*said, climb.status(scene)]
+    return [
+        *said,
+        threshold.notice(scene),
+        "" if fit.is_estimate(scene) else scene.t("threshold.no_estimate"),
+    ]
 
 
 def scores(scene: Scene) -> Picture:
@@ -107,6 +124,12 @@ def offer(scene: Scene, data: str) -> None:
     )
 
 
+def without_the_model(scene: Scene) -> Scene:
+    """The line and its rival are fits of their own, which the model's settings and tabs are not about."""
+    formulas_only = Choice(default="formulas", options=("formulas",))
+    return scene.but(replace(PAGE, more=["class"], params={**PAGE.params, "tab": formulas_only}), tab=None)
+
+
 def draw(scene: Scene) -> None:
     if predicts_numbers(scene):
         with st.sidebar:
@@ -117,9 +140,7 @@ def draw(scene: Scene) -> None:
             offer(scene, "hours_pass")
             offer(scene, "moons")
         return
-    if scene["view"] == "why":  # its two fits are plain ones, which the model's settings do not reach
-        scene = scene.but(replace(PAGE, more=["class"]))
-    WORKBENCH.draw(scene)
+    WORKBENCH.draw(without_the_model(scene) if scene["view"] == "why" else scene)
     if not fit.along_x(scene):
         with st.sidebar:
             st.caption(scene.t("offer.by_hand"))

@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 from sklearn import linear_model, metrics
 
+from core.logistic import features
 from core.problem import Problem
+from pages import logistic
 from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
+from ui.memory import Memo
 from ui.workbench import opening_views
 
 
@@ -190,3 +193,38 @@ def test_the_tabs_draw(settings):
 def test_regression_data_gets_a_plain_message():
     with pytest.raises(Problem, match="predicts classes"):
         picture_of("logistic", "sigmoid", data="boston")
+
+
+def test_among_several_classes_the_working_names_its_class_and_reaches_the_plotted_logit():
+    settings = {"data": "wine", "features": (0,), "form": "logit"}
+    text = words("equation", **settings)
+    assert "predicted “class_2”" in text
+    p, logit = numbers_after("P(class_0) =", text)[-1], numbers_after("logit =", text)[-1]
+    assert logit == pytest.approx(np.log(p / (1 - p)), abs=1e-3)
+    assert float(marks_of("label", "sigmoid", **settings)[0]["text"].replace("−", "-")) == logit
+    assert "“class_0” against the rest" in words("roc", **settings)
+
+
+def test_a_category_is_bracketed_in_the_equation():
+    assert "× [outlook=sunny] " in words("equation", data="play_tennis")
+
+
+def test_categories_without_a_coefficient_are_counted_beside_the_scores(monkeypatch):
+    assert "rarest" not in words("scores", data="play_tennis_id")
+    monkeypatch.setattr("ui.scene.results", Memo(10**8, 10**8))
+    monkeypatch.setattr(features, "MAX_FEATURES", 15)  # of the table's 24
+    assert "the 9 rarest categories" in words("scores", data="play_tennis_id")
+
+
+def test_the_tabs_under_the_line_and_its_rival_describe_no_other_model():
+    scene = logistic.without_the_model(scene_of("logistic", view="why", tab="working"))
+    assert scene.param("tab").options == (scene["tab"],) == ("formulas",)
+
+
+def test_a_crossing_that_does_not_move_is_said_to_stay():
+    assert "goes from 2.787 to 3.311, and the sigmoid's stays at 2.71." in words("scores", view="why")
+
+
+def test_the_threshold_says_which_rows_it_counts():
+    assert "8 of the 10 “pass” training rows" in words("scores", view="threshold")
+    assert "“class 1” test rows" in words("scores", view="threshold", data="moons")

@@ -61,14 +61,20 @@ def _at_query(scene: Scene, coefficients: Floats) -> list[str | Picture]:
     p, z = answer[fit.place(scene)], np.ravel(model.z(row[None]))
     with np.errstate(over="ignore"):
         odds = number(np.exp(logit))
-    lines = [f"z = {_sum(coefficients, values)} =\u00a0{fixed(z[_output(scene)])}"]
+    worked = f"{_sum(coefficients, values)} =\u00a0{fixed(z[_output(scene)])}"
     if fit.two_classes(scene):
-        lines += [f"P = 1 / (1 + e^−z) = {figure(p)}", f"{t('equation.odds')} = e^z = {odds}"]
+        lines = [f"z = {worked}", f"P = 1 / (1 + e^−z) = {figure(p)}", f"{t('equation.odds')} = e^z = {odds}"]
     else:
         powers = [f"e^{bracketed(fixed(value, 3))}" for value in z]
         total = " + ".join([*powers[:MOST_TERMS], *["…"] * (len(z) > MOST_TERMS)])
-        lines += [f"P = {powers[_output(scene)]} / ({total}) =\u00a0{figure(p)}"]
-        lines += [f"{t('equation.odds')} = P / (1 − P) = {odds}"]
+        # The class that is explained need not be the one that is predicted, so the lines name it.
+        name = scene.class_name(fit.positive(scene))
+        lines = [f"z({name}) = {worked}"]
+        lines += [f"P({name}) = {powers[_output(scene)]} / ({total}) =\u00a0{figure(p)}"]
+        lines += [
+            f"{t('equation.odds')} = P / (1 − P) = {odds}",
+            f"logit = ln({t('equation.odds')}) = {number(logit)}",
+        ]
     verdict = scene.class_name(model.classes_[model.decide(answer)])
     said = (
         t("equation.query", name=verdict) if scene["q"] else t("equation.row", row=scene["row"], name=verdict)
@@ -135,6 +141,5 @@ def terms_view(scene: Scene) -> Picture:
         t("equation.standardised") if scene["scale"] and model.degree > 1 else "",
         table(head, body),
         t("terms.cut", shown=MOST_IN_TABLE, count=len(names)) if len(names) > MOST_IN_TABLE else "",
-        t("terms.left_out", count=model.features_.left_out) if model.features_.left_out else "",
         *(_step(scene) if fit.two_classes(scene) and len(names) <= MOST_IN_STEP else []),
     )

@@ -74,8 +74,12 @@ def coefficient_box(scene: Scene) -> tuple[float, float, float, float]:
 
 
 def term_names(scene: Scene) -> list[str]:
-    """The features that a1, a2, … multiply."""
-    return list(scene.model.features_.names(scene.named))
+    """The features that a1, a2, … multiply. Brackets keep a category's "=" apart from the equation's."""
+    features = scene.model.features_
+    one_hot = {index for index, (_, code) in enumerate(features.plain) if code is not None}
+    return [
+        f"[{name}]" if index in one_hot else name for index, name in enumerate(features.names(scene.named))
+    ]
 
 
 def figure(value: float) -> str:

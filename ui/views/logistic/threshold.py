@@ -46,6 +46,7 @@ def notice(scene: Scene) -> str:
     facts = {
         "threshold": exact(model.threshold),
         "name": scene.class_name(fit.positive(scene)),
+        "rows": t("threshold.test" if len(scene.split.test) else "threshold.train"),
         "caught": tally.true_positives,
         "ones": tally.true_positives + tally.false_negatives,
         "alarms": tally.false_positives,
@@ -72,11 +73,13 @@ def roc(scene: Scene) -> Picture:
         marks.line([0, 1], [0, 1], MUTED, width=1, dashed=True),
         marks.line(xs, ys, TEST, width=2.5),
         marks.points([x], [y], INK, size=12),
-        marks.label(x, y - 0.09 * (y > 0.1), here),
+        marks.label(x, y - 0.11 * (y > 0.12), here),
     ]
     across = axis(t("roc.false_rate"), ROC_SPAN, constrain="domain")
     upright = axis(t("roc.true_rate"), ROC_SPAN, constrain="domain", constraintoward="top", scaleanchor="x")
     title = t("roc.test" if len(scene.split.test) else "roc.train", auc=fixed(auc(xs, ys), 3))
+    if not fit.two_classes(scene):
+        title = t("sigmoid.against_rest", name=scene.class_name(fit.positive(scene))) + " " + title
     return plot(title, across, upright, marks=layers)
 
 

@@ -117,6 +117,11 @@ def _sum(rival: Rival) -> str:
     return f"{fit.figure(rival.a0)} {'−' if rival.a1 < 0 else '+'} {fit.figure(abs(rival.a1))}·x"
 
 
+def _move(scene: Scene, alone: Rival, pulled: Rival) -> str:
+    before, after = number(alone.crossing), number(pulled.crossing)
+    return scene.t("why.stays" if before == after else "why.goes", before=before, after=after)
+
+
 def scores(scene: Scene) -> Picture:
     """Of the two fits in the picture, which are not the model of the other stages."""
     t, plain = scene.t, sample(scene)
@@ -127,15 +132,8 @@ def scores(scene: Scene) -> Picture:
         figures.append((t(name), percent(right / len(x)), f"{right}/{len(x)}"))
     said = []
     if scene["copies"]:
-        said.append(
-            t(
-                "why.moved",
-                line_before=number(plain.alone[0].crossing),
-                line=number(line.crossing),
-                sigmoid_before=number(plain.alone[1].crossing),
-                sigmoid=number(curve.crossing),
-            )
-        )
+        line_move, curve_move = _move(scene, plain.alone[0], line), _move(scene, plain.alone[1], curve)
+        said.append(t("why.moved", line=line_move, sigmoid=curve_move))
     heights = line.y(x)
     wildest = heights[np.abs(heights - 0.5).argmax()]
     if not overlap(x, labels):
