@@ -229,3 +229,24 @@ def test_the_rules_give_the_models_answer_for_every_row_gaps_included(table):
         values = {"a": a[row], "b": b[row], "c": c[row]}
         assert [answer for test, answer in parsed if eval(test, values)] == [scene.class_name(label)]
     assert whole_dot(scene, tree, looks).count("->") == tree.n_nodes - 1
+
+
+def test_a_diagram_on_its_own_says_what_its_counts_are():
+    assert "Counts are setosa : versicolor : virginica." in said("tree", data="iris")
+    assert "commonest class / all rows" in said("tree", data="digits")
+    assert "Counts" not in said("tree", data="boston")
+
+
+def test_side_by_side_a_textbooks_trees_have_no_fold():
+    assert "+ more" not in said("cart", data="play_tennis", view="compare")
+
+
+def test_c45_says_at_once_why_its_threshold_is_not_the_midpoint():
+    opening = picture_of("tree", "node", data="penguins", algorithm="c45", view="node")["blocks"][0]["text"]
+    assert "the midpoint, 206.5, down to a training value, 206." in opening
+
+
+def test_a_narrow_tile_has_a_short_caption():
+    settings = {"data": "play_tennis", "algorithm": "id3"}
+    assert '"outlook = overcast"' in said("mosaic", **settings)
+    assert '"= overcast"' in said("mosaic", view="node", **settings)

@@ -24,6 +24,7 @@ MOST_NODES = 400
 MOST_OPENED = 60  # earlier folds shut again
 LONGEST_RUN = 10  # more tests than this, passed on the way to a deep node, are drawn as one
 MOST_BRANCHES = 30
+MOST_COUNTS = 3  # classes that a node counts one by one
 MOST_IN_SENTENCE = 8
 LONGEST_NAME = 24
 
@@ -51,7 +52,11 @@ def class_looks(scene: Scene, tree: Tree, classes: Sequence[int]) -> Looks:
         shares = tree.value[node]
         best = int(shares.argmax())
         counts = [number(round(count, 2)) for count in shares * tree.weight[node]]
-        detail = " : ".join(counts) if len(counts) <= 3 else f"{counts[best]} / {number(tree.weight[node])}"
+        detail = (
+            " : ".join(counts)
+            if len(counts) <= MOST_COUNTS
+            else f"{counts[best]} / {number(tree.weight[node])}"
+        )
         tied = np.count_nonzero(np.isclose(shares, shares[best], rtol=1e-12)) > 1
         purity = (shares[best] - 1 / len(shares)) / (1 - 1 / len(shares)) if len(shares) > 1 else 1.0
         name = scene.class_name(classes[best])
@@ -125,15 +130,15 @@ class Wording:
             answer = self.scene.t("diagram.no" if branch else "diagram.yes")
             takes_gaps = self.tree.fallback[node] == branch and self.has_gaps(int(self.tree.feature[node]))
             return self.scene.t("diagram.or_missing", answer=answer) if takes_gaps else answer
-        return self._outcome(node, branch).removeprefix("= ").removeprefix("∈ ")
+        return self.outcome(node, branch).removeprefix("= ").removeprefix("∈ ")
 
     def condition(self, node: int, branch: int) -> str:
         """What holds for the rows that take this branch."""
         return (
-            f"{self.clipped(self.scene.feature_name(self.tree.feature[node]))} {self._outcome(node, branch)}"
+            f"{self.clipped(self.scene.feature_name(self.tree.feature[node]))} {self.outcome(node, branch)}"
         )
 
-    def _outcome(self, node: int, branch: int) -> str:
+    def outcome(self, node: int, branch: int) -> str:
         kind, feature, threshold = (
             self.tree.kind[node],
             int(self.tree.feature[node]),

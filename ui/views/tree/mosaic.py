@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -23,6 +24,7 @@ MOST_NODES = 400
 MOST_NUMBERED = 40  # rows
 GAP = 0.012  # between the root's branches; deeper ones lie closer
 LINE = 0.042  # about the height of a line of text, in a full pane
+LETTER = 0.013  # and the width of a Latin letter
 
 
 def view(scene: Scene) -> Picture:
@@ -43,7 +45,7 @@ def view(scene: Scene) -> Picture:
         left, right, bottom, top = boxes[leaf]
         by_colour[looks(leaf).colour].append(boxes[leaf])
         room = 0 if right - left < 0.14 else int((top - bottom) / LINE / (4 if small else 2))
-        lines = _captions(wording, leaf, min(room, 4))
+        lines = _captions(wording, leaf, min(room, 4), (right - left) / LETTER / (1.7 if small else 1))
         labels += [marks.label((left + right) / 2, top, text, line=at) for at, text in enumerate(lines)]
         inside = (left, right, bottom, top - len(lines) * LINE * (1.7 if small else 1))
         plane.spots[rows[homes == leaf]] = _grid(inside, int((homes == leaf).sum()))
@@ -107,12 +109,21 @@ def _homes(tree: Tree, leaves: Sequence[int], rows: Floats) -> Ints:
     return homes
 
 
-def _captions(wording: Wording, leaf: int, room: int) -> list[str]:
-    """The last tests on the way to a leaf, as many as there is room for."""
+def _captions(wording: Wording, leaf: int, room: int, letters: float) -> list[str]:
+    """The last tests on the way to a leaf, as many as fit. In a narrow tile, just the values."""
     tree, way = wording.tree, wording.tree.lineage(leaf)[1:]
     shown = way[-room:] if room else []
-    lines = [wording.condition(tree.parents[at], at - tree.first_child[tree.parents[at]]) for at in shown]
-    return [f"… {lines[0]}", *lines[1:]] if 0 < len(shown) < len(way) else lines
+    for word in (wording.condition, wording.outcome):
+        lines = [word(tree.parents[at], at - tree.first_child[tree.parents[at]]) for at in shown]
+        if 0 < len(shown) < len(way):
+            lines[0] = f"… {lines[0]}"
+        if all(_width(line) <= letters for line in lines):
+            return lines
+    return []
+
+
+def _width(text: str) -> int:
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in text)
 
 
 def _grid(box: Box, count: int) -> Floats:

@@ -109,15 +109,28 @@ def arithmetic(focus: Focus) -> Picture:
     return formula("\n".join(lines))
 
 
+def moved(focus: Focus) -> list[str]:
+    """Why the table's threshold is not the diagram's."""
+    own: Candidate = focus.working.candidates[focus.feature]
+    if (
+        own.threshold is None
+        or own.midpoint is None
+        or focus.trial is not None
+        or focus.working.outcome == "pure"
+    ):
+        return []
+    midpoint, threshold = (focus.wording.threshold(own.feature, at) for at in (own.midpoint, own.threshold))
+    return (
+        [] if midpoint == threshold else [focus.scene.t("node.moved", midpoint=midpoint, threshold=threshold)]
+    )
+
+
 def remarks(focus: Focus) -> list[str]:
     """What C4.5 does besides taking the highest score."""
     t, said = focus.scene.t, []
     working: Working = focus.working
-    own = working.candidates[focus.feature]
     if working.average_gain is not None:
         said.append(t("node.average", gain=amount(working.average_gain)))
-    if own.threshold is not None and focus.trial is None and working.outcome != "pure":
-        said.append(t("node.moved", threshold=focus.wording.threshold(own.feature, own.threshold)))
     if working.grown_on_other_rows:
         said.append(t("node.raised"))
     return said

@@ -38,7 +38,7 @@ def panel(scene: Scene) -> Picture:
     if focus.is_cart:
         return card(title, said, cart_node.candidates(focus), cart_node.arithmetic(focus))
     candidates, arithmetic = multiway_node.candidates(focus), multiway_node.arithmetic(focus)
-    remarks = " ".join(multiway_node.remarks(focus))
+    said, remarks = " ".join([said, *multiway_node.moved(focus)]), " ".join(multiway_node.remarks(focus))
     return card(title, said, candidates, arithmetic, *multiway_node.pruning(focus), remarks)
 
 

@@ -5,11 +5,12 @@ from core.trees.structure import BINNED
 from ui.figures.cards import card, table
 from ui.page import Picture
 from ui.scene import Scene
+from ui.shared_params import TINY_TABLE
 from ui.text import NO_VALUE, number, percent
 from ui.views import results
 from ui.views.tree import node, pruning
 from ui.views.tree.focus import ALGORITHMS, Focus, algorithm_name, algorithm_of, count_splits, whole_model
-from ui.views.tree_diagram import Wording, diagram, path_sentence
+from ui.views.tree_diagram import MOST_COUNTS, Wording, diagram, path_sentence
 
 # How many branches a diagram opens with: what fits the width that each stage gives it.
 TIPS = {"tree": 16, "node": 4, "grow": 6, "compare": 4}
@@ -55,10 +56,11 @@ def _figure(scene: Scene) -> tuple[str, str, str]:
     side = int(len(scene.split.test) > 0)
     measure = scene.t("score.of_accuracy", side=scene.t("score.test" if side else "score.train"))
     try:
-        score = percent(scene.scores[side].score[scene.position])
+        shares = [percent(scored.score[scene.position]) for scored in scene.scores]
     except Problem:  # its diagram says why
-        score = NO_VALUE
-    return f"{algorithm_name(scene)} · {measure}", score, ""
+        shares = [NO_VALUE, NO_VALUE]
+    detail = scene.t("compare.train", score=shares[0]) if side else ""
+    return f"{algorithm_name(scene)} · {measure}", shares[side], detail
 
 
 def _size(scene: Scene) -> str:
@@ -68,9 +70,18 @@ def _size(scene: Scene) -> str:
     )
 
 
+def _counts_key(scene: Scene) -> str:
+    labels, wording = scene.model.classes_, Wording(scene, scene.model.tree_)
+    if len(labels) > MOST_COUNTS:
+        return scene.t("counts_of_many")
+    return scene.t("counts", classes=" : ".join(wording.clipped(scene.class_name(label)) for label in labels))
+
+
 def tree_view(scene: Scene) -> Picture:
     stage, title = scene["view"], _size(scene)
     shown = scene.but(node=Focus(scene).node) if stage in ("node", "grow") else scene
+    if stage == "tree" and scene.classifies:  # no plot beside it has a legend
+        title += f" {_counts_key(scene)}"
     if stage not in STAYING:
         title += f" {scene.t('click')}"
     picture = diagram(shown, scene.model.tree_, title, tips=TIPS.get(stage, 8))
@@ -87,9 +98,8 @@ def _lead_to_working(picture: Picture) -> None:
 
 def compared(algorithm: str, scene: Scene) -> Picture:
     own = _with(scene, algorithm)
-    score = percent(own.scores[0].score[own.position])
-    title = f"{_size(own)} {scene.t('compare.train', score=score)}"
-    picture = diagram(own, own.model.tree_, title, tips=TIPS["compare"])
+    tips = TIPS["compare"] + 2 * (len(scene.split.train) <= TINY_TABLE)  # a textbook's trees show whole
+    picture = diagram(own, own.model.tree_, _size(own), tips=tips)
     _lead_to_working(picture)
     if own is not scene:
         for pick in picture["picks"].values():
