@@ -100,6 +100,11 @@ class Model(BaseEstimator, ABC):  # type: ignore[misc]
 class Classifier(ClassifierMixin, Model):  # type: ignore[misc]
     classes_: NDArray[Any]
 
+    @property
+    def surest_(self) -> float:
+        """The highest probability that this kind of model can give."""
+        return 1.0
+
     def decide(self, answers: Floats) -> Ints:
         """The index of the predicted class. A tie goes to the first class, as in scikit-learn."""
         return np.asarray(answers.argmax(axis=-1))
