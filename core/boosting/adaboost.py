@@ -110,6 +110,11 @@ class AdaBoostClassifier(Classifier, AdaBoost):
         rows, labels = self._training_set(X, y)
         return self._grow(rows, labels.astype(np.float64), GINI, len(self.classes_), seed=0)
 
+    @property
+    def surest_(self) -> float:
+        """That of a unanimous vote."""
+        return float(self._link(np.eye(len(self.classes_)), np.ones(1))[0, 0])
+
     def staged_scores(self, rows: Floats, values: Sequence[int]) -> Floats:
         """(classes, values, rows): the sum of α over the learners that vote for each class."""
         return self.grove_.sums(rows, np.zeros(len(self.classes_)), values)

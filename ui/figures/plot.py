@@ -37,6 +37,13 @@ def axis(title: str, span: Sequence[float] | None = None, ticks: Sequence[str] =
     return result
 
 
+def log_axis(title: str, most: int) -> Axis:
+    """For counts from 1 to `most`, which are plotted at their log10."""
+    counts = [count for count in (1, 3, 10, 30, 100, 300) if count <= most]
+    ticks: Axis = {"tickvals": np.log10(counts).tolist(), "ticktext": list(map(str, counts))}
+    return axis(title, (-0.05, math.log10(most) + 0.05), **ticks)
+
+
 def span_of(values: ArrayLike, margin: float = 0.05) -> tuple[float, float]:
     """A range around the finite values, rounded outwards so that a small change seldom moves it."""
     finite = np.asarray(values, np.float64)

@@ -84,15 +84,21 @@ class PlaneView:
         xs, ys = self.centres(0, cells), self.centres(1, cells)
         return surface(model, xs, ys, axes=(self.x, self.y), through=self.scene.query_row)
 
-    def shading(self, model: Model, cells: int = CELLS) -> Mark:
-        """A classifier's regions, deeper where it is surer; or a regressor's surface or curve."""
+    def shading(self, model: Model, cells: int = CELLS, *, voter: bool = False) -> Mark:
+        """A classifier's regions, deeper where it is surer; or a regressor's surface or curve.
+
+        A `voter` in an ensemble casts its whole vote however mixed its leaf is, so it has one shade a class.
+        """
         answers = self.answers(model, cells)
         if not isinstance(model, Classifier):
             return self.heights(answers)
-        levels = min(SHADES, 255 // len(model.classes_))
+        levels = 1 if voter else min(SHADES, 255 // len(model.classes_))
         flat = np.ascontiguousarray(answers).reshape(-1, answers.shape[-1])
-        shades = shade(flat, model.decide(flat), levels).reshape(answers.shape[:2])
-        opacities = np.linspace(0.09, 0.4, levels).round(3).tolist()
+        winners, chance = model.decide(flat), 1 / len(model.classes_)
+        if model.surest_ < 1:  # or all its regions would be pale
+            flat = chance + (flat - chance) * ((1 - chance) / (model.surest_ - chance))
+        shades = shade(flat, winners, levels).reshape(answers.shape[:2])
+        opacities = [0.3] if voter else np.linspace(0.09, 0.4, levels).round(3).tolist()
         palette = [
             (TIE, 0.3),
             *((class_colour(label), value) for label in model.classes_ for value in opacities),
@@ -106,6 +112,10 @@ class PlaneView:
             return marks.line(xs, answers, INK, width=2.5)
         cells = _binned(answers, span or self.target_span, len(RAMP)).astype(np.uint8)
         return marks.image(cells, self.box, [(colour, 0.6) for colour in RAMP])
+
+    def layered(self, shading: Mark, points: Sequence[Mark]) -> list[Mark]:
+        """Regions lie under the points, but a fitted curve lies over them, or they would hide it."""
+        return [*points, shading] if shading["kind"] == "line" else [shading, *points]
 
     # Points
 
