@@ -6,10 +6,11 @@ from functools import partial
 from core import ForestClassifier, ForestRegressor
 from core.resampling import SAMPLES
 from ui.live.elements import live, side_by_side
-from ui.page import Stage, Tab
+from ui.page import Picture, Stage, Tab
 from ui.params import Choice, Number
 from ui.scene import Scene
 from ui.shared_params import LARGEST_SEED
+from ui.views import results
 from ui.views.forest import members, order, resampling, votes
 from ui.views.tree_diagram import DIAGRAM
 from ui.views.tree_downloads import downloads
@@ -44,6 +45,12 @@ def notice(scene: Scene) -> list[str]:
     return [votes.outcome(scene), votes.out_of_bag(scene)]
 
 
+def scores(scene: Scene) -> Picture:
+    """Of the forest that is drawn, which in the Resample view was fitted to another sample."""
+    drawn = resampling.resampled(scene, scene["resample"]) if scene["view"] == "resample" else scene
+    return results.scores(drawn, notice(scene))
+
+
 def working_tab(scene: Scene) -> None:
     side_by_side(scene, "votes", "bootstrap", "importance", place="-tab")
     live(scene, "path")
@@ -67,6 +74,7 @@ PAGE = algorithm(
     estimator=lambda scene: ForestClassifier() if scene.classifies else ForestRegressor(),
     notice=notice,
     views={
+        "scores": scores,
         "members": members.thumbnails,
         "tree": members.diagram,
         "path": members.path,

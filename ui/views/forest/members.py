@@ -32,7 +32,7 @@ def thumbnails(scene: Scene) -> Picture:
 
     def draw() -> list[Mark]:
         indices = range(first, min(first + THUMBNAILS, scene.longest.n_estimators))
-        return [plane.shading(scene.longest.member(index), THUMBNAIL_CELLS) for index in indices]
+        return [plane.shading(scene.longest.member(index), THUMBNAIL_CELLS, voter=True) for index in indices]
 
     regions = scene.remember((scene.fit_key, "thumbnails", first, plane.box, plane.x), draw)
     votes = scene.model.votes(scene.query_row[None])[:, 0]
@@ -99,12 +99,11 @@ def sample(scene: Scene) -> Picture:
     rows, counts = scene.split.train[shown], _counts(scene)[shown]
     size, drawn = plane.point_size() * 0.85, counts > 0
     x, y = plane.spots[rows[~drawn]].T
-    layers = [
-        plane.shading(scene.model.member(index)),
+    points = [
         marks.points(x, y, MUTED, shape="x", size=size * 0.8),
         *plane.points(rows[drawn], size=size * np.sqrt(counts[drawn])),
-        plane.query(),
     ]
+    layers = [*plane.layered(plane.shading(scene.model.member(index), voter=True), points), plane.query()]
     legend = [key(t("sample.never"), MUTED, "x", size=6)]
     legend += [key(f"{times}×", INK, size=round(size * times**0.5)) for times in (1, 2, 3)]
     return plane.picture(t("sample.plane", number=index + 1), layers, legend=legend)

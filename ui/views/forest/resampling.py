@@ -13,7 +13,7 @@ from ui import sources
 from ui.figures import marks
 from ui.figures.cards import card, formula
 from ui.figures.palette import INK, QUERY, TEST
-from ui.figures.plot import Axis, axis, curve, key, plot, span_of
+from ui.figures.plot import Axis, axis, curve, log_axis, plot, span_of
 from ui.memory import reserve
 from ui.page import Picture
 from ui.params import Number
@@ -44,7 +44,8 @@ def plane_view(scene: Scene, *, whole: bool) -> Picture:
     plane = PlaneView(other)
     plane.box, plane.target_span = home.box, home.target_span
     model = other.model if whole else other.model.member(chosen(scene))
-    layers = [plane.shading(model), *plane.points(other.scores[0].kept, size=plane.point_size() * 0.8)]
+    points = plane.points(other.scores[0].kept, size=plane.point_size() * 0.8)
+    layers = plane.layered(plane.shading(model, voter=not whole), points)
     title = scene.t(
         "resample.forest" if whole else "resample.tree",
         count=scene["trees"],
@@ -129,9 +130,7 @@ def by_depth(scene: Scene) -> Picture:
 
 def by_size(scene: Scene) -> Picture:
     measured, xs, here = spread(scene), np.array(scene.positions, np.float64), _notch(scene)
-    across = axis(scene.t("param.trees.label"), (-0.05, math.log10(xs[-1]) + 0.05))
-    sizes = [size for size in (1, 3, 10, 30, 100, 300) if size <= xs[-1]]
-    across |= {"tickvals": np.log10(sizes).tolist(), "ticktext": list(map(str, sizes))}
+    across = log_axis(scene.t("param.trees.label"), int(xs[-1]))
     variance = measured.variance(xs[:, None])[:, here]
     bias, one = np.full(len(xs), measured.squared_bias[here]), np.full(len(xs), variance[0])
     title = scene.t("spread.by_size", depth=number(scene["depth"]))
@@ -142,13 +141,16 @@ def _error_plot(
     scene: Scene, title: str, across: Axis, xs: Floats, here: int, bias: Floats, one: Floats, many: Floats
 ) -> Picture:
     t, measured = scene.t, spread(scene)
-    traces = [curve(xs, one, t("spread.tree_line"), TEST, dashed=True), key(t("spread.forest_line"), TEST)]
+    traces = [
+        curve(xs, one, t("spread.tree_line"), TEST, dashed=True),
+        curve([np.nan], [np.nan], t("spread.forest_line"), TEST),
+    ]
     layers = [marks.rule(x=xs[here]), marks.line(xs, many, TEST, width=2.5)]
     layers.append(marks.points([xs[here]], [many[here]], TEST, size=10))
     highest = measured.variance(1).max()
     if sources.is_generated(scene):
         name = t("spread.bias_and_noise" if scene.classifies else "spread.bias_line")
-        traces += [curve(xs, bias, name, QUERY), key(t("spread.sum_line"), INK)]
+        traces += [curve(xs, bias, name, QUERY), curve([np.nan], [np.nan], t("spread.sum_line"), INK)]
         layers.append(marks.line(xs, bias + many, INK, width=1.5))
         layers.append(marks.points([xs[here]], [bias[here] + many[here]], INK, size=8))
         highest = (measured.squared_bias + measured.variance(1)).max()
