@@ -24,5 +24,5 @@ PAGE = booster(
         "candidates": adaboost.candidates,
     },
     reasons="votes",
-    working=("history", "candidates"),
+    working=("candidates",),
 )

@@ -31,5 +31,5 @@ PAGE = booster(
         "history": gradient.history,
         "leaves": gbdt.leaves,
     },
-    working=("history", "leaves"),
+    working=("leaves",),
 )

@@ -47,6 +47,5 @@ PAGE = booster(
         "unpruned": xgboost.unpruned_diagram,
         "pruning": xgboost.pruning,
     },
-    working=("history",),
     stages={"pruning": Stage([(3, ["unpruned"]), (2, ["pruning"])], ("lambda", "gamma", "min_child"))},
 )

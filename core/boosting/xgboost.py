@@ -104,7 +104,7 @@ class XGBoost(GradientBooster):
         if self.base_score is None:
             return self._best_constant()
         if self.n_classes_ == 2:
-            p = settings.number("base_score", self.base_score, 1e-9, 1 - 1e-9)
+            p = settings.number("base_score", self.base_score, 1e-6, 1 - 1e-6)
             return np.array([np.log(p / (1 - p))])
         score = settings.number("base_score", self.base_score, -settings.LARGEST_TARGET)
         return np.full_like(self._best_constant(), score)

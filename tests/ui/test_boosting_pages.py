@@ -2,11 +2,13 @@ import re
 
 import numpy as np
 import pytest
+from scipy.special import expit
 from sklearn.metrics import log_loss
 
 from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
 from ui.page import PAGES
-from ui.views.boosting import rounds
+from ui.views.boosting import gradient, rounds
+from ui.workbench import opening_views
 
 BOOSTERS = ("adaboost", "gbdt", "xgboost")
 
@@ -53,7 +55,7 @@ def sums_in(picture):
     """Each (left side, right side) of the worked lines that are made of numbers alone."""
     for block in picture["blocks"]:
         if block["kind"] == "formula":
-            text = block["text"].translate({ord(a): b for a, b in zip("−×[]", "-*()", strict=True)})
+            text = block["text"].translate({ord(a): b for a, b in zip("−×[]\xa0", "-*() ", strict=True)})
             text = text.replace("²", "**2").replace("½ ", "0.5 * ").replace("e^", "exp")
             for line in text.split("\n"):
                 *_, left, right = ["", *re.split("[=:]", line)]
@@ -113,6 +115,7 @@ def test_gamma_prunes_the_splits_that_gain_less():
     assert re.search(r"= 17\.184\d+.*the split stays.*halves the gain, to 8\.592", kept)
     assert "the split is pruned" in pruned
     assert "pruned 1 of 1" in words_in(picture_of("xgboost", "scores", gamma=18, **settings))
+    assert "now a leaf: 0" in picture_of("xgboost", "unpruned", gamma=18, **settings)["dot"]
     assert "->" not in picture_of("xgboost", "tree", gamma=18, **settings)["dot"]
 
 
@@ -139,3 +142,64 @@ def test_the_loss_curve_is_scikit_learns_log_loss():
 def test_only_marks_change_from_round_to_round(page):
     for view in ("learner", "boundary", "loss"):
         assert len({words_in(picture_of(page, view, rounds=count)["figure"]) for count in (1, 2, 80)}) == 1
+
+
+@pytest.mark.parametrize("page", BOOSTERS)
+def test_a_page_opens_on_the_learner_and_the_sum_and_always_offers_the_loss(page):
+    assert opening_views(scene_of(page)) == ["scores", "learner", "boundary"]
+    for data in ("moons", "wine", "sine", "diabetes"):
+        views = scene_of(page, data=data).param("view").options
+        assert sum("loss" in opening_views(scene_of(page, data=data, view=view)) for view in views) == 1
+
+
+def opacities(picture):
+    """Of the cells that are not tied."""
+    (image,) = (mark for mark in picture["marks"] if mark["kind"] == "image")
+    return {image["palette"][cell][1] for cell in np.unique(image["cells"]) if cell}
+
+
+def test_a_learner_is_shaded_as_a_whole_vote_and_a_unanimous_sum_as_sure():
+    assert len(opacities(picture_of("adaboost", "learner"))) == 1
+    assert opacities(picture_of("adaboost", "boundary", data="blobs", rounds=1)) == {0.4}
+
+
+def test_a_run_that_stopped_draws_no_further_rounds():
+    settings = {"data": "sine", "rounds": 300}
+    last = scene_of("adaboost", **settings).model.n_rounds_run_
+    lines = [mark for mark in picture_of("adaboost", "loss", **settings)["marks"] if mark["kind"] == "line"]
+    assert last < 300
+    assert [len(line["x"]) for line in lines] == [last, last]
+    assert "thrown away" in picture_of("adaboost", "learner", **settings)["title"]
+    assert "ε reached ½" in words_in(picture_of("adaboost", "scores", **settings))
+
+
+@pytest.mark.parametrize("view", ["learner", "boundary"])
+def test_a_fitted_curve_lies_over_the_points(view):
+    kinds = [mark["kind"] for mark in picture_of("adaboost", view, data="sine")["marks"]]
+    assert "points" not in kinds[kinds.index("line") :]
+
+
+def test_rounding_noise_is_not_shown_as_a_leaf():
+    for view in ("tree", "arithmetic", "rows"):
+        assert not re.search(
+            r"e-1\d|−0 ", words_in(picture_of("xgboost", view, data="play_tennis", rounds=300))
+        )
+
+
+def test_a_large_step_from_tiny_residuals_is_not_taken_for_noise():
+    scene = scene_of("gbdt", data="play_tennis", features=(0,), rate=1, rounds=28)
+    leaves = scene.model.working(27)[0].learner.answer(scene.split.rows)
+    assert np.abs(leaves).max() == pytest.approx(1, abs=1e-3)  # every overcast day is a yes
+    assert gradient.step(scene).learner.answer(scene.split.rows) == pytest.approx(leaves, abs=1e-9)
+    overcast = picture_of("gbdt", "arithmetic", data="play_tennis", features=(0,), rate=1, rounds=28, row=3)
+    worked, shown = next(sums_in(overcast))
+    assert (worked, shown) == pytest.approx((1, 1), abs=1e-3)
+
+
+def test_the_rows_show_the_probability_that_gives_the_residual():
+    picture = picture_of("gbdt", "rows", data="hours_pass", rounds=3)
+    assert numbers(picture, "p") == pytest.approx(expit(numbers(picture, "F before")), abs=2e-6)
+
+
+def test_a_tree_of_many_classes_says_what_its_numbers_are():
+    assert "heaviest class" in picture_of("adaboost", "tree", data="digits", rounds=1)["title"]

@@ -22,10 +22,11 @@ from ui.views.boosting import rounds
 from ui.views.boosting.rounds import precise
 from ui.views.plane import PlaneView
 
-SIZES = (2.0, 34.0)  # the least and most pixels across a point
+SIZES = (3.0, 34.0)  # the least and most pixels across a point
 RINGS = (7, 12, 18, 26, 36, 48)  # a missed point gets the smallest that goes round it
 MOST_CANDIDATES = 10
 MOST_TIES = 4
+MOST_LISTED = 3  # with more classes, a node gives only its heaviest
 
 
 def _round(scene: Scene) -> AdaBoostRound:
@@ -44,7 +45,7 @@ def learner(scene: Scene) -> Picture:
     t, plane, this, places = scene.t, PlaneView(scene), _round(scene), rounds.plotted(scene)
     rows, size = scene.split.train[places], plane.point_size()
     sizes = np.clip(size * np.sqrt(this.weights_before[places] * len(this.weights_before)), *SIZES).round()
-    layers = [plane.shading(this.learner), *plane.points(rows, size=sizes)]
+    layers = plane.layered(plane.shading(this.learner, voter=True), plane.points(rows, size=sizes))
     legend = [key(t("learner.weight"), MUTED, size=12)]
     if scene.classifies:
         rings = np.where(this.missed[places], np.searchsorted(RINGS, sizes * 1.3 + 2), -1)
@@ -52,7 +53,9 @@ def learner(scene: Scene) -> Picture:
             xs, ys = plane.spots[rows[rings == index]].T
             layers.append(marks.rings(xs, ys, size=across, width=0.8))
         legend.append(key(t("learner.missed"), INK, hollow=True, size=14))
-    return rounds.level(plane.picture(t("learner.title", round=rounds.shown(scene)), layers, legend=legend))
+    kept = scene.model.n_rounds_ == rounds.shown(scene)
+    title = t("learner.title" if kept else "learner.dropped", round=rounds.shown(scene))
+    return rounds.level(scene, plane.picture(title, layers, legend=legend))
 
 
 def drawn(scene: Scene) -> tuple[Tree, tree_diagram.Looks]:
@@ -61,8 +64,8 @@ def drawn(scene: Scene) -> tuple[Tree, tree_diagram.Looks]:
 
     def weighted(node: int) -> tree_diagram.Look:
         weights = tree.value[node] * tree.weight[node]
-        parts = weights if len(weights) <= 3 else (weights.max(), weights.sum())
-        detail = (" : " if len(weights) <= 3 else " / ").join(number(part, 3) for part in parts)
+        parts = weights if len(weights) <= MOST_LISTED else (weights.max(), weights.sum())
+        detail = (" : " if len(weights) <= MOST_LISTED else " / ").join(number(part, 3) for part in parts)
         return replace(usual(node), details=[detail])
 
     return tree, weighted if scene.classifies else usual
@@ -70,7 +73,8 @@ def drawn(scene: Scene) -> tuple[Tree, tree_diagram.Looks]:
 
 def diagram(scene: Scene) -> Picture:
     tree, looks = drawn(scene)
-    title = scene.t("tree.classes" if scene.classifies else "tree.values", round=rounds.shown(scene))
+    kind = "values" if not scene.classifies else "classes" if tree.value.shape[1] <= MOST_LISTED else "many"
+    title = scene.t(f"tree.{kind}", round=rounds.shown(scene))
     return tree_diagram.diagram(scene, tree, title, looks)
 
 
@@ -148,7 +152,8 @@ def history(scene: Scene) -> Picture:
     columns = {"ε": rounds.values(errors), "α": rounds.values(alphas)}
     if not scene.classifies:
         return rounds.history(scene, columns)
-    return rounds.history(scene, {**columns, "2α": rounds.values(2 * alphas)}, scene.t("doubled"))
+    notes = scene.t("doubled"), scene.t("low_loss") if len(scene.model.classes_) > 2 else ""
+    return rounds.history(scene, {**columns, "2α": rounds.values(2 * alphas)}, *notes)
 
 
 def candidates(scene: Scene) -> Picture:

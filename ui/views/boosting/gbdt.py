@@ -53,10 +53,8 @@ def arithmetic(scene: Scene) -> Picture:
     node = rounds.chosen_node(scene, tree)
     if tree.kind[node] != LEAF and not scene["node"]:
         node = walk.path(tree, scene.query_row)[-1]
-    zero = gradient.cancelled(this.numerators, this)[node]
-    total, value = (0, 0) if zero else (this.numerators[node], tree.value[node, 0])
-    sums = f"{precise(total)} / {precise(this.denominators[node])}"
-    worked = f"{factor}Σ r / {below} = {factor}{sums} = {precise(value)}"
+    sums = f"{precise(this.numerators[node])} / {precise(this.denominators[node])}"
+    worked = f"{factor}Σ r / {below} = {factor}{sums} = {precise(tree.value[node, 0])}"
     which = "node.query" if not scene["node"] else "node.leaf" if tree.kind[node] == LEAF else "node.inner"
     return card(
         t("node.title", tree=gradient.name(scene)),

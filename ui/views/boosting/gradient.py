@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from core.arrays import Bools, Floats
+from core.arrays import Floats
 from core.boosting.gbdt import GBDTTree
 from core.boosting.xgboost import XGBoostTree
 from core.trees.structure import LEAF, Tree
@@ -22,6 +22,8 @@ from ui.views.plane import PlaneView
 from ui.views.tree_diagram import Look, Looks
 
 SHADES = 6
+ROUNDING = 1e-11
+MOST_POWERS = 10  # the softmax is written out for up to this many classes
 LARGEST_STEP = 2.5  # the end of a residual axis for classes, whose leaves are Newton steps
 
 
@@ -32,17 +34,22 @@ def output(scene: Scene) -> int:
 
 
 def step(scene: Scene) -> GBDTTree | XGBoostTree:
-    tree: GBDTTree | XGBoostTree = rounds.working(scene)[output(scene)]
-    return tree
+    """The tree on show. A sum that is 0 but for rounding, as the root's is at the start, reads 0."""
+    this: GBDTTree | XGBoostTree = rounds.working(scene)[output(scene)]
+    sums = this.numerators if isinstance(this, GBDTTree) else this.G
+    noise = ROUNDING * np.abs(residuals_of(this)).sum()
+    grown = this.learner if isinstance(this, GBDTTree) else this.unpruned
+    # Rows that are fitted all but perfectly have a tiny sum too, yet their Newton step is large.
+    negligible = np.abs(grown.tree_.value[:, 0]) < (ROUNDING if scene.classifies else noise)
+    cancelled = negligible & (np.abs(sums) < noise)
+    sums[cancelled] = grown.tree_.value[cancelled] = 0
+    if isinstance(this, XGBoostTree):
+        this.learner.tree_.value[cancelled[this.kept]] = 0
+    return this
 
 
 def residuals_of(tree: GBDTTree | XGBoostTree) -> Floats:
     return tree.residuals if isinstance(tree, GBDTTree) else -tree.g
-
-
-def cancelled(sums: Floats, tree: GBDTTree | XGBoostTree) -> Bools:
-    """The sums of residuals that are 0 but for rounding, as the root's is after a start from the mean."""
-    return np.asarray(np.abs(sums) < 1e-11 * np.abs(residuals_of(tree)).sum())
 
 
 def _favoured(scene: Scene) -> int:
@@ -100,20 +107,22 @@ def learner(scene: Scene) -> Picture:
         end = LARGEST_STEP if scene.classifies else reach
         upright = axis(t("boosting.residual"), span_of([-end, end]), showgrid=False)
         legend.insert(0, key(t("boosting.residual"), MUTED if scene.classifies else class_colour(0)))
-        return rounds.level(
-            plot(t("boosting.fits", tree=name(scene)), across, upright, traces=legend, marks=layers)
-        )
+        title = t("boosting.steps" if scene.classifies else "boosting.fits", tree=name(scene))
+        return rounds.level(scene, plot(title, across, upright, traces=legend, marks=layers))
 
-    sizes = np.clip(2 * size * np.sqrt(np.abs(residuals[seen]) / reach), 2, 3 * size).round()
+    sizes = np.clip(2 * size * np.sqrt(np.abs(residuals[seen]) / reach), 3, 3 * size).round()
     if scene.classifies:
         points = plane.points(train[seen], size=sizes)
     else:
         points = plane.points(train[seen], size=sizes, values=np.sign(residuals[seen]), span=(-1, 1))
     below, above = _colours(scene)
-    legend += [key("−", below, "square"), key("+", above, "square"), key(t("boosting.sized"), MUTED, size=12)]
+    legend += [key(t("boosting.lowers"), below, "square"), key(t("boosting.raises"), above, "square")]
+    legend.append(key(t("boosting.sized"), MUTED, size=12))
     leaves = this.learner.tree_.value[this.learner.tree_.kind == LEAF]
     title = t("boosting.adds", tree=name(scene), low=number(leaves.min(), 2), high=number(leaves.max(), 2))
-    return rounds.level(plane.picture(title, [_signed(plane, answers), left_out, *points], legend=legend))
+    return rounds.level(
+        scene, plane.picture(title, [_signed(plane, answers), left_out, *points], legend=legend)
+    )
 
 
 def _signed(plane: PlaneView, answers: Floats) -> Mark:
@@ -143,15 +152,24 @@ def added(scene: Scene) -> list[str | Picture]:
     model, row, number_shown = scene.model, scene.query_row[None], rounds.shown(scene)
     if model.n_rounds_ < number_shown:
         return [rounds.why_stopped(scene)]
-    before, after = model.staged_scores(row, [number_shown - 1, number_shown])[output(scene), :, 0]
+    sums = model.staged_scores(row, [number_shown - 1, number_shown])[:, :, 0]
+    before, after = sums[output(scene)]
     leaf = float(step(scene).learner.answer(row)[0])
     worked = f"F = {precise(before)} + {exact(scene['rate'])} × {term(leaf)} = {precise(after)}"
     if scene.classifies:
         label = _favoured(scene)
         share = float(model.answer(row)[0, np.searchsorted(model.classes_, label)])
-        link = "sigmoid" if len(model.classes_) == 2 else "softmax"
-        worked += f"\np({scene.class_name(label)}) = {link}(F) = {precise(share)}"
+        worked += f"\np({scene.class_name(label)}) = {_link(after, sums[:, 1])} = {precise(share)}"
     return [scene.t("boosting.shrinkage"), formula(worked)]
+
+
+def _link(own: float, sums: Floats) -> str:
+    """How the sums F, one for two classes and otherwise one a class, become a probability."""
+    if len(sums) == 1:
+        return f"1 / (1 + e^(−F)) = 1 / (1 + e^({precise(-own)}))"
+    if len(sums) > MOST_POWERS:
+        return "e^F / Σ e^F"
+    return f"e^F / Σ e^F = e^({precise(own)}) / ({' + '.join(f'e^({precise(F)})' for F in sums)})"
 
 
 def rows(scene: Scene, slopes: rounds.Columns, note: str) -> Picture:
@@ -160,8 +178,11 @@ def rows(scene: Scene, slopes: rounds.Columns, note: str) -> Picture:
     encoded = scene.split.rows[scene.split.train]
     leaves = this.learner.answer(encoded)
     after = model.staged_scores(encoded, [model.n_rounds_])[output(scene), 0]
-    columns = {
-        t("boosting.before"): rounds.values(this.scores),
+    columns = {t("boosting.before"): rounds.values(this.scores)}
+    if scene.classifies:
+        is_favoured = scene.split.dataset.target[scene.split.train] == _favoured(scene)
+        columns["p"] = rounds.values(is_favoured - residuals_of(this))
+    columns |= {
         **slopes,
         t("boosting.leaf"): rounds.values(leaves),
         t("boosting.after"): rounds.values(after),

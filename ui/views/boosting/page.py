@@ -19,12 +19,17 @@ from ui.views.tree_downloads import downloads
 from ui.workbench import algorithm
 
 CONTROLS = ("rounds", "rate", "depth")
+SIDE_BY_SIDE = [(1, ["learner"]), (1, ["boundary"])]
 SUBSAMPLE = Number(default=1.0, low=0.1, high=1, step=0.05, arg="subsample")
 
 
 def is_worked_example(scene: Scene) -> bool:
     """The two textbook tables open at their first round, with the settings that the book works them at."""
     return scene["data"] in ("ten_signs", "ten_values")
+
+
+def _is_wide_regression(scene: Scene) -> bool:
+    return not (scene.classifies or scene.flat)
 
 
 def class_choice(scene: Scene) -> Choice:
@@ -54,14 +59,15 @@ def booster(
     sentence: Callable[[Scene], str],
     drawn: Callable[[Scene], tuple[Tree, Looks]],
     views: Mapping[str, View],
-    working: Sequence[str],
+    working: Sequence[str] = (),
     reasons: str = "history",
     stages: Mapping[str, Stage] | None = None,
 ) -> Algorithm:
     """`estimators` are the classifier and the regressor. `n_rounds`, `rate` and `depth` are defaults.
     `drawn` gives the tree of the round on show.
 
-    `views` must hold "learner", "tree", "arithmetic" and "rows". Those named in `working` fill that tab.
+    `views` must hold "learner", "tree", "arithmetic", "rows" and "history".
+    Those named in `working` join the history in that tab.
     """
     shared: Table = {
         "rounds": lambda scene: Number(
@@ -90,7 +96,7 @@ def booster(
         return [sentence(scene), results.generalisation(scene)]
 
     def working_tab(scene: Scene) -> None:
-        side_by_side(scene, *working)
+        side_by_side(scene, "history", *working, place="-tab")
         st.caption(scene.t("boosting.download"))
         downloads(scene, *drawn(scene), name=f"{name}-round-{rounds.shown(scene)}")
 
@@ -102,18 +108,15 @@ def booster(
         notice=notice,
         views={"boundary": rounds.sum_so_far, "loss": rounds.loss, **views},
         stages={
-            "boundary": Stage(
-                [(4, ["learner"]), (4, ["boundary"]), (3, ["loss"])], CONTROLS, lambda scene: scene.flat
-            ),
-            "predicted": Stage(
-                [(1, ["predicted"]), (1, ["loss"])],
-                CONTROLS,
-                lambda scene: not (scene.classifies or scene.flat),
-            ),
+            "boundary": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: scene.flat),
+            "predicted": Stage([(1, ["predicted"]), (1, ["loss"])], CONTROLS, _is_wide_regression),
             "tree": Stage([(1, ["tree"]), (1, ["arithmetic"])], CONTROLS),
-            "rows": Stage([(2, ["rows"]), (1, ["loss"])], CONTROLS),
+            "rows": Stage([(1, ["rows"])], CONTROLS),
+            "loss": Stage(
+                [(1, ["loss"]), (1, ["history"])], CONTROLS, lambda scene: not _is_wide_regression(scene)
+            ),
             **(stages or {}),
-            "slice": Stage([(1, ["learner"]), (1, ["boundary"])], CONTROLS, lambda scene: not scene.flat),
+            "slice": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: not scene.flat),
         },
         reasons=reasons,
         more=[*shared, "row"],

@@ -12,7 +12,7 @@ from core.trees.structure import Tree
 from ui.figures import marks
 from ui.figures.cards import Cell, card, cell, table
 from ui.figures.palette import TEST, TIE, TRAIN
-from ui.figures.plot import axis, key, plot
+from ui.figures.plot import axis, key, log_axis, plot
 from ui.page import Picture
 from ui.scene import Scene
 from ui.text import fixed, number
@@ -22,7 +22,7 @@ from ui.views.results import class_cell
 MOST_ROWS = 20
 MOST_FEATURES = 2
 RECENT_ROUNDS = 10
-HEADROOM = 3  # the loss axis stops at this many times the first round's loss
+HEADROOM = 10  # the loss axis stops at this many times the first round's loss
 
 Columns = Mapping[str, Callable[[int], Cell]]  # a heading, and the cell for each line
 
@@ -58,6 +58,8 @@ def term(value: float) -> str:
 
 def why_stopped(scene: Scene) -> str:
     reason = scene.model.stop_reason_
+    if reason == "chance" and not scene.classifies:  # a value cannot be guessed by chance
+        reason = "too_lossy"
     return scene.t(f"boosting.stopped.{reason}", round=shown(scene)) if reason else ""
 
 
@@ -66,19 +68,18 @@ def plotted(scene: Scene) -> Ints:
     return np.flatnonzero(np.isin(scene.split.train, scene.scores[0].kept))
 
 
-def level(picture: Picture) -> Picture:
-    """With room for two lines of legend, so that plots side by side stand level."""
-    picture["figure"]["layout"]["margin"] = {"l": 44, "r": 4, "t": 54, "b": 34}
+def level(scene: Scene, picture: Picture) -> Picture:
+    """With equal room for the legend, so that the learner and the sum stand level."""
+    lines = 2 if scene.classifies and len(scene.source.classes) > 2 else 1
+    picture["figure"]["layout"]["margin"] = {"l": 44, "r": 4, "t": 14 + 20 * lines, "b": 34}
     return picture
 
 
 def sum_so_far(scene: Scene) -> Picture:
-    plane = PlaneView(scene)
-    layers = [plane.shading(scene.model), *plane.data_marks(), plane.query()]
+    plane, title = PlaneView(scene), scene.t("boosting.so_far", count=scene.model.n_rounds_)
+    layers = [*plane.layered(plane.shading(scene.model), plane.data_marks()), plane.query()]
     legend = plane.legend() + [key(scene.t("plane.tie"), TIE, "square", size=12)] * scene.classifies
-    return level(
-        plane.picture(scene.t("boosting.so_far", count=scene.model.n_rounds_), layers, legend=legend)
-    )
+    return level(scene, plane.picture(title, layers, legend=legend))
 
 
 def losses(scene: Scene) -> list[Floats]:
@@ -91,26 +92,27 @@ def losses(scene: Scene) -> list[Floats]:
 
 
 def loss(scene: Scene) -> Picture:
-    """The curves are marks, on an axis that seldom moves, so that no slider has to wake Plotly."""
-    t, (train, test), here = scene.t, losses(scene), scene.position
+    """The curves end where the run did. They are marks, so that no slider has to wake Plotly."""
+    t, (train, test), here = scene.t, losses(scene), shown(scene) - 1
+    xs = np.log10(np.arange(1, scene.longest.n_rounds_run_ + 1))  # the first few rounds do the most
     highest = min(np.nanmax([train, test]), HEADROOM * np.nanmax([train[0], test[0]])) or 1
     unit = 10 ** np.floor(np.log10(highest))
     top = next(unit * step for step in (1, 1.5, 2, 3, 5, 7, 10.5) if unit * step >= highest)
     upright = axis(t("boosting.class_loss" if scene.classifies else "boosting.squared_error"), (0, top))
-    across = axis(t("param.rounds.label"), (-5, len(train) + 5))
+    across = log_axis(t("boosting.rounds_axis"), len(train))
 
-    legend, layers = [], [marks.rule(x=here + 1)]
+    legend, layers = [], [marks.rule(x=xs[here])]
     for side, curve, colour in (("train", train, TRAIN), ("test", test, TEST)):
         if not np.isnan(curve[0]):
             legend.append(key(t(f"score.{side}"), colour))
-            layers.append(marks.line(scene.positions, curve, colour, dashed=side == "train"))
-            layers.append(marks.points([here + 1], [curve[here]], colour, size=10))
+            layers.append(marks.line(xs, curve[: len(xs)], colour, dashed=side == "train"))
+            layers.append(marks.points([xs[here]], [curve[here]], colour, size=10))
     now = {"train": number(train[here], 3), "test": number(test[here], 3)}
     title = t("boosting.loss" if len(scene.split.test) else "boosting.train_loss", **now)
-    return level(plot(title, across, upright, traces=legend, marks=layers))
+    return plot(title, across, upright, traces=legend, marks=layers)
 
 
-def history(scene: Scene, columns: Columns, note: str = "") -> Picture:
+def history(scene: Scene, columns: Columns, *notes: str) -> Picture:
     """The latest rounds. `columns` are given a round's index; a click goes back to that round."""
     t, last, train = scene.t, scene.model.n_rounds_, scene.scores[0]
     columns = {t("boosting.round"): lambda index: str(index + 1), **columns}
@@ -122,7 +124,7 @@ def history(scene: Scene, columns: Columns, note: str = "") -> Picture:
     indices = range(max(last - RECENT_ROUNDS, 0), last)
     body = [[column(index) for column in columns.values()] for index in indices]
     picks = [{"rounds": str(index + 1)} for index in indices]
-    return card(t("boosting.history"), table(list(columns), body, picks=picks), note)
+    return card(t("boosting.history"), table(list(columns), body, picks=picks), *notes)
 
 
 def target_cell(scene: Scene, target: float) -> Cell:

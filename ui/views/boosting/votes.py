@@ -22,7 +22,7 @@ def view(scene: Scene) -> Picture:
         body = [
             [str(at + 1), target_cell(scene, labels[int(vote)]), weight(at)] for at, vote in enumerate(votes)
         ]
-        return card(t("predict.weighted_vote"), formula("\n".join(sums)), table(head, body))
+        return card(t("predict.weighted_vote"), formula("\n".join(sums)), t("probability"), table(head, body))
     order = np.argsort(votes, kind="stable")
     body = [
         [str(at + 1), precise(votes[at]), weight(at), precise(total)]

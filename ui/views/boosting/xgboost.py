@@ -20,7 +20,7 @@ from ui.views.boosting.rounds import precise, term
 def _step(scene: Scene) -> XGBoostTree:
     this = gradient.step(scene)
     assert isinstance(this, XGBoostTree)
-    return replace(this, G=np.where(gradient.cancelled(this.G, this), 0, this.G))
+    return this
 
 
 def sentence(scene: Scene) -> str:
@@ -69,9 +69,12 @@ def unpruned_diagram(scene: Scene) -> Picture:
 
     def look(node: int) -> tree_diagram.Look:
         own = usual(node)
-        if node in kept and not this.pruned[node]:
-            return own
-        return replace(own, details=[*own.details, scene.t("tree.pruned")], colour=TIE, strength=0)
+        if node not in kept:
+            return replace(own, details=[*own.details, scene.t("tree.pruned")], colour=TIE, strength=0)
+        if this.pruned[node]:
+            said = scene.t("tree.now_leaf", value=number(tree.value[node, 0], 3))
+            return replace(own, details=[*own.details, said])
+        return own
 
     picture = tree_diagram.diagram(scene, tree, scene.t("tree.unpruned", tree=gradient.name(scene)), look)
     picture["lit"] = [name for name in picture["lit"] if int(name.rpartition("n")[2]) in kept]
@@ -106,8 +109,8 @@ def _node_parts(scene: Scene, this: XGBoostTree, node: int, working: NodeWorking
     """`node` is numbered in the unpruned tree."""
     t, tree, λ = scene.t, this.unpruned.tree_, exact(scene["lambda"])
     G, H = this.G, this.H
-    w = precise(tree.value[node, 0] if G[node] else 0)
-    weight = f"w = −G / (H + λ) = −{term(G[node])} / ({precise(H[node])} + {λ}) = {w}"
+    w = precise(tree.value[node, 0])
+    weight = f"w = −G / (H + λ) = {precise(-G[node])} / ({precise(H[node])} + {λ}) = {w}"
     if not node and H[node] < scene["min_child"]:
         weight = t("node.light_root")
     parts: list[str | Picture] = [
@@ -117,7 +120,8 @@ def _node_parts(scene: Scene, this: XGBoostTree, node: int, working: NodeWorking
     if tree.kind[node] == LEAF:
         return [*parts, _why_a_leaf(scene, tree, node, working)]
 
-    left, right, whole = (f"{term(G[at])}² / ({precise(H[at])} + {λ})" for at in (*tree.children(node), node))
+    terms = (f"{term(G[at])}² / ({precise(H[at])} + {λ})" for at in (*tree.children(node), node))
+    left, right, whole = (text.replace(" ", "\N{NO-BREAK SPACE}") for text in terms)
     gain, gamma = this.gains[node], scene["gamma"]
     worked = t("node.gain", worked=f"{left} + {right} − {whole} = {precise(gain)}")
     verdict = "pruned" if this.pruned[node] else "kept" if gain >= gamma else "kept_for_below"
