@@ -8,7 +8,7 @@ from ui.controls import control
 from ui.lessons import course, navigation
 from ui.lessons.printing import worksheet_html
 from ui.lessons.worksheet import EXERCISES, exercise
-from ui.live.elements import side_by_side
+from ui.live.elements import live
 from ui.page import Page, Picture, algorithms
 from ui.params import Choice, Flag, Number
 from ui.scene import Scene
@@ -23,7 +23,7 @@ def lessons(scene: Scene) -> None:
         row = entries[first : first + ACROSS]
         for (number, (name, lesson)), column in zip(row, st.columns(ACROSS), strict=False):
             with column, st.container(border=True, gap="xxsmall", height="stretch"):
-                if st.button(f"**{number}\\. {lesson.title[lang]}**", key=f"start_{name}", type="tertiary"):
+                if st.button(f"**{number}\\. {lesson.title[lang]}** →", key=f"start_{name}", type="tertiary"):
                     navigation.start(lesson.steps[0])
                 st.caption(lesson.summary[lang])
 
@@ -42,7 +42,7 @@ def challenges(scene: Scene) -> None:
 
 
 def worksheets(scene: Scene) -> None:
-    seed, answers, download = st.columns([2, 1, 1], gap="large", vertical_alignment="center")
+    seed, answers, download = st.columns([2, 1, 1], gap="medium", vertical_alignment="center")
     with seed:
         control(scene, "sheet")
     with answers:
@@ -56,9 +56,9 @@ def worksheets(scene: Scene) -> None:
         on_click="ignore",
         type="primary",
     )
-    names = list(EXERCISES)
-    for first in range(0, len(names), 2):
-        side_by_side(scene, *names[first : first + 2])
+    for name in EXERCISES:
+        with st.container(border=True):
+            live(scene, name)
 
 
 def exercise_view(name: str, scene: Scene) -> Picture:

@@ -89,6 +89,7 @@ export default function lesson(parent) {
       [spec, host] = [data, nextHost];
       title.textContent = title.title = root.ariaLabel = spec.title;
       count.textContent = spec.count;
+      root.classList.toggle("lab-projected", spec.projected);
       for (const [name, element] of Object.entries(buttons))
         element.ariaLabel = element.title = spec.words[name];
       next.textContent = spec.ends ? "»" : "›";

@@ -133,8 +133,6 @@ MEASURES: dict[str, Measure] = {
     ),
     "out_of_bag": Measure(lambda scene, _: scene.model.out_of_bag().score, _score),
     # AdaBoost's last round
-    "error": Measure(lambda scene, _: _round(scene).error, _places(3)),
-    "alpha": Measure(lambda scene, _: _round(scene).alpha, _places(3)),
     "weight_of_missed": Measure(
         lambda scene, _: _round(scene).weights_after[_round(scene).missed].sum(), _share
     ),

@@ -92,6 +92,7 @@ def _bar_data(scene: Scene, station: Station) -> dict[str, object]:
         "ends": station is siblings[-1],
         "place": place,
         "challenges": is_challenge,
+        "projected": scene["projector"] and not is_challenge,
         "granted": st.session_state.get(GRANTED),
         "words": {"next": onward, **{name: t(f"lessons.{name}") for name in ("back", "restore", "leave")}},
     }

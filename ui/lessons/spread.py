@@ -90,7 +90,7 @@ def _histogram(scene: Scene) -> Picture:
         marks.rule(x=median),
         marks.label(median, top - 2, t("spread.median", score=fixed(median, 2))),
         marks.rule(x=here, colour=THIS_SPLIT),
-        marks.label(here, top - 5, t("spread.chapter_score", score=fixed(here, 2)), THIS_SPLIT),
+        marks.label(here, top - 5, t("spread.our_score", score=fixed(here, 2)), THIS_SPLIT),
     ]
     across, upright = axis(t("spread.r2"), R2_SPAN), axis(t("spread.count"), (0, top))
     return plot(_title(scene, "histogram"), across, upright, marks=layers)
@@ -105,7 +105,7 @@ def _pairs(scene: Scene) -> Picture:
         marks.points(x, y, THIS_SPLIT, shape="diamond", size=12),
     ]
     across, upright = (axis(f"R², {t(f'spread.{name}')}", R2_SPAN) for name in ("raw", "scaled"))
-    legend = [key(t("spread.one"), TEST), key(t("spread.chapter"), THIS_SPLIT, "diamond")]
+    legend = [key(t("spread.one"), TEST), key(t("spread.ours"), THIS_SPLIT, "diamond")]
     return plot(_title(scene, "pairs"), across, upright, traces=legend, marks=layers)
 
 

@@ -1,0 +1,84 @@
+"""Lessons and challenges in a real tab: keys, links, fit on the screen, and the visitor's own data."""
+
+import pytest
+
+import app  # noqa: F401  (registers the pages)
+from ui.lessons import course
+from ui.text import Text
+
+OVERFLOW = """() => {
+    const words = document.querySelector(".lab-words");
+    const stage = document.querySelector(".st-key-stage").getBoundingClientRect();
+    return Math.max(words.scrollHeight - words.clientHeight - 1, stage.bottom - innerHeight, 0);
+}"""
+
+
+def reach(lab, **address):
+    return lab.wait_for("lesson", **address).settle()
+
+
+@pytest.mark.parametrize(
+    ("link", "key"), [("lang=en&projector=1", "PageDown"), ("lang=zh", "ArrowRight")], ids=["en", "zh"]
+)
+def test_one_key_walks_the_whole_chapter(lab, link, key):
+    lab.open(f"/lessons?{link}").page.locator(".st-key-start_sigmoid button").click()
+    for step in course.steps():
+        reach(lab, **step.address, data=step.set["data"])
+        assert lab.view("lesson").get_attribute("data-state") == "", step.address
+        assert len(lab.page.locator(".lab-words").inner_text()) > 20, step.address
+        assert lab.page.evaluate(OVERFLOW) == 0, step.address
+        assert f"lesson={step.address['lesson']}&slide={step.address['slide']}" in lab.page.url
+        lab.page.keyboard.press(key)
+    lab.page.locator(".st-key-start_sigmoid").wait_for()
+
+
+def test_controls_keep_their_arrows_and_the_clicker_still_works(lab):
+    lab.page.goto(f"{lab.url}/lessons?lesson=vote&slide=2")  # a short link finds its page
+    reach(lab, slide=2, k=3, data="vote")
+    lab.slider("k").press("ArrowRight")
+    reach(lab, slide=2, k=4)
+    assert "Before you changed" in lab.view("lesson").inner_text()
+    lab.page.locator(".st-key-k input[type=text]").press("ArrowLeft")
+    lab.page.locator(".lab-handle").press("ArrowRight")
+    lab.page.wait_for_function("() => !location.search.includes('q=6,6')")
+    lab.page.reload()
+    reach(lab, slide=2, k=4)
+
+    lab.slider("k").click()
+    lab.page.keyboard.press("PageDown")
+    reach(lab, slide=3, k=5, q="6,6")
+    lab.page.locator(".st-key-k .lab-play").click()
+    for _ in range(3):  # quickly, and on into the next lesson
+        lab.page.keyboard.press("PageDown")
+    reach(lab, lesson="distances", slide=2, k=1)
+    lab.page.keyboard.press("ArrowLeft")
+    reach(lab, lesson="distances", slide=1)
+
+    lab.page.locator("[data-move=leave]").click()
+    lab.view("lesson").wait_for(state="detached")
+    lab.wait_for(lesson="", data="three_distances")
+    assert "lesson" not in lab.page.url
+
+
+def test_a_challenge_is_checked_live_and_own_data_outlasts_it(lab):
+    table = "x,y,kind\n" + "".join(f"{row % 7},{row % 5},{'ab'[row % 2]}\n" for row in range(40))
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": table.encode()}
+    lab.open("/knn").page.locator(".lab-upload input[type=file]").set_input_files(file)
+    own = lab.wait_for(data="own").settle().shows()["own"]
+
+    lab.page.get_by_role("link", name="Lessons").click()
+    lab.page.locator(".st-key-start_vote button").click()
+    reach(lab, lesson="vote", data="vote")
+    lab.page.get_by_role("link", name="Lessons").click()
+    lab.press("part", "Challenges")
+    lab.page.locator(".st-key-try_islands button").click()
+    lab.page.locator("[data-state=unsolved]").wait_for()
+    lab.settle().type("k", 34)
+    lab.page.locator("[data-state=solved]").wait_for()
+    lab.type("split", 5)
+    lab.page.locator("[data-state=unfair]").wait_for()
+    lab.page.locator("[data-move=restore]").click()
+    reach(lab, k=1, split=2)
+
+    lab.pick("data", Text("en")("param.data.own"))
+    lab.wait_for(data="own", own=own).view("scores").filter(has_text="/28").wait_for()

@@ -1,0 +1,312 @@
+"""The lesson files: that they are sound, that they keep their secrets, and that what they claim is true."""
+
+import re
+import string
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from scipy import ndimage
+from sklearn.model_selection import train_test_split
+from sklearn.neighbors import KNeighborsRegressor
+from sklearn.preprocessing import scale
+
+from tests.ui.scenes import check_picture, scene_of, words_in
+from ui.lessons import bar, course, navigation, spread
+from ui.lessons.measures import MEASURES
+from ui.text import LANGUAGES
+from ui.views.forest import resampling
+from ui.views.plane import PlaneView
+from ui.workbench import opening_views
+
+LESSONS = course.lessons()
+each_step = pytest.mark.parametrize("step", course.steps(), ids=lambda step: "-".join(step.address.values()))
+
+
+def on_page(station, **changes):
+    return scene_of(station.page, **{**station.address, **station.query, **changes})
+
+
+def at(lesson, slide, **changes):
+    return on_page(LESSONS[lesson].steps[slide - 1], **changes)
+
+
+def picture(scene, view):
+    return scene.page.views[view](scene)
+
+
+def facts_of(lesson):
+    return SimpleNamespace(**{name: bar.value_of(fact) for name, fact in LESSONS[lesson].facts.items()})
+
+
+def blanks(text):
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name}
+
+
+@each_step
+def test_a_step_draws_and_speaks_both_languages(step):
+    for lang in LANGUAGES:
+        said = picture(on_page(step, lang=lang), "lesson")
+        assert (said["state"], bool(said["ask"])) == ("", bool(step.ask))
+        assert said["say"]
+    scene = navigation.arranged(on_page(step))
+    views = opening_views(scene)
+    assert {name.partition(":")[0] for name in step.show or ()} <= set(views)
+    assert all(scene.param(name).applies for name in step.controls)
+    assert set(step.free) <= set(scene.page.params)
+    for view in views:
+        check_picture(picture(scene, view))
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_results_are_facts_and_every_question_gets_its_answer(name):
+    lesson, used = LESSONS[name], set()
+    for words in (words for step in lesson.steps for words in (step.say, step.ask) if words):
+        assert blanks(words["en"]) == blanks(words["zh"])
+        used |= blanks(words["en"])
+        assert not re.search(r"\d%|\d\.\d", re.sub(r"\b0\.5\b|C4\.5", "", words["en"] + words["zh"]))
+    assert used == set(lesson.facts)
+    for fact in lesson.facts.values():
+        scene_of(fact.page, **fact.query)  # no setting is refused
+    assert any(step.ask for step in lesson.steps)
+    assert all(step.show is not None for step in lesson.steps if step.ask)
+    assert not lesson.steps[-1].ask
+
+
+def test_every_measure_is_used():
+    used = {fact.measure for lesson in LESSONS.values() for fact in lesson.facts.values()}
+    used |= {goal.measure for challenge in course.challenges().values() for goal in challenge.goals}
+    assert used == set(MEASURES)
+
+
+def test_a_question_veils_the_scores_the_curve_and_the_model():
+    asked = at("one-neighbour", 1)
+    board = picture(asked, "scores")
+    assert ([value for _, value, _ in board["figures"]], board["sentences"]) == (["?", "?"], [])
+    assert {picture(asked, view)["kind"] for view in ("curve", "votes", "confusion")} == {"message"}
+    assert {mark["kind"] for mark in picture(asked, "boundary")["marks"]} == {"points", "handle"}
+    # The next step gives its own scores, but not the best k, which it goes on to ask about.
+    board = picture(at("one-neighbour", 2), "scores")
+    assert (board["figures"][0][1], board["sentences"]) == ("100.0%", [])
+    assert picture(asked.but(lesson=None), "curve")["kind"] == "plot"
+
+
+@pytest.mark.parametrize(
+    "change", [{"k": 7}, {"q": "2,2"}, {"data": "moons"}, {"data": "own"}, {"flip": 0.3}]
+)
+def test_words_are_put_in_the_past_once_their_settings_are_gone(change):
+    own, moved = picture(at("vote", 3), "lesson"), picture(at("vote", 3).but(**change), "lesson")
+    assert (own["before"], moved["state"], moved["say"]) == ("", "strayed", own["say"])
+    assert moved["before"]
+
+
+def test_invited_and_harmless_changes_leave_the_words_alone():
+    assert not picture(at("vote", 4, k=7, q="2,2", tab="formulas", projector=1, p=2), "lesson")["before"]
+
+
+def test_a_step_that_does_not_exist_is_no_lesson():
+    for address in ({"lesson": "none"}, {"lesson": "vote", "slide": "99"}, {"lesson": "iris"}):
+        assert course.station_of(scene_of("knn").but(**address)) is None
+
+
+# What each lesson claims in words
+
+
+def test_the_outliers_move_the_line_and_not_the_sigmoid():
+    f = facts_of("sigmoid")
+    assert f.hours > f.line_after > f.line + 0.4
+    assert f.height > 1
+    assert f"{f.curve:.2f}" == f"{f.curve_after:.2f}"
+
+
+def test_overconfidence_lowers_the_likelihood_and_newton_needs_a_handful_of_steps():
+    f = facts_of("likelihood")
+    assert f.flat == pytest.approx(f.students * np.log(0.5))
+    assert f.flat < f.steep < f.gentle < f.top
+    assert f.first < f.top
+    assert f.steps < 8
+    gentle, steep = at("likelihood", 2), at("likelihood", 3)
+    assert (steep["a0"], steep["a1"]) == pytest.approx((3 * gentle["a0"], 3 * gentle["a1"]))
+    assert (gentle.model.predict(gentle.source.features) == steep.model.predict(steep.source.features)).all()
+
+
+def test_the_vote_flips_from_red_triangles_to_blue_squares():
+    f, scene = facts_of("vote"), at("vote", 3)
+    assert (f.red3, f.blue3, f.red5, f.blue5) == (2, 1, 2, 3)
+    assert [scene.class_name(label) for label in (f.answer3, f.answer5)] == ["red", "blue"]
+    keys = picture(scene, "boundary")["figure"]["data"][:2]
+    assert [(key["name"], key["marker"]["symbol"]) for key in keys] == [
+        ("blue", "square"),
+        ("red", "triangle-up"),
+    ]
+    assert not any(at("vote", slide).model.neighbours(scene.query_row).tied_out for slide in (2, 3))
+
+
+def test_each_distance_has_its_own_nearest_point():
+    f, scene = facts_of("distances"), at("distances", 1)
+    assert len({f.euclid, f.manhattan, f.chebyshev}) == 3
+    for row in (0, 2, 4):
+        x, y = (f"{value:.0f}".replace("-", "−") for value in scene.split.rows[row])
+        name = scene.class_name(scene.split.dataset.target[row])
+        assert f"{name} at ({x}, {y})" in picture(scene, "lesson")["say"]
+
+
+def test_weights_overturn_the_vote_and_fit_every_training_row():
+    f, scene = facts_of("weights"), at("weights", 1)
+    assert [scene.class_name(label) for label in (f.equal, f.weighted)] == ["blue", "red"]
+    nearest = scene.model.neighbours(scene.query_row).rows[: f.red]
+    assert (scene.split.dataset.target[nearest] == f.weighted).all()
+    assert f.test < f.train == pytest.approx(1)
+
+
+def test_one_neighbour_overfits_and_all_of_them_underfit():
+    f, everyone = facts_of("one-neighbour"), at("one-neighbour", 4)
+    assert f.train1 == 1 > f.train9
+    assert f.test_all < f.test1 < f.test9 - 0.1
+    assert everyone["k"] == f.train_rows
+    larger, smaller = sorted(np.bincount(everyone.split.dataset.target[everyone.split.train]))[::-1]
+    assert larger > smaller
+    assert len(set(everyone.model.predict(everyone.source.features))) == 1
+
+
+def test_one_neighbour_makes_islands_and_nine_make_none():
+    def regions(scene):
+        winners = PlaneView(scene).answers(scene.model).argmax(axis=-1)
+        sizes = [np.bincount(ndimage.label(winners == label)[0].ravel())[1:] for label in (0, 1)]
+        return (np.concatenate(sizes) > 30).sum()  # those large enough to see
+
+    assert regions(at("one-neighbour", 2)) > 6
+    assert regions(at("one-neighbour", 3)) == 2
+
+
+def test_boston_gives_the_chapter_s_figures_and_shows_their_luck():
+    f = facts_of("boston")
+    assert (f.rows, f.features, round(f.test2, 2), f.best) == (506, 13, 0.24, 2)
+    assert f.test2 < f.test5 < f.train5 - 0.3 < f.train2 - 0.3
+    assert f.tax > 100 * f.rooms
+    assert f.scaled > f.test5 + 0.3
+    assert f.scaled_first == pytest.approx(f.scaled, abs=0.01)
+    assert f.median == pytest.approx(0.48, abs=0.01)
+    assert 1 < f.as_low < f.splits / 20
+    assert f.helped == f.splits == 200
+    assert f.wins < f.splits / 2
+
+
+def test_boston_s_spread_and_its_leaky_score_agree_with_scikit_learn():
+    scene = at("boston", 1)
+    X, y = scene.source.features.to_numpy(float), scene.source.target
+
+    def score(X, seed):
+        X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.3, random_state=seed)
+        return KNeighborsRegressor(2).fit(X_train, y_train).score(X_test, y_test)
+
+    assert spread.at_present(scene)[::40] == pytest.approx([score(X, seed) for seed in range(0, 200, 40)])
+    assert facts_of("boston").scaled_first == pytest.approx(score(scale(X), 352))
+    assert "median 0.48" in words_in(picture(at("boston", 5), "split_scores"))
+    for view in spread.VIEWS:
+        check_picture(picture(at("boston", 6, k=500, scale=False, lang="zh"), view), with_plotly=True)
+
+
+def test_iris_gives_the_chapter_s_figures_and_a_small_tree_does_as_well():
+    f, stump = facts_of("iris"), at("iris", 2)
+    assert (f.train_rows, f.test_rows, f.train, f.right, f.small_right) == (120, 30, 1, 29, 29)
+    assert f.small_leaves < f.leaves
+    assert stump.model.working(0).tied_features == [2, 3]  # the two petal measurements
+    assert ((stump.model.predict(stump.source.features) == 0) == (stump.source.target == 0)).all()
+    others = (at("iris", 4, split=seed) for seed in range(20))
+    assert {scene.scores[1].error[-1] for scene in others} >= {0, 2, 3}
+
+
+def test_a_deep_tree_overfits_and_large_leaves_help():
+    f = facts_of("deep-tree")
+    assert f.train2 < f.train == 1
+    assert f.test < min(f.test2, f.leafy_test) - 0.03
+    assert f.leafy_leaves < f.leaves
+    assert (np.diff(at("deep-tree", 4).scores[0].score) >= 0).all()
+
+
+def test_the_id_column_fools_id3_and_the_ratio_but_not_c45():
+    f, id3 = facts_of("id-column"), at("id-column", 2)
+    assert (id3.feature_name(id3.model.tree_.feature[0]), id3.model.get_depth()) == ("day", 1)
+    assert (f.leaves, f.train) == (f.days, 1)
+    assert f.day_gain == pytest.approx(id3.model.working(0).entropy)
+    assert len(set(at("id-column", 3).scores[1].predictions[-1])) == 1
+    assert f.day_ratio > f.outlook_ratio
+    assert id3.feature_name(f.c45_root) == at("id-column", 1).feature_name(f.plain_root) == "outlook"
+    assert at("id-column", 4, cases=1, prune=False).model.tree_.feature[0] == 0  # without the second rule
+
+
+def test_a_third_is_left_out_and_the_vote_is_better_and_steadier():
+    f = facts_of("forest")
+    assert (f.share, f.expected) == pytest.approx((1 / np.e, 1 / np.e), abs=0.03)
+    assert f.one + 0.03 < min(f.bagged, f.forest)
+    bagged, forest = (at("forest", slide) for slide in (3, 4))
+    votes = [scene.model.votes(scene.split.rows[scene.split.test]) for scene in (bagged, forest)]
+    assert votes[0].var(axis=0).mean() < votes[1].var(axis=0).mean()
+    over_samples = resampling.spread(at("forest", 5))
+    assert over_samples.variance(f.trees)[-1] < over_samples.variance(1)[-1] / 3
+
+
+def test_boosted_stumps_find_the_ring_and_bagged_ones_do_not():
+    f = facts_of("boosting")
+    assert max(f.stump, f.bagged) < 0.7 < 0.95 < f.boosted
+    assert f.missed == pytest.approx(0.5)
+    assert (np.diff(at("boosting", 5).scores[0].error[:50]) < 0).all()
+
+
+# Challenges
+
+each_challenge = pytest.mark.parametrize("challenge", course.challenges().values(), ids=course.challenges())
+
+
+def state(challenge, **changes):
+    return picture(on_page(challenge).but(**changes), "lesson")["state"]
+
+
+def test_every_algorithm_has_two_challenges():
+    pages = [challenge.page for challenge in course.challenges().values()]
+    assert all(
+        pages.count(name) >= 2
+        for name in ("logistic", "knn", "tree", "forest", "adaboost", "gbdt", "xgboost")
+    )
+
+
+@each_challenge
+def test_a_challenge_starts_unsolved_and_has_a_solution(challenge):
+    assert set(challenge.solution) <= set(challenge.free)
+    for lang in LANGUAGES:
+        assert state(challenge, lang=lang) == "unsolved"
+        assert state(challenge, lang=lang, **challenge.solution) == "solved"
+    scene = navigation.arranged(on_page(challenge))
+    for view in opening_views(scene):
+        check_picture(picture(scene, view))
+
+
+@each_challenge
+def test_other_data_or_another_split_does_not_count(challenge):
+    for change in (
+        {"data": "blobs"},
+        {"data": "own"},
+        {"test": 0.5},
+        {"flip": 0.1},
+        {"features": 0},
+        {"split": 77},
+    ):
+        if change.keys() & {"features", "split"} and challenge.set["data"] in ("ten_signs", "sine"):
+            continue  # one feature, and perhaps no test rows
+        assert state(challenge, lang="zh", **challenge.solution | change) == "unfair", change
+
+
+def test_a_setting_that_is_not_free_does_not_count_but_looking_around_does():
+    no_limit = course.challenges()["no-limit"]
+    assert state(no_limit, depth=2) == "unfair"
+    assert state(no_limit, leaf=8, view="node", q="0,0", cv=True) == "solved"
+    stops = on_page(no_limit, view="prune").param("ccp_alpha").notches
+    assert "solved" in {state(no_limit, view="prune", ccp_alpha=alpha) for alpha in stops}
+
+
+def test_the_guide_s_example_is_a_lesson():
+    guide = (course.FOLDER.parents[1] / "docs" / "teaching.md").read_text("utf-8")
+    lesson = course.read_lesson("example", re.search("```toml\n(.*?)```", guide, re.DOTALL)[1])
+    assert re.search(r"it is \d+\.\d%", bar.filled(lesson.steps[1].say["en"], lesson.facts, "en"))
+    assert re.findall(r"^\| \d+ \| `(\S+)`", guide, re.MULTILINE) == list(LESSONS)
