@@ -56,8 +56,11 @@ class Model(BaseEstimator, ABC):  # type: ignore[misc]
         """What a fresh fit with the swept parameter at `value` would be, from this fit's work."""
 
     @abstractmethod
-    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
-        """An upper estimate of the memory that a fit takes. `n_outputs` is 1, or the number of classes."""
+    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
+        """An upper estimate of the memory that a fit takes.
+
+        `n_outputs` is 1, or the number of classes. `n_categories` counts those of all columns together.
+        """
 
     def staged_answers(self, rows: Floats, values: Sequence[int]) -> Floats:
         """`at(value).answer(rows)` for each of the ascending `values`, stacked."""

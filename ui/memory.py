@@ -105,7 +105,8 @@ _reserving = threading.Lock()
 def reserve(model: Model, split: Split) -> Iterator[None]:
     """Hold the memory for fitting `model`, or refuse before any of it is allocated."""
     global _reserved
-    size = model.fit_bytes(len(split.train), split.rows.shape[1], max(len(split.dataset.classes), 1))
+    outputs, categories = max(len(split.dataset.classes), 1), int(split.columns.sizes.sum())
+    size = model.fit_bytes(len(split.train), split.rows.shape[1], outputs, categories)
     needed, budget = size // MEGABYTE, VISITOR_BUDGET // MEGABYTE
     if size > VISITOR_BUDGET:
         message = f"This fit needs about {needed} MB; the limit is {budget} MB."

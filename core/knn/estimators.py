@@ -92,7 +92,7 @@ class _KNN(Model):
         xs, ys = self.embedding_.filled(np.asarray(row, np.float64))[list(axes), None] + reach * directions
         return xs, ys
 
-    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
+    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
         """Copies of the rows, and each thread's keys if no row can be ruled out."""
         return 8 * n_rows * (8 * n_columns + 8 + THREADS * (LANES + 32)) + (1 << 20)
 

@@ -152,8 +152,7 @@ class LogisticRegression(Classifier):
         grid[:, :, 0, 0], grid[:, :, 0, 1] = a0s, np.asarray(a1s)[:, None]
         return self.log_likelihood(grid)
 
-    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int = 0) -> int:
-        """`n_categories` counts the categories of all columns together."""
+    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
         products = min(polynomial_count(n_columns, self.degree), MAX_FEATURES) if self.degree > 1 else 0
         width = 1 + n_columns + products + min(one_hot_budget(n_rows, n_columns), n_categories)
         size = width * n_outputs

@@ -39,7 +39,7 @@ class Cart(SingleTree):
         """The subtrees that `ccp_alpha` can choose from."""
         return pruning_path(self.unpruned_)
 
-    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
+    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
         depth = settings.depth_limit(self.max_depth)
         tree = most_nodes(n_rows, depth) * (300 + 32 * n_outputs)
         return n_rows * (24 * n_columns + 100) + bench_bytes(n_rows, n_columns, depth) + tree

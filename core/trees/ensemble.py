@@ -47,7 +47,7 @@ class Ensemble(Model):
         model.grove_ = self.grove_.trees(0, value * self._trees_per_step())
         return model
 
-    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
+    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
         depth = settings.depth_limit(self.max_depth)
         nodes = self.n_estimators * self._nodes_per_step(n_rows, depth, n_outputs)
         one_step = self._nodes_per_step(2 * n_rows, depth, n_outputs)

@@ -26,8 +26,8 @@ class PartialTree(SingleTree):
     def at(self, value: int) -> Self:
         return copy(self)._part_of(self.whole_.at(value))
 
-    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
-        return self.estimator.fit_bytes(n_rows, n_columns, n_outputs)
+    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
+        return self.estimator.fit_bytes(n_rows, n_columns, n_outputs, n_categories)
 
     def _part_of(self, whole: SingleTree) -> Self:
         for name in ("max_depth", "columns_", "n_features_in_", "feature_names_in_", "classes_"):

@@ -279,7 +279,7 @@ def test_fit_bytes_covers_a_column_of_many_categories(model):
     clone(model).fit(X, y)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < min(model.fit_bytes(2000, 5, 3), 20e6)
+    assert peak < min(model.fit_bytes(2000, 5, 3, 2000), 20e6)
 
 
 def test_a_tree_of_millions_of_empty_branches_is_refused():

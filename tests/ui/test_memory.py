@@ -62,3 +62,9 @@ def test_a_fit_past_a_budget_is_refused(monkeypatch, budget, code):
     with pytest.raises(Problem) as refusal:
         _ = scene_of("knn", seed=987).longest
     assert refusal.value.code == code
+
+
+def test_the_estimate_counts_one_hot_columns():
+    scene = scene_of("logistic", data="play_tennis_id")
+    with memory.reserve(scene.model, scene.split):
+        assert memory._reserved >= scene.model.fit_bytes(14, 5, 2, 24) > scene.model.fit_bytes(14, 5, 2, 0)

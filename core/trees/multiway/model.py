@@ -72,7 +72,7 @@ class MultiwayTree(SingleTree, Classifier):
         """The test at any `place` on a numeric feature's curve, whether or not it is the best."""
         return candidate_at(self._grower, working.cases, working.candidates[feature], place)
 
-    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int) -> int:
+    def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
         # A cell has its value, code, level, sort key and gain. A row has its test, and its place in the
         # divisions that are alive at once.
         growing = (n_rows + 10) * (80 * n_columns + 600 + 32 * n_rows.bit_length())
