@@ -3,9 +3,12 @@
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn import linear_model, metrics
 
+from core.data import builtin
+from core.data.dataset import Dataset
 from core.logistic import features
 from core.problem import Problem
 from pages import logistic
@@ -228,3 +231,11 @@ def test_a_crossing_that_does_not_move_is_said_to_stay():
 def test_the_threshold_says_which_rows_it_counts():
     assert "8 of the 10 “pass” training rows" in words("scores", view="threshold")
     assert "“class 1” test rows" in words("scores", view="threshold", data="moons")
+
+
+@pytest.mark.parametrize("view", ["why", "threshold"])
+def test_a_boundary_between_two_dates_keeps_its_digits(monkeypatch, view):
+    table = pd.DataFrame({"day": [20180130] * 3 + [20180131] * 3, "y": list("aababb")})
+    monkeypatch.setattr(builtin, "load", lambda _: Dataset.of_table(table, "y", classify=True))
+    monkeypatch.setattr("ui.scene.results", Memo(10**8, 10**8))
+    assert "20180130.5" in words("scores", view=view)

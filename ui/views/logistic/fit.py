@@ -3,7 +3,7 @@
 import numpy as np
 
 from core import LogisticRegression
-from core.arrays import Ints
+from core.arrays import Floats, Ints
 from core.problem import Problem
 from ui.figures.plot import span_of
 from ui.scene import Scene
@@ -85,6 +85,13 @@ def term_names(scene: Scene) -> list[str]:
 def figure(value: float) -> str:
     """Four decimals, or four digits of a value that those would lose."""
     return fixed(value) if abs(value) >= 0.01 else number(value)
+
+
+def position(x: float, values: Floats) -> str:
+    """A place among a feature's values, with digits enough for those, such as dates, that lie far from 0."""
+    width = float(np.ptp(values))
+    far = abs(float(values.min())) / width if width else 0
+    return number(x, min(4 + int(np.log10(max(far, 1))), 15))
 
 
 def bracketed(text: str) -> str:

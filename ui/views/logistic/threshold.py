@@ -14,7 +14,7 @@ from ui.figures.palette import INK, MUTED, TEST
 from ui.figures.plot import axis, plot
 from ui.page import Picture
 from ui.scene import Scene
-from ui.text import exact, fixed, number, percent
+from ui.text import exact, fixed, percent
 from ui.views.logistic import fit
 
 ROC_SPAN = (-0.03, 1.03)
@@ -55,7 +55,8 @@ def notice(scene: Scene) -> str:
     said = t("threshold.trade", **facts)
     if fit.two_coefficients(scene) and 0 < model.threshold < 1 and model.coef_[0, 0]:
         edge = (np.log(model.threshold / (1 - model.threshold)) - model.intercept_[0]) / model.coef_[0, 0]
-        said += " " + t("threshold.boundary", feature=scene.feature_name(0), x=number(edge))
+        x = fit.position(edge, model.embedding_.filled(scene.split.rows)[:, 0])
+        said += " " + t("threshold.boundary", feature=scene.feature_name(0), x=x)
     return said
 
 

@@ -100,7 +100,8 @@ def view(scene: Scene, which: int) -> Picture:
         layers.append(marks.rings([scene["outlier"]], [height], size=28))
     if plain.span[0] < rival.crossing < plain.span[1]:
         layers.append(marks.points([rival.crossing], [0.5], INK, size=8))
-        layers.append(marks.label(rival.crossing, 0.39, t("why.crossing", x=number(rival.crossing))))
+        crossing = t("why.crossing", x=fit.position(rival.crossing, plain.x))
+        layers.append(marks.label(rival.crossing, 0.39, crossing))
     legend += [
         key(t("plane.mistake"), INK, hollow=True, size=14),
         key(t("why.before"), MUTED, "line-ew", hollow=True),
@@ -118,7 +119,7 @@ def _sum(rival: Rival) -> str:
 
 
 def _move(scene: Scene, alone: Rival, pulled: Rival) -> str:
-    before, after = number(alone.crossing), number(pulled.crossing)
+    before, after = (fit.position(rival.crossing, sample(scene).x) for rival in (alone, pulled))
     return scene.t("why.stays" if before == after else "why.goes", before=before, after=after)
 
 
