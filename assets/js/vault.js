@@ -11,6 +11,7 @@ const NAME = "boundary-lab";
 const AWAY = 10 * 60e3; // browsers bring sessionStorage back with a reopened tab, so it expires
 const ABANDONED = 24 * 3600e3; // a sealed file this old is cleared away; a tab that is still open makes another
 const RETRY = 3000;
+const otherTabs = new BroadcastChannel(NAME); // a duplicated tab shares its sealed file with the original
 
 let kept = recall(); // { values, of, file: { id, key, record }, left }
 let served = ""; // the server's session that has been given what was kept
@@ -117,7 +118,9 @@ async function keepFile() {
     keep({ file: { id: holding, key: response.headers.get("x-key"), record } });
   } else if (settings.chosen().recipe) return;
   else keep({ file: undefined });
-  if (before) await files("readwrite", (all) => all.delete(before.record));
+  if (!before) return;
+  await files("readwrite", (all) => all.delete(before.record));
+  otherTabs.postMessage("deleted");
 }
 
 const holdsOwnData = () => settings.state().private.includes("recipe");
@@ -148,6 +151,7 @@ export function startVault() {
     sync();
   });
   document.addEventListener("visibilitychange", () => document.hidden || sync());
+  otherTabs.onmessage = sync;
   addEventListener("pagehide", () => keep({ left: Date.now() }));
   addEventListener("pageshow", () => keep({ left: undefined }));
 }

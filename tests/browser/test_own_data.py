@@ -77,7 +77,7 @@ def test_an_upload_trains_at_once_and_a_failed_one_changes_nothing(lab):
 
     lab.page.get_by_role("tab", name="Predict").click()
     field = lab.page.get_by_label("width", exact=True)
-    field.fill("4722.5")
+    field.fill("4722,5")
     field.press("Enter")
     says(lab, "prediction", "Predicted fruit: 红富士苹果")
     lab.page.wait_for_function(f"() => ({KEPT})().values.q?.startsWith('4722.5,')")
@@ -85,7 +85,7 @@ def test_an_upload_trains_at_once_and_a_failed_one_changes_nothing(lab):
     with lab.page.expect_download() as download:
         lab.page.get_by_role("button", name="Download all predictions").click()
     lines = download.value.path().read_text("utf-8-sig").splitlines()
-    assert (lines[0], len(lines)) == ("width,height,fruit,Predicted,Probability,Split", 41)
+    assert (lines[0], len(lines)) == ("Id,width,height,fruit,Predicted,Probability,Split", 41)
 
 
 def test_pasting_asks_about_a_comma_and_the_choices_can_be_changed(lab):
@@ -129,6 +129,17 @@ def test_a_tab_keeps_its_table_through_a_reload_and_a_restart_until_told_to_forg
         lab.wait_for(data="moons")
         lab.page.wait_for_function(f"() => ({KEPT})() === null")
         assert lab.page.evaluate(STORED_FILES) == []
+
+
+def test_forgetting_in_a_duplicated_tab_leaves_the_original_its_table(lab):
+    upload(lab.open("/knn"))
+    record = lab.page.evaluate(KEPT)["file"]["record"]
+    with lab.context.expect_page() as opened:
+        lab.page.evaluate("window.open(location.href)")
+    opened.value.get_by_role("button", name="Forget my data").click()
+    lab.page.wait_for_function(f"(time) => ({KEPT})().file.record[0] !== time", arg=record[0])
+    lab.page.reload()
+    says(lab, "scores", "/28")
 
 
 def test_a_link_shows_nobody_else_the_table_nor_another_in_its_place(new_lab):
