@@ -72,6 +72,7 @@ class Recipe:
 class Prepared:
     advice: Advice
     dataset: Dataset  # it has no features if every column is left out
+    left_out: pd.DataFrame  # the other columns, row for row
 
 
 def prepare(table: pd.DataFrame, recipe: Recipe) -> Prepared:
@@ -91,7 +92,8 @@ def prepare(table: pd.DataFrame, recipe: Recipe) -> Prepared:
     dataset = Dataset.of_table(table.loc[keep, [*features, target]], target, classify=classify)
     if labels.dtype.kind == "f":  # a gap makes whole numbers floats
         dataset = replace(dataset, classes=tuple(name.removesuffix(".0") for name in dataset.classes))
-    return Prepared(advice, dataset)
+    left_out = table.drop(columns=[*features, target])[keep].reset_index(drop=True)
+    return Prepared(advice, dataset, left_out)
 
 
 def from_grid(table: pd.DataFrame, name: str, target: str, task: Task) -> tuple[Upload, Recipe]:

@@ -1,8 +1,10 @@
 """Decides whether each column holds numbers or text, and says what that took."""
 
+import math
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -194,6 +196,20 @@ def to_frame(columns: list[Column], decimal: Decimal | None, typed: bool) -> pd.
     return pd.DataFrame(
         {column.name: found for column, found in zip(columns, values, strict=True)}, copy=False
     )
+
+
+def typed_number(text: str) -> float:
+    """One number, in any way that a cell may write it. NaN if it is missing."""
+    if (text := text.strip()) in MISSING_NUMBER:
+        return math.nan
+    column = Column("", pa.chunked_array([[text]]), np.array([1]), None, lenient=False)
+    with suppress(Problem):  # 1,234
+        if column.readings and math.isfinite(
+            value := float(to_frame([column], None, False).iloc[:, 0].item())
+        ):
+            return value
+    message = f"{excerpt(text)} is not a number, or can be read in two ways."
+    raise Problem("unclear_number", message, value=excerpt(text))
 
 
 def tidy(text: str) -> str:

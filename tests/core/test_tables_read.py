@@ -20,6 +20,7 @@ from core import read_table
 from core.problem import Problem
 from core.tables import limits, workbook
 from core.tables.read import Choices, read
+from core.tables.values import typed_number
 
 ROOT = Path(__file__).parents[2]
 WORDING = [
@@ -173,6 +174,20 @@ def test_leniency_takes_a_slip_for_a_gap_but_leaves_a_class():
     )
     assert cells(result)["mark"] == [*range(9), None] and cells(result)["children"][-1] == "3+"
     assert codes(result) == {"not_numbers", "kept_as_text"}
+
+
+def test_a_typed_number_is_read_as_a_cell_is():
+    assert list(map(typed_number, ["1,75", " 1.234 ", "８０％", "−2", "1e-5"])) == [
+        1.75,
+        1.234,
+        0.8,
+        -2,
+        1e-5,
+    ]
+    assert np.isnan(typed_number(""))
+    for text in ("1,234", "tall", "1e200"):
+        with pytest.raises(Problem, match="two ways"):
+            typed_number(text)
 
 
 def test_kinds():

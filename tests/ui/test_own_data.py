@@ -64,6 +64,11 @@ def test_a_word_among_the_targets_numbers_costs_only_its_row():
     assert "“ill” in row 32" in str(PAGES["data"].views["remarks"](scene))
 
 
+def test_predictions_keep_each_rows_identifier():
+    rows = predict.predictions(own("Id,x,y\n11,1,a\n12,5,\n13,2,b\n14,7,a\n"))
+    assert rows[["Id", "x"]].to_numpy().tolist() == [[11, 1], [13, 2], [14, 7]]
+
+
 def test_an_encoding_can_be_chosen():
     scene = own("x,label\n" + "1.5,да\n2.5,нет\n" * 20, codec="cp1251", encoding="cp1251")
     assert scene.source.classes == ("да", "нет")

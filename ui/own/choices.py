@@ -115,7 +115,7 @@ def _what_to_learn(scene: Scene, read: pd.DataFrame, prepared: Prepared, recipe:
         return used([name for name in others if name not in chosen])
 
     target, task, out, kinds = st.columns([1, 1.1, 1.3, 1.3])
-    nothing = scene.t("own.none")
+    chips: dict[str, Any] = {"placeholder": scene.t("own.none"), "wrap": True}
     with target:
         _widget(
             scene,
@@ -137,9 +137,9 @@ def _what_to_learn(scene: Scene, read: pd.DataFrame, prepared: Prepared, recipe:
         )
     with out:
         unused = [name for name in others if name not in prepared.dataset.features]
-        _widget(scene, st.multiselect, "unused", unused, left_out, options=others, placeholder=nothing)
+        _widget(scene, st.multiselect, "unused", unused, left_out, options=others, **chips)
     with kinds:
-        _widget(scene, st.multiselect, "texts", texts, retyped, options=names, placeholder=nothing)
+        _widget(scene, st.multiselect, "texts", texts, retyped, options=names, **chips)
 
 
 def _corrections(scene: Scene, prepared: Prepared, recipe: Recipe) -> None:
@@ -180,7 +180,13 @@ def grid(scene: Scene) -> None:
         {at: shown[name].astype("str" if is_category(shown[name]) else float) for at, name in names.items()}
     )
     with st.form("grid", border=False):
-        edited = st.data_editor(cells, column_config=names, num_rows="dynamic", hide_index=True)
+        edited = st.data_editor(
+            cells,
+            column_config=names,
+            num_rows="dynamic",
+            hide_index=True,
+            placeholder=scene.t("value.missing"),
+        )
         applied = st.form_submit_button(scene.t("own.apply" if before else "own.apply_copy"), type="primary")
     if not applied:
         return

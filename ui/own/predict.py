@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from core.problem import Problem
 from core.scoring import predictions_of
 from core.tables.export import to_csv
+from core.tables.values import typed_number
+from ui import sources
 from ui.figures.cards import card, cell, table
 from ui.figures.palette import class_colour
 from ui.live.elements import live
+from ui.own import table as own_table
 from ui.page import Picture
 from ui.scene import Scene
 from ui.session import choose
@@ -50,8 +54,12 @@ def _fields(scene: Scene) -> None:
 
     def typed(feature: int) -> None:
         value, changed = st.session_state[f"field-{feature}"], row.tolist()
-        changed[feature] = math.nan if value is None else float(value)
-        choose(scene, q=tuple(changed))
+        try:
+            changed[feature] = typed_number("" if value is None else str(value))
+        except Problem as problem:
+            st.toast(plain(scene.t.problem(problem)), duration="long")
+        else:
+            choose(scene, q=tuple(changed))
 
     columns = st.columns(ACROSS)
     for feature in range(first, min(first + FIELDS_AT_ONCE, count)):
@@ -63,9 +71,9 @@ def _fields(scene: Scene) -> None:
             if names:
                 st.session_state[key] = int(value) if value in range(len(names)) else None
                 st.selectbox(label, range(len(names)), None, names.__getitem__, **common)
-            else:
-                st.session_state[key] = None if math.isnan(value) else value
-                st.number_input(label, -1e150, 1e150, None, 1.0, "%.15g", **common)
+            else:  # a number field would drop the comma from 1,75
+                st.session_state[key] = "" if math.isnan(value) else f"{value:.15g}"
+                st.text_input(label, autocomplete="off", **common)
 
 
 def prediction(scene: Scene) -> Picture:
@@ -105,4 +113,9 @@ def predictions(scene: Scene) -> pd.DataFrame:
     }
     if scene.classifies:
         added[t("predict.probability")] = np.concatenate(sureness)
-    return pd.concat([data.table(), pd.DataFrame({**added, t("predict.side"): side})], axis="columns")
+    parts = [data.table(), pd.DataFrame({**added, t("predict.side"): side})]
+    if scene["data"] == sources.OWN:  # names and numbers say whose row it is
+        left_out = own_table.prepared(*own_table.named_by(scene)).left_out
+        if len(left_out) == len(predicted):  # unless a what-if has removed rows
+            parts.insert(0, left_out)
+    return pd.concat(parts, axis="columns")
