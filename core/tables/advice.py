@@ -105,7 +105,7 @@ def advise(table: pd.DataFrame, target: str | None = None, task: Task | None = N
 def suggest_task(column: Values) -> Task:
     values = column.dropna()
     if is_category(values):
-        return "regression" if values.nunique() > MANY and _mostly_numbers(values) else "classification"
+        return "classification"
     distinct = values.nunique()
     limit = MAX_CLASSES if _words(column.name) in CLASS_NAMES else min(FEW, len(values) // 2)
     return "classification" if _is_whole(values) and distinct <= max(limit, 2) else "regression"
@@ -161,12 +161,10 @@ def _reason_to_leave_out(column: Values) -> Remark | None:
 
 def _likeliest_target(table: pd.DataFrame, reasons: dict[str, Remark]) -> str:
     """A column named as a target; otherwise the last usable one, where most tables keep it."""
-    hopeless = {name for name, reason in reasons.items() if reason.code != "left_out_mostly_numbers"}
     usable = [
         str(name)
         for name, column in table.items()
-        if name not in hopeless
-        and (name in reasons or not is_category(column) or column.nunique() <= MAX_CLASSES)
+        if name not in reasons and (not is_category(column) or column.nunique() <= MAX_CLASSES)
     ]
     named = {_words(name): name for name in usable}
     if "x" in named and "y" in named and len(usable) > 2:  # then y is a coordinate
@@ -177,10 +175,8 @@ def _likeliest_target(table: pd.DataFrame, reasons: dict[str, Remark]) -> str:
     last = str(table.columns[-1])
     if len(usable) < 2:
         return usable[0] if usable else last
-    if last in hopeless and NAME.fullmatch(
-        _words(last)
-    ):  # rows that end with their name begin with the target
-        return usable[0]
+    if last in reasons and NAME.fullmatch(_words(last)):
+        return usable[0]  # rows that end with their name begin with the target
     amount, final = table[usable[-2]], table[usable[-1]]
     if (
         is_category(final)

@@ -48,6 +48,7 @@ def test_summary():
         ({"economy": AMOUNT, "a": SIZE, "name": NAMES}, "economy", "regression"),
         ({"a": SIZE, "b": KIND, "comment": NAMES}, "b", "classification"),
         ({"a": SIZE, "house_value": AMOUNT, "zone": list("abcde") * 12}, "house_value", "regression"),
+        ({"a": SIZE, "b": KIND, "mark": ["ill"] * 20 + list(map(str, AMOUNT[20:]))}, "b", "classification"),
         ({"a": SIZE, "price": AMOUNT, "bought": ["yes", "no"] * 30}, "bought", "classification"),
     ],
 )
