@@ -7,6 +7,9 @@ import { shapePath } from "./shapes.js";
 
 const TILE = [240, 180]; // a thumbnail is drawn at this size, then scaled to its place
 
+/** Sentences are joined by spaces, which Chinese does without. */
+const closedUp = (text) => text.replaceAll("。 ", "。");
+
 function cell(tag, content) {
   const { text, colour, shape, bar, tint, strong, pick, chosen } =
     typeof content === "string" ? { text: content } : content;
@@ -31,7 +34,7 @@ function picking(pick) {
 }
 
 const BLOCKS = {
-  sentence: ({ text }) => html("p", {}, text),
+  sentence: ({ text }) => html("p", {}, closedUp(text)),
   formula: ({ text }) => html("p", { class: "lab-formula" }, text),
   message: ({ text }) => html("p", { class: "lab-message", role: "status" }, text),
 
@@ -62,7 +65,11 @@ const BLOCKS = {
         html("span", {}, label),
         html("div", {}, html("b", {}, value), " ", html("span", {}, detail)),
       );
-    const notice = html("p", { class: "lab-notice", tabindex: 0 }, sentences.filter(Boolean).join(" "));
+    const notice = html(
+      "p",
+      { class: "lab-notice", tabindex: 0 },
+      closedUp(sentences.filter(Boolean).join(" ")),
+    );
     const tag = ([text, pick]) =>
       html("button", { type: "button", class: "lab-tag", onclick: () => settings.set(pick) }, text);
     notice.prepend(...tags.map(tag));

@@ -15,7 +15,7 @@ let sweep = { key: "", frames: new Map() }; // every frame held, all for one set
 let request = null;
 let abandoned = ""; // the sweep whose work the visitor cancelled
 let aheadTimer;
-let scheduled = false;
+let scheduled = null;
 
 /** `view` is { page, name, paint(picture, shows), wait() }. */
 export function addView(view) {
@@ -49,12 +49,15 @@ function paint(frame, page) {
   }
 }
 
-// Views mount one by one, so a moment's wait turns many requests into one.
+// A rerun adds views one by one and removes the old ones last, so ask once it is over, if that is soon.
 function schedule() {
   if (scheduled) return;
-  scheduled = true;
-  setTimeout(() => {
-    scheduled = false;
+  const since = performance.now();
+  scheduled = setInterval(() => {
+    if (document.querySelector("[data-test-script-state=running]") && performance.now() - since < SLOW)
+      return;
+    clearInterval(scheduled);
+    scheduled = null;
     refresh();
   }, 8);
 }

@@ -23,7 +23,7 @@ def with_marks(plane: PlaneView, extra: Sequence[Mark], *, equal: bool = False, 
     if scene.classifies:
         legend.append(key(scene.t("plane.tie"), TIE, "square", size=12))
     title = scene.t("plane.boundary" if scene.classifies else "plane.fit")
-    layers = [_shading(plane), *plane.data_marks(), *extra]
+    layers = [*plane.layered(_shading(plane), plane.data_marks()), *extra]
     return plane.picture(f"{title} {note}".strip(), layers, legend=legend, equal=equal)
 
 
@@ -37,6 +37,5 @@ def _shading(plane: PlaneView) -> Mark:
 
 def thumbnail(scene: Scene, caption: str = "") -> Picture:
     plane = PlaneView(scene)
-    return tile(
-        caption, plane.box, [plane.shading(scene.model), *plane.points(scene.scores[0].kept, size=4.5)]
-    )
+    points = plane.points(scene.scores[0].kept, size=4.5)
+    return tile(caption, plane.box, plane.layered(plane.shading(scene.model), points))
