@@ -73,6 +73,17 @@ def _all_rows(scene: Scene) -> Param:
     return Flag(applies=len(scene.source.target) * (1 - scene["test"]) > LIVE_ROWS)
 
 
+def _spread_out(scene: Scene) -> list[str]:
+    """The numeric features that make a useful axis: no single value fills the middle half of the rows."""
+
+    def compute() -> list[str]:
+        ordered = np.sort(scene.split.rows[:: 1 + len(scene.split.rows) // 1000], axis=0)
+        varies = ordered[len(ordered) // 4] != ordered[3 * len(ordered) // 4]
+        return list(map(str, np.flatnonzero(varies & (scene.split.columns.sizes == 0))))
+
+    return scene.remember((scene.split_key, "spread out"), compute)
+
+
 def _axis(place: int) -> Callable[[Scene], Param]:
     def entry(scene: Scene) -> Param:
         names = {str(index): scene.feature_name(index) for index in range(scene.n_features)}
@@ -80,8 +91,9 @@ def _axis(place: int) -> Callable[[Scene], Param]:
             del names[scene["x"]]
         options = tuple(names)
         resets = ("zoom",) if place else ("zoom", "y", "outlier")
-        numeric = (option for option in options if not scene.split.columns.categories[int(option)])
-        default = options[0] if scene.flat else next(numeric, options[0])
+        default = options[0]
+        if not scene.flat:
+            default = next((option for option in _spread_out(scene) if option in names), default)
         return Choice(
             default=default, options=options, names=names, style="menu", applies=not scene.flat, resets=resets
         )

@@ -90,3 +90,14 @@ def test_a_category_or_a_constant_column_is_given_no_standard_deviation(data):
     first, second, *_ = picture_of("knn", "distance", data=data, scale=True)["blocks"][1]["rows"]
     assert first[3] == "—"
     assert float(second[3]) > 0
+
+
+def test_a_query_with_a_gap_can_still_be_picked_up():
+    [handle] = marks_of(picture_of("knn", "boundary", data="penguins", row=4), "handle")
+    assert np.isfinite([handle["x"], handle["y"]]).all()
+    assert np.isnan(handle["values"]).any()
+
+
+def test_the_offered_features_are_not_constant():
+    scene = scene_of("knn", data="digits")
+    assert scene.split.rows[:, [int(scene["x"]), int(scene["y"])]].std(axis=0).min() > 1

@@ -26,8 +26,9 @@ def view(scene: Scene) -> Picture:
     low, high = math.floor(low * 10) / 10, math.ceil(high * 10) / 10
     # R² has no floor; one wild value should not flatten the part that matters.
     span = (low, high) if scene.classifies or high < 0 else (max(low, -1.0), high)
+    top = min(span[1], 1 + 0.03 * (1 - span[0]))  # room for a line at 1, and no tick past it
     measure = scene.t("score.accuracy" if scene.classifies else "score.r2")
-    upright = axis(measure, (span[0], min(span[1], 1.02)), tickformat=".0%" if scene.classifies else "")
+    upright = axis(measure, (span[0], top), tickformat=".0%" if scene.classifies else "")
     return across_slider(scene, scene.t("curve.title"), upright, lines)
 
 
