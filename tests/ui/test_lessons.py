@@ -171,7 +171,7 @@ def test_one_neighbour_overfits_and_all_of_them_underfit():
 
 def test_one_neighbour_makes_islands_and_nine_make_none():
     def regions(scene):
-        winners = PlaneView(scene).answers(scene.model).argmax(axis=-1)
+        winners = PlaneView(scene.but(zoom=None)).answers(scene.model).argmax(axis=-1)
         sizes = [np.bincount(ndimage.label(winners == label)[0].ravel())[1:] for label in (0, 1)]
         return (np.concatenate(sizes) > 30).sum()  # those large enough to see
 
