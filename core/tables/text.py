@@ -4,6 +4,7 @@ import re
 from codecs import BOM_UTF8
 
 import numpy as np
+import pyarrow as pa
 
 from core.problem import Problem
 
@@ -29,11 +30,14 @@ def to_utf8(raw: bytes, name: str, chosen: str | None) -> tuple[bytes, str]:
     if (encoding := chosen or found["encoding"]) is None:
         raise Problem("binary_file", f"{name} is a binary file, not a text table or a workbook.", name=name)
     try:
-        text = raw.decode(encoding)
-    except UnicodeDecodeError as error:
+        if encoding in ("ascii", "utf-8"):
+            pa.array([raw], pa.binary()).cast(pa.string())  # checks the bytes without building a str
+        else:
+            raw = raw.decode(encoding).encode()
+    except (UnicodeDecodeError, pa.ArrowInvalid) as error:
         message = f"{name} is cut off, damaged or in mixed encodings: it is not {encoding} throughout."
         raise Problem("broken_text", message, name=name, encoding=encoding) from error
-    return (raw if encoding in ("ascii", "utf-8") else text.encode()).removeprefix(BOM_UTF8), encoding
+    return raw.removeprefix(BOM_UTF8), encoding
 
 
 def _evidence(raw: bytes) -> bytes:
