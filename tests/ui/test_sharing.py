@@ -20,7 +20,7 @@ from ui.page import PAGES, algorithms
 from ui.scene import Scene
 from ui.sharing import link, opening
 from ui.sharing.offline import offline_page
-from ui.sharing.saving import save
+from ui.sharing.saving import checksum, save
 from ui.text import Text
 from ui.visitor import Visitor
 
@@ -122,6 +122,12 @@ def edited(**changes):
     return json.dumps(json.loads(VERSION_1) | changes).encode()
 
 
+def test_a_file_outlives_the_views_and_tabs_that_it_was_saved_on():
+    scene = reopened(edited(display={"view": "gone", "gone": "1", "hide": "k", "k": "9", "tab": "runs"}))
+    assert (scene["view"], scene["tab"], scene["k"], scene["hide"]) == ("versus", "runs", 5, ())
+    assert not scene.refused
+
+
 REFUSALS = [
     (b"", "saved_foreign"),
     (b"a,b\n1,2\n", "saved_foreign"),
@@ -131,8 +137,10 @@ REFUSALS = [
     (b"," * 5_000_000, "saved_too_large"),
     (edited(version=2), "saved_newer"),
     (edited(page="start"), "saved_damaged"),
-    (edited(table="not base 64"), "saved_damaged"),
-    (edited(table=""), "empty"),
+    (edited(table={"base64": "not base 64"}), "saved_damaged"),
+    (VERSION_1.replace(b"CjAuNTs1", b"CjAuNjs1"), "saved_damaged"),  # 0.5 hours became 0.6
+    (edited(table={"sha256": checksum(b""), "base64": ""}), "empty"),
+    (edited(settings={"data": "drawn"}), "saved_damaged"),
     (edited(settings={"data": "moons", "k": "0"}), "saved_bad_setting"),
     (edited(settings={"data": "moons", "hide": "k"}), "saved_bad_setting"),
 ]

@@ -1,9 +1,9 @@
-"""A visitor's pinned runs, from every page. The log is plain data that JSON can hold."""
+"""A visitor's pinned runs, from every page. The log is plain data, of which their tab keeps a copy."""
 
 import hashlib
 import math
 import secrets
-from typing import TypedDict
+from typing import Any, TypedDict, TypeGuard
 
 import pandas as pd
 
@@ -11,12 +11,13 @@ from core.problem import Problem
 from core.tables.export import to_csv
 from ui import sources
 from ui.experiments.recipe import listed, recipe
-from ui.page import PAGES
+from ui.page import PAGES, Algorithm
 from ui.params import write
 from ui.scene import Scene
 from ui.visitor import Visitor
 
 LONGEST = 100
+RUNS = "runs"  # in a visitor's belongings, once they have a log
 
 
 class Origin(TypedDict):
@@ -37,11 +38,31 @@ class Run(Origin):
 
 def runs(visitor: Visitor | None) -> list[Run]:
     """Oldest first."""
-    return list(visitor.belongings.get("runs", ())) if visitor else []
+    return list(visitor.belongings.get(RUNS, ())) if visitor else []
 
 
 def replace_runs(visitor: Visitor, new: list[Run]) -> None:
-    visitor.belongings["runs"] = new[-LONGEST:]
+    visitor.belongings[RUNS] = new[-LONGEST:]
+
+
+def take_back(visitor: Visitor, copy: Any) -> None:
+    """Restore the tab's copy, ahead of anything that was pinned while it was on its way."""
+    returned = filter(is_run, copy if isinstance(copy, list) else [])
+    replace_runs(visitor, list({run["id"]: run for run in (*returned, *runs(visitor))}.values()))
+
+
+def is_run(run: Any) -> TypeGuard[Run]:
+    if not isinstance(run, dict) or run.keys() != Run.__required_keys__:
+        return False
+    queries, scores = (run["query"], run["settings"]), (run["train"], run["test"])
+    return (
+        all(isinstance(run[part], str) for part in ("id", "page", "fingerprint"))
+        and isinstance(PAGES.get(run["page"]), Algorithm)
+        and all(isinstance(query, dict) for query in queries)
+        and all(isinstance(text, str) for query in queries for text in query.values())
+        and run["measure"] in ("accuracy", "r2")
+        and all(score is None or (type(score) in (int, float) and abs(score) < 1e308) for score in scores)
+    )
 
 
 def record(scene: Scene) -> Run:

@@ -18,7 +18,7 @@ from ui.experiments.pin import pin_of
 from ui.own import table
 from ui.page import PAGES, Algorithm
 from ui.scene import Scene
-from ui.sharing.saving import FORMAT, NOT_SETTINGS, VERSION, resolved
+from ui.sharing.saving import FORMAT, NOT_SETTINGS, VERSION, checksum, resolved
 from ui.visitor import Visitor
 
 MOST_MEGABYTES = 100  # the largest table in base 64, and a full log of drawings
@@ -62,9 +62,19 @@ def read(raw: bytes) -> Experiment:
             query.setdefault("recipe", run["query"]["recipe"])
     scene = Scene(scene.page, query, trial)
     _check_values(scene)
+    scene = _displayed(scene, document.get("display"))
     return Experiment(
         scene.page.name, _shortest(scene), runs, table.held(trial) if "recipe" in query else None
     )
+
+
+def _displayed(scene: Scene, display: Any) -> Scene:
+    """Pages change between releases, and a view or a tab that has gone is no reason to refuse a model."""
+    if not isinstance(display, dict) or not all(isinstance(text, str) for text in display.values()):
+        raise _damaged("display")
+    known = {name: text for name, text in display.items() if name in scene.page.params.keys() - NOT_SETTINGS}
+    shown = Scene(scene.page, {**known, **scene.query}, scene.visitor)
+    return shown.but(None, **dict.fromkeys(_refused(shown)))
 
 
 def _damaged(part: str) -> Problem:
@@ -91,11 +101,13 @@ def _document(raw: bytes) -> dict[str, Any]:
     return document
 
 
-def _upload(text: Any) -> Upload:
+def _upload(saved: Any) -> Upload:
     try:
-        raw = base64.b64decode(text, validate=True)
-    except (TypeError, ValueError):
+        raw = base64.b64decode(saved["base64"], validate=True)
+    except (KeyError, TypeError, ValueError):
         raise _damaged("table") from None
+    if checksum(raw) != saved.get("sha256"):
+        raise _damaged("table")
     check_bytes(len(raw))
     return Upload(raw)
 
@@ -122,6 +134,8 @@ def _scene(setup: Any, trial: Visitor) -> Scene:
         query["own"] = GONE
     if "drawing" in setup:
         query["drawn"] = json.dumps(setup["drawing"], ensure_ascii=False, separators=(",", ":"))
+    elif settings["data"] == sources.DRAWN:  # it would show whichever drawing the tab has
+        raise _damaged("drawing")
 
     scene = Scene(page, query, trial)
     for holder, part in (("recipe", "recipe"), ("drawn", "drawing")):
@@ -141,22 +155,24 @@ def _bad_setting(name: str, text: object) -> Problem:
     )
 
 
-def _check_values(scene: Scene) -> None:
+def _refused(scene: Scene) -> dict[str, str]:
     for name in scene.query:
         with suppress(Problem):  # the page will say why it has no model
             scene[name]
-    for name, text in scene.refused.items():
+    return scene.refused
+
+
+def _check_values(scene: Scene) -> None:
+    for name, text in _refused(scene).items():
         raise _bad_setting(name, text)
 
 
 def _run(entry: Any, trial: Visitor) -> log.Run:
     run = _as_run(_scene(entry, trial))
-    scores = [entry.get(side, math.nan) for side in ("train", "test")]
-    sound = all(score is None or (type(score) in (int, float) and abs(score) < 1e308) for score in scores)
-    if not sound or entry.get("measure") not in ("accuracy", "r2"):
+    scored = {**run, **{part: entry.get(part, math.nan) for part in ("measure", "train", "test")}}
+    if not log.is_run(scored):
         raise _damaged("runs")
-    run["measure"], (run["train"], run["test"]) = entry["measure"], scores
-    return run
+    return scored
 
 
 def _as_run(scene: Scene) -> log.Run:

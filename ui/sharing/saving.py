@@ -1,6 +1,7 @@
 """An experiment as one JSON file. docs/sharing.md describes the format, and opening.py reads it."""
 
 import base64
+import hashlib
 import json
 from collections.abc import Iterable
 from contextlib import suppress
@@ -26,7 +27,9 @@ NOT_SETTINGS = frozenset({*SITE, *bar.PARAMS, "own", "recipe", "sketch", "drawn"
 
 
 def save(scene: Scene) -> bytes:
-    document: dict[str, Any] = {"format": FORMAT, "version": VERSION, **_setup(scene, scene.page.params)}
+    made_from = ingredients(scene)
+    document: dict[str, Any] = {"format": FORMAT, "version": VERSION, **_setup(scene, made_from)}
+    document["display"] = resolved(scene, [name for name in scene.query if name not in made_from])
     with suppress(Problem):  # nothing is pinned, or its data has gone
         model_a = pinned(scene)
         document["pinned"] = _setup(model_a, ingredients(model_a))
@@ -35,12 +38,17 @@ def save(scene: Scene) -> bytes:
     if upload and any(
         "recipe" in setup for setup in (document, document.get("pinned", {}), *document["runs"])
     ):
-        document["table"] = base64.b64encode(upload.raw).decode()
+        document["table"] = {"sha256": checksum(upload.raw), "base64": base64.b64encode(upload.raw).decode()}
     lines = (
         f" {json.dumps(name)}: {json.dumps(part, ensure_ascii=False, allow_nan=False)}"
         for name, part in document.items()
     )
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="replace")
+
+
+def checksum(raw: bytes) -> str:
+    """A wrong letter in base 64 would otherwise pass for other data."""
+    return hashlib.sha256(raw).hexdigest()
 
 
 def resolved(scene: Scene, names: Iterable[str]) -> dict[str, str]:
