@@ -12,6 +12,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from core.problem import Problem
 from ui import classroom, session
 from ui.controls import control
+from ui.experiments import bench
 from ui.gate import Gate
 from ui.lessons import navigation
 from ui.live import warmup
@@ -41,6 +42,7 @@ def draw() -> None:
         st.html(ASSETS / "css" / f"{sheet}.css")
     navigation.follow(page)
     scene = session.open_scene(page)
+    bench.keep_log()
     if scene["projector"]:
         st.html(ASSETS / "css" / "projector.css")
     arranged = navigation.arranged(scene)

@@ -13,7 +13,7 @@ const ABANDONED = 24 * 3600e3; // a sealed file this old is cleared away; a tab 
 const RETRY = 3000;
 const otherTabs = new BroadcastChannel(NAME); // a duplicated tab shares its sealed file with the original
 
-let kept = recall(); // { values, of, file: { id, key, record }, left }
+let kept = recall(); // { values, of, file: { id, key, record }, runs, left }
 let served = ""; // the server's session that has been given what was kept
 let busy = false;
 let warned = false;
@@ -30,13 +30,16 @@ function recall() {
 function keep(changes) {
   kept = { ...kept, ...changes };
   try {
-    if (kept.file || Object.keys(kept.values ?? {}).length)
+    if (kept.file || kept.runs || Object.keys(kept.values ?? {}).length)
       sessionStorage.setItem(NAME, JSON.stringify(kept));
     else sessionStorage.removeItem(NAME);
   } catch {
-    if (kept.values?.recipe || kept.values?.drawn) warn();
+    if (kept.values?.recipe || kept.values?.drawn || kept.runs) warn();
   }
 }
+
+export const keptRuns = () => kept.runs;
+export const keepRuns = (runs) => keep({ runs });
 
 /** Runs one request on the store of sealed files, whose keys are [time, id]. */
 function files(mode, ask) {

@@ -187,6 +187,16 @@ def test_the_log_is_plain_data_and_downloads():
     assert log.runs(Visitor()) == []
 
 
+def test_a_new_session_takes_back_the_tabs_log_once_and_only_sound_runs():
+    old, new = Visitor(), Visitor()
+    first = log.record(Scene(PAGES["knn"], {"k": "3"}, old))
+    meanwhile = log.record(Scene(PAGES["knn"], {"k": "5"}, new))
+    spoiled = [first | {"id": part, part: [1]} for part in first]
+    for copy in ("?", [*spoiled, None, first], [first]):
+        log.take_back(new, json.loads(json.dumps(copy)))
+    assert log.runs(new) == [first, meanwhile]
+
+
 def test_a_heat_map_is_scikit_learns_cross_validation():
     scene = asked(scene_of("knn", n=100), "heat_map")
     X, y = scene.split.rows[scene.split.train], scene.split.dataset.target[scene.split.train]

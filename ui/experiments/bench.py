@@ -12,7 +12,7 @@ from ui.experiments import heat_map, learning, log, verdict, versus
 from ui.experiments.pin import Pin, pin_of, read_origin
 from ui.experiments.recipe import held_main, label, model_settings
 from ui.experiments.request import Requests
-from ui.live.elements import live, side_by_side
+from ui.live.elements import element, live, side_by_side
 from ui.own import canvas
 from ui.page import Algorithm, Picture, Stage, Tab, Table, View
 from ui.params import Choice, Document
@@ -24,6 +24,7 @@ STAGE = "versus"
 PICTURES = ("versus_a", "versus_b", "versus_difference")
 WORDS = ("versus_flips", "versus_luck")
 WORDS_HEIGHT = "6.6rem"
+KEEPER = "log-keeper"
 
 VIEWS: Mapping[str, View] = {
     "versus_a": versus.picture_of_a,
@@ -116,6 +117,19 @@ def _sweep_tab(scene: Scene) -> None:
                 width=240,
             )
     live(scene, "heat_map")
+
+
+def keep_log() -> None:
+    """The log is no setting: it would travel with every frame, and make shared frames private."""
+    visitor = session.current().visitor
+
+    def take_back() -> None:
+        if returned := st.session_state[KEEPER].get("returned"):
+            log.take_back(visitor, returned["runs"])
+
+    # The token makes each new session news to the tab.
+    data = {"runs": visitor.belongings.get(log.RUNS), "visitor": visitor.token}
+    element("runs", KEEPER, data, on_returned_change=take_back)
 
 
 def _log_tab(scene: Scene) -> None:
