@@ -4,7 +4,6 @@ import re
 from codecs import BOM_UTF8
 
 import numpy as np
-import pyarrow as pa
 
 from core.problem import Problem
 
@@ -30,20 +29,16 @@ def to_utf8(raw: bytes, name: str, chosen: str | None) -> tuple[bytes, str]:
     if (encoding := chosen or found["encoding"]) is None:
         raise Problem("binary_file", f"{name} is a binary file, not a text table or a workbook.", name=name)
     try:
-        if encoding in ("ascii", "utf-8"):
-            pa.array([raw], pa.binary()).cast(pa.string())  # checks the bytes without building a str
-        else:
-            raw = raw.decode(encoding).encode()
-    except (UnicodeDecodeError, pa.ArrowInvalid) as error:
+        return raw.decode(encoding).encode().removeprefix(BOM_UTF8), encoding
+    except UnicodeDecodeError as error:
         message = f"{name} is cut off, damaged or in mixed encodings: it is not {encoding} throughout."
         raise Problem("broken_text", message, name=name, encoding=encoding) from error
-    return raw.removeprefix(BOM_UTF8), encoding
 
 
 def _evidence(raw: bytes) -> bytes:
     """The words outside ASCII, once each, from wherever they begin.
 
-    chardet expects prose. A table's numbers and repeated labels would drown its few words.
+    chardet expects prose. Given a whole table with repeated GBK labels, it answers Windows-1252.
     """
     start = int((np.frombuffer(raw, np.int8) <= 0).argmax()) // 1024 * 1024
     return b" ".join(dict.fromkeys(WORD.findall(raw[start : start + EVIDENCE_BYTES])))
