@@ -127,7 +127,9 @@ def offer(scene: Scene, data: str) -> None:
 def without_the_model(scene: Scene) -> Scene:
     """The line and its rival are fits of their own, which the model's settings and tabs are not about."""
     formulas_only = Choice(default="formulas", options=("formulas",))
-    return scene.but(replace(PAGE, more=["class"], params={**PAGE.params, "tab": formulas_only}), tab=None)
+    page = scene.page  # a lesson may have rearranged it
+    assert isinstance(page, Algorithm)
+    return scene.but(replace(page, more=["class"], params={**page.params, "tab": formulas_only}), tab=None)
 
 
 def draw(scene: Scene) -> None:
