@@ -34,6 +34,9 @@ def origins() -> list[str]:
     """Where students may find this server, likeliest first. The interfaces are read; nothing is contacted."""
     if given := os.environ.get("BOUNDARY_LAB_ADDRESS"):
         return [given.rstrip("/") if "://" in given else f"http://{given}"]
+    port, bound = st.get_option("server.port"), st.get_option("server.address")
+    if bound not in (None, "", "0.0.0.0", "::"):  # no other address would answer
+        return [f"http://[{bound}]:{port}" if ":" in bound else f"http://{bound}:{port}"]
     running = {name for name, state in psutil.net_if_stats().items() if state.isup}
     found = sorted(
         (name.lower().startswith(VIRTUAL_INTERFACES), not address.is_private, str(address))
@@ -45,7 +48,7 @@ def origins() -> list[str]:
         if not (address.is_loopback or address.is_link_local)
     )
     hosts = [address for *_, address in found] or [socket.gethostname()]
-    return [f"http://{host}:{st.get_option('server.port')}" for host in hosts]
+    return [f"http://{host}:{port}" for host in hosts]
 
 
 def invitation(origin: str) -> str:

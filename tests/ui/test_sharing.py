@@ -49,6 +49,12 @@ def test_a_classroom_link_never_names_this_machine(monkeypatch, visited):
     assert address == "http://room.test:8501/knn?k=3&hide=p,data&code=abc"
 
 
+def test_a_classroom_on_one_address_names_that_one(monkeypatch):
+    monkeypatch.setenv("BOUNDARY_LAB_CODE", "abc")
+    monkeypatch.setattr("streamlit.get_option", {"server.address": "room.test", "server.port": 8600}.get)
+    assert link.link(scene_of("knn"), "http://localhost:8600/knn") == "http://room.test:8600/knn?code=abc"
+
+
 def test_a_link_holds_nothing_of_own_data():
     address = link.link(own_scene("knn", k=3, q="1,0,2", zoom="0,1,0,1"), "http://localhost:8501/knn")
     assert dict(parse_qsl(urlsplit(address).query)).keys() == {"data", "own", "k"}
