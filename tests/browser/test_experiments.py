@@ -28,12 +28,13 @@ def test_a_pin_outlasts_a_drag_and_a_reload_and_is_logged(lab):
     lab.page.reload()
     lab.wait_for(k=9)
     assert "from 1 to 9" in lab.view("scores").inner_text()
-    lab.page.locator(".st-key-open_run_1").wait_for()
     stage = lab.page.locator(".st-key-stage").bounding_box()
     assert stage["y"] + stage["height"] <= 720
     click(lab, "unpin")
     lab.wait_for("boundary", k=9)
     assert "pin" not in lab.page.url
+    lab.page.get_by_role("tab", name="Pinned runs").click()
+    lab.page.locator(".st-key-open_run_1").wait_for()
 
 
 def test_a_heat_map_can_be_cancelled_and_a_click_applies_a_cell(lab):

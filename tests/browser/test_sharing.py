@@ -187,3 +187,8 @@ def test_every_page_fits_a_phone_and_passes_axe(new_lab):
     share(lab, "Link")
     expect(lab.page.locator(".lab-qr")).to_be_in_viewport(ratio=1)
     assert serious() == []
+
+    lab.page.keyboard.press("Escape")
+    turn_to(lab, PAGES["lessons"]).page.locator(".st-key-start_vote button").tap()
+    lab.wait_for("lesson", lesson="vote").settle()
+    assert serious() == []

@@ -127,6 +127,7 @@ def test_bad_values_fall_back_with_a_notice(lab):
     shows = lab.shows()
     assert (shows["k"], shows["p"], shows["data"], shows["n"], shows["lang"]) == (7, 2, "moons", 40, "en")
     assert "k=1e9" in lab.page.get_by_test_id("stToast").inner_text()
+    assert lab.page.get_by_test_id("stToast").bounding_box()["y"] > 360  # clear of the controls
     assert "k=" not in lab.page.url
 
 

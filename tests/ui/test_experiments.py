@@ -15,7 +15,7 @@ from core.data.drawing import Drawing
 from core.problem import Problem
 from tests.ui.scenes import check_picture, scene_of, words_in
 from ui import memory
-from ui.experiments import contest, heat_map, log, verdict
+from ui.experiments import bench, contest, heat_map, log, verdict
 from ui.experiments.pin import pin_of, pinned
 from ui.live.wire import pack
 from ui.page import PAGES, algorithms
@@ -185,6 +185,13 @@ def test_the_log_is_plain_data_and_downloads():
     assert table["k"][0] == 3
     assert table["test_score"][0] == pytest.approx(scenes[0].scores[1].score[2])
     assert log.runs(Visitor()) == []
+
+
+def test_the_log_words_its_settings_in_the_readers_language():
+    scene = Scene(PAGES["knn"], {"k": "3", "lang": "zh"}, Visitor())
+    run = log.record(scene)
+    assert "权重 = 相等" in bench.summary(scene, run)
+    assert "weights=uniform" in bench.summary(scene, run | {"fingerprint": "gone"})
 
 
 def test_a_new_session_takes_back_the_tabs_log_once_and_only_sound_runs():

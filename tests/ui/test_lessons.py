@@ -11,6 +11,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import scale
 
+from pages.logistic import without_the_model
 from tests.ui.scenes import check_picture, scene_of, words_in
 from ui.lessons import bar, course, navigation, spread
 from ui.lessons.measures import MEASURES
@@ -84,7 +85,10 @@ def test_a_question_veils_the_scores_the_curve_and_the_model():
     board = picture(asked, "scores")
     assert ([value for _, value, _ in board["figures"]], board["sentences"]) == (["?", "?"], [])
     assert {picture(asked, view)["kind"] for view in ("curve", "votes", "confusion")} == {"message"}
-    assert {mark["kind"] for mark in picture(asked, "boundary")["marks"]} == {"points", "handle"}
+    data = picture(asked, "regions")
+    assert {mark["kind"] for mark in data["marks"]} == {"points"}
+    assert [key["name"] for key in data["figure"]["data"]] == ["class 0", "class 1", "test"]
+    assert picture(at("vote", 1), "scores")["figures"][1][2] == "no test rows"  # so there is none to hide
     # The next step gives its own scores, but not the best k, which it goes on to ask about.
     board = picture(at("one-neighbour", 2), "scores")
     assert (board["figures"][0][1], board["sentences"]) == ("100.0%", [])
@@ -117,6 +121,10 @@ def test_the_outliers_move_the_line_and_not_the_sigmoid():
     assert f.hours > f.line_after > f.line + 0.4
     assert f.height > 1
     assert f"{f.curve:.2f}" == f"{f.curve_after:.2f}"
+
+
+def test_the_line_has_the_stage_to_itself_before_the_sigmoid_comes():
+    assert opening_views(without_the_model(navigation.arranged(at("sigmoid", 1)))) == ["scores", "line"]
 
 
 def test_overconfidence_lowers_the_likelihood_and_newton_needs_a_handful_of_steps():
@@ -164,6 +172,8 @@ def test_one_neighbour_overfits_and_all_of_them_underfit():
     assert f.train1 == 1 > f.train9
     assert f.test_all < f.test1 < f.test9 - 0.1
     assert everyone["k"] == f.train_rows
+    drawn = [picture(everyone, view) for view in opening_views(navigation.arranged(everyone))[1:]]
+    assert "segments" not in {mark["kind"] for plot in drawn for mark in plot["marks"]}
     larger, smaller = sorted(np.bincount(everyone.split.dataset.target[everyone.split.train]))[::-1]
     assert larger > smaller
     assert len(set(everyone.model.predict(everyone.source.features))) == 1
@@ -185,11 +195,12 @@ def test_boston_gives_the_chapter_s_figures_and_shows_their_luck():
     assert f.test2 < f.test5 < f.train5 - 0.3 < f.train2 - 0.3
     assert f.tax > 100 * f.rooms
     assert f.scaled > f.test5 + 0.3
-    assert f.scaled_first == pytest.approx(f.scaled, abs=0.01)
+    assert round(f.scaled_first, 2) == round(f.scaled, 2)
     assert f.median == pytest.approx(0.48, abs=0.01)
     assert 1 < f.as_low < f.splits / 20
     assert f.helped == f.splits == 200
     assert f.wins < f.splits / 2
+    assert f.wins == spread.times_best(at("boston", 6)).max()
 
 
 def test_boston_s_spread_and_its_leaky_score_agree_with_scikit_learn():

@@ -10,7 +10,7 @@ from core.problem import Problem
 from ui import session
 from ui.experiments import heat_map, learning, log, verdict, versus
 from ui.experiments.pin import Pin, pin_of, read_origin
-from ui.experiments.recipe import held_main, label, model_settings
+from ui.experiments.recipe import describe, held_main, label, model_settings
 from ui.experiments.request import Requests
 from ui.live.elements import element, live, side_by_side
 from ui.own import canvas
@@ -147,18 +147,22 @@ def _log_tab(scene: Scene) -> None:
     )
     for number, run in reversed(list(enumerate(runs, 1))):
         with st.container(horizontal=True, vertical_alignment="center", border=True):
-            st.text(f"{number}. {_summary(scene, run)}", width="stretch")
+            st.text(f"{number}. {summary(scene, run)}", width="stretch")
             if st.button(t("log.open"), key=f"open_run_{number}"):
                 _open(scene, run)
             if st.button(t("pin.pin"), key=f"pin_run_{number}", disabled=pin_of(run)["pin"] == scene["pin"]):
                 _pin(scene, pin_of(run))
 
 
-def _summary(scene: Scene, run: log.Run) -> str:
+def summary(scene: Scene, run: log.Run) -> str:
     t, show = scene.t, percent if run["measure"] == "accuracy" else fixed
     train, test = (show(math.nan if score is None else score) for score in (run["train"], run["test"]))
     scores = t("log.scores", measure=t(f"score.{run['measure']}"), train=train, test=test)
-    settings = "  ".join(f"{name}={text}" for name, text in run["settings"].items() if text)
+    try:
+        model = log.rebuild(run, scene)
+        settings = describe(model, [name for name in run["settings"] if name in model.page.params])
+    except Problem:  # without its data, the settings have only their names in links
+        settings = "  ".join(f"{name}={text}" for name, text in run["settings"].items() if text)
     return f"{t(run['page'] + '.title')} · {scores}\n{settings}"
 
 

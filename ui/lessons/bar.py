@@ -14,6 +14,9 @@ from ui.page import Picture, Table, View
 from ui.params import Choice, Number, Param
 from ui.scene import Scene
 from ui.shared_params import SITE
+from ui.text import NO_VALUE
+from ui.views import boundary
+from ui.views.plane import PlaneView
 
 
 def _slide(scene: Scene) -> Param:
@@ -33,8 +36,15 @@ ASIDE = {*PARAMS, "tab", "cv", "asked", "zoom", "open", "recipe", "drawn", "pinn
 
 def views(own: Mapping[str, View]) -> dict[str, View]:
     """A page's views, each of which a step may veil, and those that lessons add."""
-    veiled = {name: partial(_unless_veiled, name, view) for name, view in own.items()}
+    veiled = {
+        name: partial(_unless_veiled, name, view) for name, view in {**own, "regions": _regions}.items()
+    }
     return {**veiled, **spread.VIEWS, "lesson": _words}
+
+
+def _regions(scene: Scene) -> Picture:
+    """The boundary without the query, whose lines to many neighbours would cover it."""
+    return boundary.with_marks(PlaneView(scene), [], equal=True)
 
 
 def _unless_veiled(name: str, view: View, scene: Scene) -> Picture:
@@ -43,9 +53,10 @@ def _unless_veiled(name: str, view: View, scene: Scene) -> Picture:
         return view(scene)
     if name == "scores":  # its sentences look ahead along the slider, so they always go
         board = view(scene)
-        figures = (
-            board["figures"] if name in step.show else [(label, "?", "") for label, *_ in board["figures"]]
-        )
+        figures = [
+            (label, value, detail) if name in step.show or value == NO_VALUE else (label, "?", "")
+            for label, value, detail in board["figures"]
+        ]
         return scoreboard(figures, [], board["tags"])
     if f"{name}:data" in step.show:
         return _data_only(scene, view(scene))
@@ -56,7 +67,8 @@ def _data_only(scene: Scene, picture: Picture) -> Picture:
     if picture["kind"] != "plot":
         return message(scene.t("lessons.veiled"))
     kept = [mark for mark in picture["marks"] if mark["kind"] in ("points", "handle")]
-    return {**picture, "title": scene.t("lessons.data_only"), "marks": kept}
+    figure = {**picture["figure"], "data": PlaneView(scene).legend(mistakes=False)}
+    return {**picture, "title": scene.t("lessons.data_only"), "figure": figure, "marks": kept}
 
 
 def _words(scene: Scene) -> Picture:
