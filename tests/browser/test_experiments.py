@@ -38,7 +38,7 @@ def test_a_pin_outlasts_a_drag_and_a_reload_and_is_logged(lab):
 
 
 def test_a_heat_map_can_be_cancelled_and_a_click_applies_a_cell(lab):
-    lab.open("/knn?tab=sweep&n=20000&view=neighbours")
+    lab.open("/knn?tab=sweep&n=20000&extra=10&view=neighbours")  # long enough to be cancelled
     start = lab.view("heat_map").locator(".lab-action")
     start.click()
     lab.page.locator(".lab-progress progress[value]").wait_for()
