@@ -3,6 +3,7 @@
 import statistics
 from argparse import Namespace
 from collections.abc import Iterator
+from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Locator
 
@@ -10,12 +11,12 @@ import app  # noqa: F401  (registers the pages)
 from benchmarks import servers
 from benchmarks.timing import row
 from tests.driver import Lab
-from ui.page import Algorithm, algorithms
+from ui.page import algorithms
 from ui.params import Number
 from ui.scene import Scene
-from ui.workbench import opening_views
+from ui.workbench import opening_views, stage_of
 
-STEPS = 7
+STEPS = 5
 DATA = {"data": "moons", "n": "500", "noise": "0.3"}  # the baseline's
 # Each page's nearest model in the baseline, and the main slider's value there.
 NEAREST = {
@@ -63,13 +64,13 @@ SENT_AHEAD = """() => performance.getEntriesByType("resource").filter(({ name })
     .reduce((sum, entry) => sum + entry.encodedBodySize, 0)"""
 
 
-def step_time(lab: Lab, slider: Locator, shows: str, key: str = "ArrowRight") -> float:
+def step_time(lab: Lab, slider: Locator, shows: str, steps: int = STEPS) -> float:
     times = []
-    for _ in range(STEPS):
+    for _ in range(steps):
         lab.page.evaluate(ARM, shows)
-        slider.press(key)
+        slider.press("ArrowRight")
         times.append(lab.page.evaluate("window.step") / 1000)
-        lab.page.wait_for_timeout(700)
+        lab.page.wait_for_timeout(500)
     return float(statistics.median(times))
 
 
@@ -84,36 +85,36 @@ def baseline_steps(browser: Browser, url: str, models: set[str]) -> dict[str, fl
     return times
 
 
-def page_rows(lab: Lab, page: Algorithm, peer: dict[str, float]) -> Iterator[str]:
-    """Each stage with its main slider; then each other slider, on the first stage that has it."""
-    query = DATA | {page.main: str(NEAREST[page.name][1])}
-    scene, timed = Scene(page, query), {page.main}
-    for stage in (name for name, stage in page.stages.items() if name in scene.param("view").options):
+def sliders_to_time(scene: Scene) -> Iterator[tuple[Scene, str]]:
+    """The main slider on each stage that has it, and each other slider on the first stage that has it."""
+    seen = set()
+    for stage in scene.param("view").options:
         here = scene.but(view=stage)
-        views = opening_views(here)
-        view = "boundary" if "boundary" in views else views[1]
-        shows = f"() => document.querySelector('[data-view={view}]').dataset.shows"
-        link = f"/{page.name}?" + "&".join(f"{name}={text}" for name, text in here.query.items())
-        for name in (page.main, *page.stages[stage].controls, *page.more):
+        controls = stage_of(here).controls
+        for name in dict.fromkeys((*controls, *scene.page.more)):
             slider = here.param(name)
-            wanted = name not in timed or (name == page.main and name in page.stages[stage].controls)
-            if not (wanted and isinstance(slider, Number) and slider.applies):
-                continue
-            if name == page.main and f"{stage} {name}" in timed:
-                continue
-            timed |= {name, f"{stage} {name}"}
-            lab.open(link)
-            also = ""
-            if name == page.main:
-                lab.page.wait_for_selector(f"[data-view={view}][data-swept]")
-                also = f"; {lab.page.evaluate(SENT_AHEAD) / 1000:.0f} kB ahead"
-            roomy = sum(notch > here[name] for notch in slider.notches) >= STEPS
-            if not roomy:
-                lab.slider(name).press("Home")
-                lab.settle()
-            took = step_time(lab, lab.slider(name), shows)
-            rate = lab.slider(name).evaluate(DRAG, [view, 120])
-            yield row(f"/{page.name}, {stage}: a step of {name}", took, peer, f"{rate:.0f} redraws/s{also}")
+            wanted = name in controls if name == scene.page.main else name not in seen
+            if wanted and isinstance(slider, Number) and slider.applies:
+                seen.add(name)
+                yield here, name
+
+
+def slider_row(lab: Lab, scene: Scene, name: str, peer: dict[str, float]) -> str:
+    views = opening_views(scene)
+    view = "boundary" if "boundary" in views else views[1]
+    lab.open(f"/{scene.page.name}?{urlencode(scene.query)}")
+    ahead = ""
+    if name == scene.page.main:
+        lab.page.wait_for_selector(f"[data-view={view}][data-swept]")
+        ahead = f"; {lab.page.evaluate(SENT_AHEAD) / 1000:.0f} kB ahead"
+    if sum(notch > scene[name] for notch in scene.param(name).notches) < STEPS:
+        lab.slider(name).press("Home")
+        lab.settle()
+    steps = min(STEPS, len(scene.param(name).notches) - 1)
+    shows = f"() => document.querySelector('[data-view={view}]').dataset.shows"
+    took = step_time(lab, lab.slider(name), shows, steps)
+    rate = lab.slider(name).evaluate(DRAG, [view, 120])
+    return row(f"/{scene.page.name}, {scene['view']}: {name}", took, peer, f"{rate:.0f} redraws/s{ahead}")
 
 
 def rows(options: Namespace) -> Iterator[str]:
@@ -126,5 +127,7 @@ def rows(options: Namespace) -> Iterator[str]:
         with servers.ours() as server:
             lab = Lab(browser, server.url)
             for page in pages:
-                model = NEAREST[page.name][0]
-                yield from page_rows(lab, page, {f"baseline {model}": theirs[model]} if theirs else {})
+                model, value = NEAREST[page.name]
+                peer = {f"baseline {model}": theirs[model]} if theirs else {}
+                for scene, name in sliders_to_time(Scene(page, DATA | {page.main: str(value)})):
+                    yield slider_row(lab, scene, name, peer)

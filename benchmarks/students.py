@@ -24,9 +24,8 @@ class Session:
         self.message.rerun_script.page_name = page
         self.message.rerun_script.query_string = urlencode(query)
 
-    async def run(self, fragment: str = "") -> list[Any]:
+    async def run(self) -> list[Any]:
         """Rerun the script and give the deltas that it sent."""
-        self.message.rerun_script.fragment_id = fragment
         await self.socket.send_bytes(self.message.SerializeToString())
         deltas = []
         while True:
@@ -82,7 +81,7 @@ class LabStudent:
             element = delta.new_element.bidi_component
             data = json.loads(element.bytes or "{}")
             if data.get("module") == "bridge":
-                self.bridge, self.fragment, self.state = element.id, delta.fragment_id, data
+                self.bridge, self.state = element.id, data
             elif data.get("module") == "view":
                 self.views.append(data["view"])
         await self._frames()
@@ -100,7 +99,7 @@ class LabStudent:
         self.sequence += 1
         commit = {"page": self.state["page"], "sequence": self.sequence, "changes": {name: str(value)}}
         self.session.widget(self.bridge).json_value = json.dumps({"commit": commit})
-        await self.session.run(self.fragment)
+        await self.session.run()
         return took
 
     async def _fetch_ahead(self) -> None:

@@ -100,9 +100,7 @@ def _draw(scene: Scene) -> None:
     with st.sidebar:
         data_sidebar(scene)
         stage = stage_of(scene)
-        more = [
-            name for name in bench.more(scene) if name not in stage.controls and applies(scene, name)
-        ]
+        more = [name for name in bench.more(scene) if name not in stage.controls and applies(scene, name)]
         if more:
             st.subheader(scene.t("site.more"), anchor=False)
             for name in more:

@@ -54,7 +54,8 @@ def generalisation(scene: Scene) -> str:
     show = percent if scene.classifies else fixed
     best = int(np.nanargmax(test))
     facts = {"best": show(test[best]), "setting": setting_at(scene, best)}
-    if test[best] - test[here] < 0.015:
+    one_row = scene.classifies / len(scene.split.test)  # too little to call a model overfitted on
+    if test[best] - test[here] <= max(0.015, one_row + 1e-9):
         return scene.t("verdict.near_best", **facts)
     if train[here] > train[best]:
         return scene.t("verdict.overfits", **facts)
