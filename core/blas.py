@@ -5,12 +5,16 @@ from contextlib import ExitStack, contextmanager
 from functools import cache
 from threading import Lock
 
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import LibController, ThreadpoolController
 
-_controller = cache(ThreadpoolController)
 _lock = Lock()
 _limit = ExitStack()
 _users = 0
+
+
+@cache
+def _libraries() -> list[LibController]:
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)
 
 
 @contextmanager
@@ -19,7 +23,9 @@ def one_blas_thread() -> Iterator[None]:
     global _users
     with _lock:
         if not _users:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
+            for library in _libraries():
+                _limit.callback(library.set_num_threads, library.get_num_threads())
+                library.set_num_threads(1)
         _users += 1
     try:
         yield

@@ -118,7 +118,7 @@ class LogisticRegression(Classifier):
         step = 1 + _STRIP_CELLS // (len(plane.xs) * len(self._weights) + 1)
         for start in range(0, len(plane.ys), step):
             columns[down] = (plane.ys[start : start + step, None] - centre[down]) / scale[down]
-            answers[start : start + step] = probabilities(self.features_.z(self._weights, columns))
+            probabilities(self.features_.z(self._weights, columns), out=answers[start : start + step])
         return answers
 
     def decide(self, answers: Floats) -> Ints:

@@ -30,16 +30,18 @@ def inner_products(a: Floats, b: Floats) -> Floats:
     return np.vecdot(a[:, None], b) if len(a) <= 6 else a @ b.T
 
 
-def probabilities(z: Floats) -> Floats:
+def probabilities(z: Floats, out: Floats | None = None) -> Floats:
     """(…, classes) from z of shape (outputs, …)."""
+    if out is None:
+        out = np.empty((*z.shape[1:], max(len(z), 2)))
     if len(z) == 1:
-        both = np.empty((*z.shape[1:], 2))
-        both[..., 1] = positive = sigmoid(z[0])
-        np.subtract(1, positive, out=both[..., 0])
-        return both
+        out[..., 1] = positive = sigmoid(z[0])
+        np.subtract(1, positive, out=out[..., 0])
+        return out
     powers = np.exp(z - z.max(axis=0))
     powers /= sum(powers)  # class by class, so that the rounding does not depend on the shape
-    return np.ascontiguousarray(np.moveaxis(powers, 0, -1))
+    out[:] = np.moveaxis(powers, 0, -1)
+    return out
 
 
 def indicators(labels: Ints, outputs: int) -> Floats:
@@ -90,6 +92,8 @@ class Likelihood:
     def __init__(self, blocks: list[Block], penalty_root: Floats, turn: Floats | None = None) -> None:
         self.blocks = blocks
         self.penalty_root = penalty_root
+        self.penalty_curvature = penalty_root @ penalty_root.T
+        self.is_turned = turn is not None
         self.turn = np.eye(len(penalty_root)) if turn is None else turn
         self.rows = sum(block.x.shape[1] for block in blocks)
         self.outputs = len(blocks[0].y)
@@ -125,9 +129,11 @@ class Likelihood:
             (first, second), same, total = pair, pair[0] == pair[1], np.zeros_like(self.turn)
             for (x, _), p in zip(self.blocks, point.chances, strict=True):
                 checkpoint()
-                total += inner_products(x * (p[first] * (same - p[second])), x)
-            total = self.turn @ total @ self.turn.T
-            return total + self.penalty_root @ self.penalty_root.T if same else total
+                weighted = x * np.sqrt(p[first] * np.abs(same - p[second]))
+                total += inner_products(weighted, weighted)  # BLAS works out only half of a symmetric product
+            if self.is_turned:
+                total = self.turn @ total @ self.turn.T
+            return total + self.penalty_curvature if same else -total
 
         if self.rows * self.turn.size < _THREADED_WORK:
             return list(map(part, pairs))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
+from scipy.linalg.lapack import dgetrf, dgetrs
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.logistic.likelihood import Likelihood, Point
 
 MAX_HESSIAN = 1200  # the most coefficients whose Hessian is ever formed
@@ -19,6 +20,7 @@ _QUASI_NEWTON_GAIN = 1e-10
 _FLAT_GRADIENT = 1e-8  # of the mean log-likelihood, for a feature of size 1
 _RUNAWAY = 1e100
 
+Factors = tuple[Floats, Ints]  # H as L·U, which applies H⁻¹ at a third of the cost of inverting
 Climb = Iterator[tuple[Point, bool]]  # each point, and whether it is the top
 
 
@@ -65,13 +67,13 @@ def newton(likelihood: Likelihood, weights: Floats, period: int, gain: float | N
     """
     enough = likelihood.rows * (gain or (_NEWTON_GAIN if period == 1 else _QUASI_NEWTON_GAIN))
     point = likelihood.at(weights)
-    inverse: Floats | None = None
+    factors: Factors | None = None
     history: deque[tuple[Floats, Floats]] = deque(maxlen=MEMORY)
     for step in count():
         if period == 1 or (period and step and step % period == 0):
-            inverse = np.asarray(np.linalg.inv(solvable_curvature(likelihood, point)))
+            factors = dgetrf(solvable_curvature(likelihood, point))[:2]
             history.clear()
-        direction = _direction(point.gradient, inverse, history)
+        direction = _direction(point.gradient, factors, history)
         higher = None
         if np.vdot(direction, point.gradient) > enough:
             higher = _step_up(likelihood, point, direction)
@@ -93,14 +95,14 @@ def solvable_curvature(likelihood: Likelihood, point: Point) -> Floats:
     return curvature
 
 
-def _direction(gradient: Floats, inverse: Floats | None, history: deque[tuple[Floats, Floats]]) -> Floats:
-    """H⁻¹·gradient, by L-BFGS's two loops around the last inverse that was formed."""
+def _direction(gradient: Floats, factors: Factors | None, history: deque[tuple[Floats, Floats]]) -> Floats:
+    """H⁻¹·gradient, by L-BFGS's two loops around the last H that was formed."""
     direction, shares = gradient, []
     for move, change in reversed(history):
         shares.append(np.vdot(move, direction) / np.vdot(move, change))
         direction = direction - shares[-1] * change
-    if inverse is not None:
-        direction = (inverse @ direction.ravel()).reshape(gradient.shape)
+    if factors is not None:
+        direction = dgetrs(*factors, direction.ravel())[0].reshape(gradient.shape)
     elif history:
         move, change = history[-1]
         direction = direction * np.vdot(move, change) / np.vdot(change, change)

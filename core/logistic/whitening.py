@@ -12,6 +12,7 @@ from core.arrays import Floats
 from core.logistic.likelihood import Block, Likelihood, inner_products
 
 _WELL_CONDITIONED = 1e-3  # with no eigenvalue below this, the rows themselves need not be turned
+_FEW_ROWS = 8  # for each feature; so few are turned sooner than every Hessian would be
 _RESOLVED = 1e-11  # eigenvalues below this are mostly rounding, and get a second look once magnified
 _EMPTY = 1e-9  # a direction that is this thin even then holds nothing
 
@@ -39,7 +40,7 @@ def whiten(raw: Likelihood) -> Whitened:
     values, vectors = np.linalg.eigh(curvature * shrink * shrink[:, None])
     roots = np.sqrt(np.maximum(values, _RESOLVED))
     turn, undo = (vectors / roots).T * shrink, size[:, None] * vectors * roots
-    if values[0] >= _WELL_CONDITIONED:
+    if values[0] >= _WELL_CONDITIONED and raw.rows > _FEW_ROWS * len(turn):
         return Whitened(Likelihood(raw.blocks, turn @ raw.penalty_root, turn), turn @ forward, back @ undo)
     white = _turned(Whitened(raw, forward, back), turn, undo)
     if values[0] >= _RESOLVED:
@@ -55,8 +56,7 @@ def _gram(likelihood: Likelihood) -> Floats:
 
 def _curvature_at_zero(likelihood: Likelihood, gram: Floats) -> Floats:
     """Of any one output; p(1 − p) is ¼ for two classes, and for more it comes to 1/classes."""
-    root = likelihood.penalty_root
-    return gram / (4 if likelihood.outputs == 1 else likelihood.outputs) + root @ root.T
+    return gram / (4 if likelihood.outputs == 1 else likelihood.outputs) + likelihood.penalty_curvature
 
 
 def _turned(old: Whitened, turn: Floats, undo: Floats) -> Whitened:
