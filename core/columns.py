@@ -48,8 +48,13 @@ class Columns:
         rows = np.empty(table.shape)
         for index, ((_, column), names) in enumerate(zip(table.items(), self.categories, strict=True)):
             if names:
-                codes = pd.Index(names).get_indexer(pd.Index(column.astype(str)))
-                rows[:, index] = np.where(column.isna(), np.nan, codes)
+                # Each distinct value is looked up once. A missing one has the place -1, which is the last.
+                places, distinct = (
+                    column.astype(str) if column.dtype == object else column
+                ).array.factorize()
+                codes = {name: code for code, name in enumerate(names)}
+                found = [codes.get(str(value), UNSEEN) for value in distinct.tolist()]
+                rows[:, index] = np.array([*found, np.nan])[places]
             else:
                 rows[:, index] = column.to_numpy(np.float64, na_value=np.nan)
         return rows

@@ -7,7 +7,7 @@ values. `predict`, `predict_proba`, `surface` and the score curves are all read 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,19 @@ from core.problem import Problem
 Table = ArrayLike | pd.DataFrame
 
 _AS_ROWS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan", "force_writeable": True}
+
+
+def _is_plain(X: Table) -> TypeGuard[Floats]:
+    """Whether these are encoded rows already. scikit-learn's checks take longer than a tree's answers."""
+    if type(X) is not np.ndarray or X.dtype != np.float64 or X.ndim != 2:
+        return False
+    return X.size > 0 and X.flags.carray and not np.isinf(X).any()
+
+
+def _is_plain_target(y: ArrayLike, n_rows: int) -> TypeGuard[NDArray[Any]]:
+    if type(y) is not np.ndarray or y.shape != (n_rows,) or y.dtype.kind not in "iuf":
+        return False
+    return y.flags.c_contiguous and bool(np.isfinite(y).all())
 
 
 @dataclass(frozen=True)
@@ -73,6 +86,8 @@ class Model(BaseEstimator, ABC):  # type: ignore[misc]
 
     def encode(self, X: Table) -> Floats:
         """Check `X` against the training columns, and give it as encoded rows."""
+        if self._takes_bare_numbers() and _is_plain(X) and X.shape[1] == self.n_features_in_:
+            return X
         check_is_fitted(self)
         rows: Floats
         if isinstance(X, pd.DataFrame) or self.columns_.sizes.any():
@@ -82,7 +97,16 @@ class Model(BaseEstimator, ABC):  # type: ignore[misc]
             rows = validate_data(self, X, reset=False, **_AS_ROWS)
         return rows
 
+    def _takes_bare_numbers(self) -> bool:
+        """Whether it was fitted on columns with neither names nor categories."""
+        unnamed = hasattr(self, "columns_") and not hasattr(self, "feature_names_in_")
+        return unnamed and not any(self.columns_.categories)
+
     def _learn_columns(self, X: Table, y: ArrayLike) -> tuple[Floats, NDArray[Any]]:
+        if _is_plain(X) and _is_plain_target(y, len(X)):
+            self.__dict__.pop("feature_names_in_", None)
+            self.n_features_in_, self.columns_ = X.shape[1], Columns.numeric(X.shape[1])
+            return X, y
         if isinstance(X, list | np.ndarray) and np.asarray(X).dtype.kind == "U":
             X = pd.DataFrame(np.array(X, object))
         if isinstance(X, pd.DataFrame):
@@ -122,7 +146,9 @@ class Classifier(ClassifierMixin, Model):  # type: ignore[misc]
     def _training_set(self, X: Table, y: ArrayLike) -> tuple[Floats, Ints]:
         """Learn `columns_` and `classes_`; give the encoded rows and each row's class index."""
         rows, targets = self._learn_columns(X, y)
-        check_classification_targets(targets)
+        # A few whole numbers are surely classes. Anything else may earn a refusal or a warning.
+        if targets.dtype.kind not in "iu" or int(targets.max()) - int(targets.min()) >= len(targets) // 2:
+            check_classification_targets(targets)
         self.classes_, labels = np.unique(targets, return_inverse=True)
         return rows, labels.astype(np.int64)
 
@@ -149,7 +175,8 @@ def surface(
 
     With more than two columns the grid is a slice along `axes` that passes `through` an encoded row.
     """
-    check_is_fitted(model)
+    if not hasattr(model, "columns_"):
+        check_is_fitted(model)
     if through is None:
         if model.n_features_in_ != 2:
             message = f"A surface needs 2 features or a row to slice through; got {model.n_features_in_}."
