@@ -30,7 +30,8 @@ NODE = np.dtype(
 Nodes = NDArray[Any]
 Grid = tuple[Floats, Floats, int, int, Floats]  # a Plane's xs, ys, two axes and through
 
-_BLOCK = 256  # rows that go down a tree together
+_BLOCK = 1024  # rows that go down a tree together
+_FEW_NODES = 31  # up to here, testing every row at every node is quicker than following each row
 _WORTH_A_THREAD = 30_000  # rows × trees
 
 
@@ -65,7 +66,7 @@ class Grove:
         )
         out = np.empty((len(start), len(stages), len(rows)))
         trees, start = self.arrays(), start.copy()
-        size = max(min(-(-len(rows) // THREADS), 16 * _BLOCK), _WORTH_A_THREAD // max(len(self), 1), 1)
+        size = max(min(-(-len(rows) // THREADS), 4 * _BLOCK), _WORTH_A_THREAD // max(len(self), 1), 1)
 
         def task(first: int) -> None:
             _sums(*trees, rows[first : first + size], start, stages, first, out)
@@ -98,9 +99,13 @@ def as_grid(plane: Plane) -> Grid:
 
 
 @step
+def _is_right(x: float, threshold: float, is_category: bool, missing_right: bool) -> bool:
+    return bool((x > threshold) | (is_category & (x < threshold)) | (missing_right & np.isnan(x)))
+
+
+@step
 def goes_right(node: Any, x: float) -> bool:
-    unequal = (x > node.threshold) | (node.is_category & (x < node.threshold))
-    return bool(unequal | (node.missing_right & np.isnan(x)))
+    return _is_right(x, node.threshold, node.is_category, node.missing_right)
 
 
 @part
@@ -122,6 +127,29 @@ def descend(tree: Nodes, rows: Floats, moving: Ints, count: int, leaves: Ints) -
         count = still
 
 
+@part
+def _sift(tree: Nodes, rows: Floats, columns: Floats, copied: Ints, leaves: Ints) -> None:
+    """Find each row's leaf a node at a time, which the processor does for several rows at once.
+
+    That needs a feature's values side by side, so they are `copied` to `columns` when first tested.
+    """
+    for row in range(len(rows)):
+        leaves[row] = 0
+    for index in range(len(tree)):
+        node = tree[index]
+        if not node.jump:
+            continue
+        feature, left = at(node.feature), index + node.jump
+        threshold, is_category, missing_right = node.threshold, node.is_category, node.missing_right
+        if not copied[feature]:
+            copied[feature] = 1
+            for row in range(len(rows)):
+                columns[feature, row] = rows[row, feature]
+        for row in range(len(rows)):
+            child = left + _is_right(columns[feature, row], threshold, is_category, missing_right)
+            leaves[row] += (child - index) & -plain(leaves[row] == index)
+
+
 @kernel
 def _leaves(nodes: Nodes, starts: Ints, rows: Floats, out: Ints) -> None:
     moving = np.empty(len(rows), np.int64)
@@ -138,17 +166,23 @@ def _sums(
     nodes: Nodes, starts: Ints, rows: Floats, start: Floats, stages: Ints, offset: int, out: Floats
 ) -> None:
     moving, leaves = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64)
+    columns, copied = np.empty((rows.shape[1], min(len(rows), _BLOCK))), np.empty(rows.shape[1], np.int64)
     for first in range(0, len(rows), _BLOCK):
         block, added = rows[first : first + _BLOCK], 0
+        for feature in range(len(copied)):
+            copied[feature] = 0
         for stage in range(len(stages)):
             for output in range(len(start)):
                 for row in range(offset + first, offset + first + len(block)):
                     out[output, stage, at(row)] = out[output, stage - 1, at(row)] if stage else start[output]
             while added < stages[stage]:
-                tree = nodes[starts[added] :]
-                for row in range(len(block)):
-                    moving[row] = row
-                descend(tree, block, moving, len(block), leaves)
+                tree = nodes[starts[added] : starts[added + 1]]
+                if len(tree) <= _FEW_NODES:
+                    _sift(tree, block, columns, copied, leaves)
+                else:
+                    for row in range(len(block)):
+                        moving[row] = row
+                    descend(tree, block, moving, len(block), leaves)
                 for row in range(len(block)):
                     leaf = tree[at(leaves[row])]
                     out[at(leaf.output), stage, at(offset + first + row)] += leaf.value

@@ -158,6 +158,7 @@ def _walk(
 @kernel
 def _answer_rows(rules: Rules, facts: Facts, rows: Floats, stages: Ints, offset: int, out: Floats) -> None:
     kind, feature, threshold, first_child = rules[:4]
+    value = facts[2]
     reached, moving, limits = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64), np.empty(rows.shape[1])
     for first in range(0, len(rows), _BLOCK):
         block = rows[first : first + _BLOCK]
@@ -177,7 +178,12 @@ def _answer_rows(rules: Rules, facts: Facts, rows: Floats, stages: Ints, offset:
                     still += kind[at(child)] == THRESHOLD
             count, level = still, level + 1
         for row in range(len(block)):
-            _walk(rules, facts, block[row], reached[row], stages, out, offset + first + row, limits)
+            node, slot = at(reached[row]), offset + first + row
+            if kind[node] == LEAF and len(stages) == 1:
+                for output in range(value.shape[1]):
+                    out[0, at(slot), output] += value[node, output]
+            else:
+                _walk(rules, facts, block[row], reached[row], stages, out, slot, limits)
 
 
 @kernel
