@@ -72,10 +72,16 @@ class Finder:
         def blocks(part: slice) -> Floats:
             return np.where(follows_y, by_y[tile_y[order[part]]], by_x[tile_x[order[part]]])
 
-        answers = self._search(blocks, len(order), k, "boxes", ballot, outputs).answers
+        # Boxes round the tiles rule out few rows once the rows are denser than the cells.
+        cells = len(order) * LANES
+        dense = len(self.sources) == 2 and len(self.space.points) >= max(2 * cells, _TREE_ROWS)
+        suits_tree = dense and cells >= _TREE_QUERIES and _is_ordinary(across) and _is_ordinary(down)
+        answers = self._search(
+            blocks, len(order), k, "tree" if suits_tree else "boxes", ballot, outputs
+        ).answers
         tiles = answers[np.argsort(order)].reshape(len(down), len(across), TILE, TILE * outputs)
-        cells = tiles.swapaxes(1, 2).reshape(len(down) * TILE, len(across) * TILE, outputs)
-        return np.ascontiguousarray(cells[: len(plane.ys), : len(plane.xs)])
+        grid = tiles.swapaxes(1, 2).reshape(len(down) * TILE, len(across) * TILE, outputs)
+        return np.ascontiguousarray(grid[: len(plane.ys), : len(plane.xs)])
 
     def _coordinates(self, points: Floats) -> Floats:
         if len(self.categorical):
@@ -108,7 +114,7 @@ class Finder:
             return "boxes"
         sample = np.nan_to_num(queries[:: 1 + len(queries) // 256])
         spread = np.minimum(np.abs(sample - sample.mean(axis=0)).mean(axis=0), self.space.caps)
-        rows, ordinary = len(self.space.points), np.abs(queries).max() < MAX_COORDINATE  # and not NaN
+        rows, ordinary = len(self.space.points), _is_ordinary(queries)
         screens = ordinary and self.space.p == 2 and not len(self.categorical) and rows > LANES * k
         if spread.sum() > spread.max() * (_INDEX_DIMENSIONS_BESIDE_SCREEN if screens else _INDEX_DIMENSIONS):
             return "screen" if screens else None
@@ -159,6 +165,11 @@ class Finder:
             in_parallel(search_part, _halves(0, count, longest) if count else [])
         checkpoint()
         return found
+
+
+def _is_ordinary(coordinates: Floats) -> bool:
+    """Neither huge nor NaN."""
+    return bool(coordinates.min() > -MAX_COORDINATE and coordinates.max() < MAX_COORDINATE)
 
 
 def _halves(start: int, end: int, longest: int) -> list[slice]:

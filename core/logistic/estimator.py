@@ -1,5 +1,6 @@
 """Logistic regression: P(class 1) = 1 / (1 + e^−z), with z = a0 + a1·x1 + … chosen by maximum likelihood."""
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from numbers import Integral, Real
@@ -101,14 +102,20 @@ class LogisticRegression(Classifier):
 
     def z(self, rows: Floats) -> Floats:
         """For encoded rows: (rows,) with two classes, else (rows, classes)."""
-        z = self._z(rows)
+        z = self._z(rows, self._weights)
         return z[0] if len(z) == 1 else z.T
 
     def decision_function(self, X: Table) -> Floats:
         return self.z(self.encode(X))
 
     def answer(self, rows: Floats) -> Floats:
-        return probabilities(self._z(rows))
+        return probabilities(self._z(rows, self._weights))
+
+    def staged_answers(self, rows: Floats, values: Sequence[int]) -> Floats:
+        path = self.at(values[-1]).standardised_path_.coefficients
+        steps, places = np.unique(np.minimum(values, len(path) - 1), return_inverse=True)
+        z = self._z(rows, np.concatenate(path[steps])).reshape(len(steps), path.shape[1], len(rows))
+        return probabilities(z.swapaxes(0, 1))[places]
 
     def answer_plane(self, plane: Plane) -> Floats:
         (across, down), centre, scale = plane.axes, self.embedding_.centre, self.embedding_.scale
@@ -138,7 +145,7 @@ class LogisticRegression(Classifier):
 
     def row_log_likelihoods(self) -> Floats:
         """ln P(own class) of each training row."""
-        z = self._z(self.embedding_.training_rows)
+        z = self._z(self.embedding_.training_rows, self._weights)
         return terms_and_probabilities(z, indicators(self._training.labels, len(z)))[0]
 
     def log_likelihood(self, coefficients: ArrayLike) -> Floats:
@@ -192,10 +199,10 @@ class LogisticRegression(Classifier):
         self._weights: Floats = self.standardised_path_.coefficients[-1]
         return self
 
-    def _z(self, rows: Floats) -> Floats:
+    def _z(self, rows: Floats, weights: Floats) -> Floats:
         def part(start: int) -> Floats:
             points = self.embedding_.points(rows[start : start + _PART_ROWS])
-            return self.features_.z(self._weights, np.ascontiguousarray(points.T))
+            return self.features_.z(weights, np.ascontiguousarray(points.T))
 
         return np.hstack(in_parallel(part, range(0, max(len(rows), 1), _PART_ROWS)))
 

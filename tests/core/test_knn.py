@@ -9,7 +9,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from core.knn import KNNClassifier, KNNRegressor
 from core.knn.finder import Finder
-from core.model import Plane
+from core.model import Plane, surface
 from core.problem import Problem
 from core.work import Cancelled, Job, running
 
@@ -159,3 +159,13 @@ def test_a_cancelled_search_gives_no_answer():
     with running(Job()) as job, pytest.raises(Cancelled):
         job.cancel()
         model.predict([[0]])
+
+
+@pytest.mark.parametrize("p", [1.25, 2, 2.75])
+def test_a_plane_over_rows_denser_than_its_cells_matches_scikit_learn(p):
+    rng = np.random.default_rng(0)
+    X, y, line = rng.normal(size=(5000, 2)), rng.integers(3, size=5000), np.linspace(-4, 4, 21)
+    grid = np.stack(np.meshgrid(line, line), axis=-1).reshape(-1, 2)
+    drawn = surface(KNNClassifier(n_neighbors=7, p=p).fit(X, y), line, line)
+    expected = KNeighborsClassifier(7, p=p).fit(X, y).predict_proba(grid)
+    np.testing.assert_allclose(drawn.reshape(-1, 3), expected)

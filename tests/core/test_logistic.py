@@ -244,3 +244,12 @@ def test_a_cancelled_fit_stops():
     with running(Job()) as job, pytest.raises(Cancelled):
         job.cancel()
         LogisticRegression().fit(HOURS, PASSED)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_staged_answers_are_those_of_each_step(classes):
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(60, 3)), rng.integers(classes, size=60)
+    model, steps = LogisticRegression(max_iter=1, degree=2, standardize=True).fit(X, y), [0, 1, 2, 30, 40]
+    expected = [model.at(step).answer(X) for step in steps]
+    np.testing.assert_array_equal(model.staged_answers(X, steps), expected)
