@@ -96,7 +96,10 @@ def highest_gain_ratio(table: CodedTable, cases: Cases, scores: Scores) -> Verdi
     no_test, no_gain = scores.n_tests == 0, gain < TOLERANCE
 
     many_valued = table.sizes >= MANY_VALUES * len(table.labels) - TOLERANCE
-    averaged = gain[~(no_test | (no_gain & (table.sizes == 0))) & (~many_valued | many_valued.all())]
+    left_out = no_test | (no_gain & (table.sizes == 0))
+    if 0 < np.count_nonzero(many_valued) < len(many_valued):
+        left_out |= many_valued
+    averaged = gain[~left_out]
     refusals: dict[Refusal, Bools] = {"too_few_cases": no_test, "no_gain": no_gain}
     if not len(averaged):
         return Verdict(ratio, refusals | {"many_values": many_valued}, correction)

@@ -123,7 +123,7 @@ def descend(tree: Nodes, rows: Floats, moving: Ints, count: int, leaves: Ints) -
             node = tree[at(leaves[row])]
             reached = leaves[row] + node.jump + goes_right(node, rows[row, at(node.feature)])
             leaves[row], moving[at(still)] = reached, row
-            still += tree[at(reached)].jump != 0
+            still += node.jump != 0  # asking the node just reached would wait for memory
         count = still
 
 

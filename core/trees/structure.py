@@ -48,6 +48,14 @@ class Tree:
         """Each node's parent; -1 for the root."""
         return np.concatenate([[-1], np.repeat(np.arange(self.n_nodes), self.n_children)])
 
+    @cached_property
+    def padded_edges(self) -> Floats:
+        """`bin_edges` as one row per feature, filled up with infinity."""
+        edges = np.full((len(self.bin_edges), max(map(len, self.bin_edges), default=0) + 1), np.inf)
+        for padded, own in zip(edges, self.bin_edges, strict=True):
+            padded[: len(own)] = own
+        return edges
+
     def lineage(self, node: int) -> list[int]:
         """The nodes from the root down to `node`."""
         nodes = [node]

@@ -68,9 +68,7 @@ def reach(tree: Tree, rows: Floats, node: int) -> Floats:
 
 
 def _rules(tree: Tree) -> Rules:
-    edges = np.full((len(tree.bin_edges), 1 + max(map(len, tree.bin_edges), default=0)), np.inf)
-    for padded, own in zip(edges, tree.bin_edges, strict=True):
-        padded[: len(own)] = own
+    edges = np.require(tree.padded_edges, requirements="W")
     return tree.kind, tree.feature, tree.threshold, tree.first_child, tree.n_children, tree.fallback, edges
 
 
@@ -94,8 +92,8 @@ def _branch(
         return int(x != threshold)
     if kind == BINNED:
         interval = 0
-        while x > edges[feature, interval]:
-            interval += 1
+        for edge in range(edges.shape[1]):
+            interval += x > edges[at(feature), edge]
         return interval
     return int(x) if 0 <= x < n_children else fallback
 
@@ -157,25 +155,29 @@ def _walk(
 
 @kernel
 def _answer_rows(rules: Rules, facts: Facts, rows: Floats, stages: Ints, offset: int, out: Floats) -> None:
-    kind, feature, threshold, first_child = rules[:4]
+    kind, feature, threshold, first_child, n_children, fallback, edges = rules
     value = facts[2]
     reached, moving, limits = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64), np.empty(rows.shape[1])
     for first in range(0, len(rows), _BLOCK):
         block = rows[first : first + _BLOCK]
         for row in range(len(block)):
             reached[row], moving[row] = 0, row
-        # Plain thresholds above the first stage are passed a level at a time, with no branch to mispredict.
-        count, level = len(block) if kind[0] == THRESHOLD else 0, 0
+        # Tests above the first stage are passed a level at a time, with no branch to mispredict.
+        count, level = len(block) if kind[0] != LEAF else 0, 0
         while count and level < stages[0]:
             still = 0
             for i in range(count):
                 row = moving[i]
                 node = at(reached[at(row)])
-                x = block[at(row), at(feature[node])]
-                if not np.isnan(x):
-                    child = first_child[node] + (x > threshold[node])
+                column = feature[node]
+                x = block[at(row), at(column)]
+                branch = _branch(
+                    kind[node], threshold[node], n_children[node], fallback[node], edges, column, x
+                )
+                if branch >= 0:
+                    child = first_child[node] + branch
                     reached[at(row)], moving[at(still)] = child, row
-                    still += kind[at(child)] == THRESHOLD
+                    still += kind[at(child)] != LEAF
             count, level = still, level + 1
         for row in range(len(block)):
             node, slot = at(reached[row]), offset + first + row

@@ -1,6 +1,7 @@
 """The training table as whole-number codes, so that one scan serves categories, bins and thresholds."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -78,17 +79,21 @@ class Division:
         counts = np.asarray(sums, np.float64).reshape(-1, table.n_classes)
         self.known: Floats = counts[:-1]  # (branches, classes)
         self.unknown: Floats = counts[-1]  # (classes,)
-        sizes = self.known.sum(axis=1)
-        self.shares: Floats = sizes / (sizes.sum() or 1.0)
+        self._spreads = np.count_nonzero(self.unknown) > 0
+
+    @cached_property
+    def shares(self) -> Floats:
+        sizes: Floats = self.known.sum(axis=1)
+        return sizes / (float(sizes.sum()) or 1.0)
 
     def class_weights(self) -> Floats:
         """(branches, classes), fractions of the unknown cases included."""
-        return self.known + self.shares[:, None] * self.unknown
+        return self.known + self.shares[:, None] * self.unknown if self._spreads else self.known
 
     def cases_in(self, branch: int) -> Cases:
         rows, weights = self._cases
         taken = self._branches == branch
-        if self.unknown.any() and self.shares[branch]:
+        if self._spreads and self.shares[branch]:
             taken |= self._missing
             weights = np.where(self._missing, weights * self.shares[branch], weights)
         return Cases(rows[taken], weights[taken])
