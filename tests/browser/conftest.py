@@ -6,7 +6,7 @@ from playwright.sync_api import sync_playwright
 from tests.driver import QUIET, Lab, find_browser, serve
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def browser():
     path = find_browser()
     if path is None:
@@ -15,7 +15,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def server(browser):
     with serve() as process:
         yield process
