@@ -87,11 +87,11 @@ def baseline_steps(browser: Browser, url: str, models: set[str]) -> dict[str, fl
 
 def sliders_to_time(scene: Scene) -> Iterator[tuple[Scene, str]]:
     """The main slider on each stage that has it, and each other slider on the first stage that has it."""
-    seen = set()
-    for stage in scene.param("view").options:
+    seen = {"row"}  # it moves the query point, not the model
+    for stage in dict.fromkeys((scene["view"], *scene.param("view").options)):
         here = scene.but(view=stage)
         controls = stage_of(here).controls
-        for name in dict.fromkeys((*controls, *scene.page.more)):
+        for name in dict.fromkeys((*controls, *(scene.page.more if stage == scene["view"] else ()))):
             slider = here.param(name)
             wanted = name in controls if name == scene.page.main else name not in seen
             if wanted and isinstance(slider, Number) and slider.applies:
@@ -113,7 +113,7 @@ def slider_row(lab: Lab, scene: Scene, name: str, peer: dict[str, float]) -> str
     steps = min(STEPS, len(scene.param(name).notches) - 1)
     shows = f"() => document.querySelector('[data-view={view}]').dataset.shows"
     took = step_time(lab, lab.slider(name), shows, steps)
-    rate = lab.slider(name).evaluate(DRAG, [view, 120])
+    rate = lab.slider(name).evaluate(DRAG, [view, 90])
     return row(f"/{scene.page.name}, {scene['view']}: {name}", took, peer, f"{rate:.0f} redraws/s{ahead}")
 
 

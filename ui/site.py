@@ -1,9 +1,11 @@
 """What surrounds every page: navigation, language, style, and the server that holds them."""
 
+import gc
+import socket
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -67,8 +69,20 @@ def middleware() -> list[Middleware]:
     return [Middleware(Gate), Middleware(TrustedHostMiddleware, allowed_hosts=hosts)]
 
 
+def _send_without_delay() -> None:
+    """Streamlit's listening socket leaves Nagle's algorithm on, which holds each small frame for 40 ms.
+
+    It offers no handle on that socket, so the collector finds it. Connections inherit the option.
+    """
+    for found in gc.get_objects():
+        if type(found) is socket.socket and found.family in (socket.AF_INET, socket.AF_INET6):
+            with suppress(OSError):  # one that is closed
+                found.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
+    _send_without_delay()
     warmup.start()
     address = f"http://localhost:{st.get_option('server.port')}"
     if classroom.code():
