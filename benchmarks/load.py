@@ -23,6 +23,7 @@ BASELINE_VALUES = {"knn": (5, 25), "tree": (1, 8), "forest": (80, 120), "gbdt": 
 @dataclass
 class Outcome:
     replies: list[float] = field(default_factory=list)
+    reruns: list[float] = field(default_factory=list)  # ours only: Streamlit catching up after the picture
     errors: list[BaseException] = field(default_factory=list)
     megabytes: list[float] = field(default_factory=list)  # the server's memory, each second
 
@@ -55,6 +56,7 @@ async def hold_class(server: Any, size: int, seconds: float, *, follow: bool, ou
                 await asyncio.sleep(now + own.uniform(0.8, 1.2) - (time.perf_counter() - started))
             if isinstance(student, LabStudent) and student.ahead:
                 student.ahead.cancel()
+                outcome.reruns += student.reruns
 
     everyone = asyncio.gather(*map(attend, range(size)), return_exceptions=True)
     while not everyone.done():
@@ -71,7 +73,7 @@ def rows(options: Namespace) -> Iterator[str]:
             continue
         with servers.ours() as server:
             ours = asyncio.run(hold_class(server, size, SECONDS, follow=follow))
-        peer, also = {}, f"median {duration(float(np.median(ours.replies)))}, {ours}"
+        peer, also = {}, f"{ours}, p95 rerun {duration(float(np.percentile(ours.reruns, 95)))}"
         if options.baseline:
             with servers.baseline(options.baseline) as server:
                 theirs = asyncio.run(hold_class(server, size, SECONDS, follow=follow, ours=False))

@@ -73,6 +73,7 @@ class BaselineStudent:
 class LabStudent:
     def __init__(self, session: Session) -> None:
         self.session, self.sequence = session, 0
+        self.reruns: list[float] = []
         self.ahead: asyncio.Task[None] | None = None
 
     async def arrive(self) -> None:
@@ -99,7 +100,9 @@ class LabStudent:
         self.sequence += 1
         commit = {"page": self.state["page"], "sequence": self.sequence, "changes": {name: str(value)}}
         self.session.widget(self.bridge).json_value = json.dumps({"commit": commit})
+        sent = time.perf_counter()
         await self.session.run()
+        self.reruns.append(time.perf_counter() - sent)
         return took
 
     async def _fetch_ahead(self) -> None:

@@ -31,5 +31,5 @@ def row(work: str, ours: float, peers: Mapping[str, float], also: str = "") -> s
         return f"| {work} | {duration(ours)} | | | | {also} |"
     peer = min(peers, key=peers.__getitem__)
     ratio = peers[peer] / ours
-    shown = f"{ratio:.1f}×" if ratio >= 1 else f"**{ratio:.2f}×**"
+    shown = f"{ratio:.{1 if ratio < 20 else 0}f}×" if ratio >= 1 else f"**{ratio:.2f}×**"
     return f"| {work} | {duration(ours)} | {peer} | {duration(peers[peer])} | {shown} | {also} |"
