@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.problem import Problem
 from ui import sources
@@ -59,7 +60,9 @@ class Session:
 
 def current() -> Session:
     if "session" not in st.session_state:
-        st.session_state["session"] = Session()
+        run = get_script_run_ctx()
+        assert run is not None
+        st.session_state["session"] = Session(Visitor(run.session_id))
     session: Session = st.session_state["session"]
     return session
 

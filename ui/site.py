@@ -1,5 +1,6 @@
 """What surrounds every page: navigation, language, style, and the server that holds them."""
 
+import asyncio
 import gc
 import socket
 import threading
@@ -15,6 +16,7 @@ from core.problem import Problem
 from ui import classroom, session
 from ui.controls import control
 from ui.experiments import bench
+from ui.departures import see_off
 from ui.gate import Gate
 from ui.lessons import navigation
 from ui.live import warmup
@@ -90,4 +92,6 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
         address = classroom.invitation(address)
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an st.App
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    departures = asyncio.create_task(see_off())
     yield
+    departures.cancel()

@@ -8,11 +8,17 @@ from ui.memory import results
 
 
 class Visitor:
-    def __init__(self) -> None:
+    def __init__(self, session_id: str = "") -> None:
+        self.session_id = session_id  # Streamlit's
         self.token = secrets.token_urlsafe(24)  # sent to that tab alone, and never part of a URL
         self.belongings: dict[str, Any] = {}
         _present[self.token] = self
         weakref.finalize(self, results.forget, self.token)
+
+    def leave(self) -> None:
+        _present.pop(self.token, None)
+        self.belongings.clear()
+        results.forget(self.token)
 
 
 _present: weakref.WeakValueDictionary[str, Visitor] = weakref.WeakValueDictionary()

@@ -1,6 +1,7 @@
 """A visitor's own data: the way in, the tab's keeping of it, its privacy, and drawing."""
 
 import json
+import sys
 
 import pytest
 
@@ -216,3 +217,27 @@ def test_a_blank_canvas_takes_a_finger_and_outlasts_a_reload(new_lab):
     stranger = new_lab()
     stranger.page.goto(link)
     stranger.page.get_by_text("drawing is missing").wait_for()
+
+
+def test_a_closed_tab_frees_its_table(new_lab):
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.disconnectedSessionTTL=2"]
+    with serve(command) as server:
+        lab, orders = new_lab(server.url).open("/tree"), []
+        lab.page.on("request", lambda request: request.url.endswith("/frames") and orders.append(request))
+        upload(lab)
+        order = orders[-1].post_data_json
+
+        def still_drawn():
+            return (
+                "红富士苹果".encode()
+                in lab.context.request.post(f"{server.url}/lab/frames", data=order).body()
+            )
+
+        lab.page.wait_for_timeout(2500)
+        assert still_drawn()
+        lab.page.goto("about:blank")
+        for _ in range(50):
+            if not still_drawn():
+                break
+            lab.page.wait_for_timeout(200)
+        assert not still_drawn()
