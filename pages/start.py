@@ -1,12 +1,13 @@
 """What is here: every algorithm, each with a picture drawn by its own model."""
 
+from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
 
 from ui import session
 from ui.live.elements import live
-from ui.page import PAGES, Algorithm, Page, Picture
+from ui.page import PAGES, Algorithm, Page, Picture, algorithms
 from ui.scene import Scene
 from ui.shared_params import SITE
 from ui.views import boundary
@@ -31,14 +32,20 @@ def portrait(name: str, _: Scene) -> Picture:
 def draw(scene: Scene) -> None:
     st.title(scene.t("title"), anchor=False)
     st.markdown(scene.t("lead"))
-    pages = [page for page in PAGES.values() if page is not scene.page]
-    for first in range(0, len(pages), ACROSS):
-        for page, column in zip(pages[first : first + ACROSS], st.columns(ACROSS), strict=False):
+    tools = [page for page in PAGES.values() if not isinstance(page, Algorithm) and page is not scene.page]
+    cards: list[Sequence[Page]] = [*([page] for page in algorithms()), tools]
+    for first in range(0, len(cards), ACROSS):
+        for pages, column in zip(cards[first : first + ACROSS], st.columns(ACROSS), strict=False):
             with column, st.container(border=True, gap="xxsmall", height="stretch"):
-                if isinstance(page, Algorithm):
-                    live(scene, page.name)
-                st.page_link(session.current().links[page.name], label=f"**{scene.t(f'{page.name}.title')}**")
-                st.caption(scene.t(f"{page.name}.summary"))
+                for page in pages:
+                    introduce(scene, page)
+
+
+def introduce(scene: Scene, page: Page) -> None:
+    if isinstance(page, Algorithm):
+        live(scene, page.name)
+    st.page_link(session.current().links[page.name], label=f"**{scene.t(f'{page.name}.title')}**")
+    st.caption(scene.t(f"{page.name}.summary"))
 
 
 PAGE = Page(name="start", params=SITE, views={name: partial(portrait, name) for name in PORTRAITS}, draw=draw)

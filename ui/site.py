@@ -15,8 +15,8 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from core.problem import Problem
 from ui import classroom, session
 from ui.controls import control
-from ui.experiments import bench
 from ui.departures import see_off
+from ui.experiments import bench
 from ui.gate import Gate
 from ui.lessons import navigation
 from ui.live import warmup

@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+from core.data.drawing import Unfinished
 from core.problem import Problem
 from core.work import Cancelled
 from ui.figures.cards import message
@@ -22,7 +23,8 @@ def frame(scene: Scene, views: Sequence[str]) -> Frame:
         try:
             pictures[name] = scene.page.views[name](scene)
         except Problem as problem:
-            pictures[name] = message(scene.t.problem(problem))
+            said_elsewhere = isinstance(problem, Unfinished) and name != "scores" and "scores" in views
+            pictures[name] = message("" if said_elsewhere else scene.t.problem(problem))
         except Cancelled:
             raise
         except Exception:
