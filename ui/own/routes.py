@@ -5,7 +5,6 @@ sealing, because browsers offer no cipher on plain HTTP.
 """
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from urllib.parse import unquote
 
 from anyio import CapacityLimiter, to_thread
@@ -37,9 +36,12 @@ def _offer(visitor: Visitor, headers: Headers, raw: bytes) -> Response:
     upload = Upload(raw)
     decimal = {".": ".", ",": ","}.get(headers.get("x-decimal", ""))
     recipe = Recipe(upload.id, excerpt(unquote(headers.get("x-name", ""))), decimal=decimal)  # type: ignore[arg-type]
-    has_other_sheets = len(table.reading(visitor, upload, recipe).sheets) > 1
-    with suppress(*[Problem] * has_other_sheets):
+    sheets = table.reading(visitor, upload, recipe).sheets
+    try:
         table.prepared(visitor, upload, recipe)
+    except Problem:
+        if len(sheets) <= 1:  # otherwise the data page offers another sheet
+            raise
     visitor.belongings[table.OFFERED] = upload
     return JSONResponse({"recipe": str(recipe)})
 
@@ -69,7 +71,15 @@ def _question(problem: Problem) -> dict[str, str]:
     return {"mark": "," if "," in str(problem.facts["value"]) else "."}
 
 
-def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+def _check_file_size(size: int) -> None:
+    check_bytes(size - SEAL_BYTES)
+
+
+def receiver(
+    handler: Handler, check_size: Callable[[int], None] = _check_file_size
+) -> Callable[[Request], Awaitable[Response]]:
+    """An endpoint that takes a visitor's file in memory, refusing by its size before it reads any."""
+
     async def endpoint(request: Request) -> Response:
         headers = request.headers
         visitor = visitor_with(headers.get("x-visitor", ""))
@@ -79,7 +89,7 @@ def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
             return Response(status_code=411)
         try:
             if size := int(headers["content-length"]):
-                check_bytes(size - SEAL_BYTES)
+                check_size(size)
                 table.check_room(size)
             body = b"".join([chunk async for chunk in request.stream()])
             response = await to_thread.run_sync(handler, visitor, headers, body, limiter=_at_once)
@@ -97,6 +107,5 @@ def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
 def routes(root: str) -> list[BaseRoute]:
     handlers = {"offer": _offer, "seal": _seal, "unseal": _unseal}
     return [
-        Route(f"{root}/own/{name}", _endpoint(handler), methods=["POST"])
-        for name, handler in handlers.items()
+        Route(f"{root}/own/{name}", receiver(handler), methods=["POST"]) for name, handler in handlers.items()
     ]
