@@ -1,5 +1,8 @@
 """What every algorithm page promises, tried on the KNN page."""
 
+import os
+import sys
+
 import pytest
 
 import app  # noqa: F401  (registers the pages)
@@ -183,3 +186,17 @@ def test_a_cold_deep_link_opens_and_the_tab_outlives_a_restart(new_lab):
 def test_the_start_page_draws_every_algorithm(lab):
     lab.open("/")
     assert lab.page.locator(".lab-tile").count() == len(algorithms())
+
+
+def test_streamlits_offer_to_developers_does_not_cover_the_controls(new_lab, tmp_path):
+    (tmp_path / ".cursor").mkdir()  # Streamlit makes the offer to anyone who has such an editor
+    env = {**os.environ, "HOME": str(tmp_path), "USERPROFILE": str(tmp_path), "BROWSER": "true"}
+    port = free_port()
+    desktop = ["--server.headless=false", f"--server.port={port}", "--"]  # in place of serve's options
+    with serve([sys.executable, "-m", "streamlit", "run", "app.py", *desktop], port=port, env=env) as server:
+        lab = new_lab(server.url).open("/knn")
+        offer = lab.page.get_by_test_id("stSkillsNudge")
+        offer.wait_for(state="attached")
+        assert offer.is_hidden()
+        lab.press("view", "Neighbours")
+        lab.page.wait_for_url("**view=neighbours**")
