@@ -72,6 +72,11 @@ class Lab:
         if not request.url.startswith((self.url, "blob:", "data:", "file:")):
             self.outside.append(request.url)
 
+    @property
+    def address(self):
+        """Asked of the page itself: Playwright's `page.url` lags a moment behind `replaceState`."""
+        return self.page.evaluate("location.href")
+
     def open(self, path):
         self.page.goto(self.url + path)
         return self.settle()

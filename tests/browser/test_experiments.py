@@ -32,7 +32,7 @@ def test_a_pin_outlasts_a_drag_and_a_reload_and_is_logged(lab):
     assert stage["y"] + stage["height"] <= 720
     click(lab, "unpin")
     lab.wait_for("boundary", k=9)
-    assert "pin" not in lab.page.url
+    assert "pin" not in lab.address
     lab.page.get_by_role("tab", name="Pinned runs").click()
     lab.page.locator(".st-key-open_run_1").wait_for()
 
@@ -51,7 +51,7 @@ def test_a_heat_map_can_be_cancelled_and_a_click_applies_a_cell(lab):
     lab.view("heat_map").locator("td[data-picks]").first.click()
     lab.wait_for("heat_map", k=1, p=0.5)
     assert lab.view("heat_map").locator("td[data-picks]").first.get_attribute("aria-current")
-    assert "asked" not in lab.page.url
+    assert "asked" not in lab.address
 
 
 def test_compare_fits_the_screen_and_opens_a_page_with_the_same_scores(lab):

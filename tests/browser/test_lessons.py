@@ -27,7 +27,7 @@ def test_one_key_walks_the_whole_chapter(lab, link, key):
         assert lab.view("lesson").get_attribute("data-state") == "", step.address
         assert len(lab.page.locator(".lab-words").inner_text()) > 20, step.address
         assert lab.page.evaluate(OVERFLOW) == 0, step.address
-        assert f"lesson={step.address['lesson']}&slide={step.address['slide']}" in lab.page.url
+        assert f"lesson={step.address['lesson']}&slide={step.address['slide']}" in lab.address
         lab.page.keyboard.press(key)
     lab.page.locator(".st-key-start_sigmoid").wait_for()
 
@@ -57,7 +57,7 @@ def test_controls_keep_their_arrows_and_the_clicker_still_works(lab):
     lab.page.locator("[data-move=leave]").click()
     lab.view("lesson").wait_for(state="detached")
     lab.wait_for(lesson="", data="three_distances")
-    assert "lesson" not in lab.page.url
+    assert "lesson" not in lab.address
 
 
 def test_a_challenge_is_checked_live_and_own_data_outlasts_it(lab):

@@ -37,7 +37,7 @@ def upload(lab, text=FRUIT):
     before = lab.page.evaluate(f"({KEPT})()?.file?.id ?? ''")
     offer(lab, text)
     lab.page.wait_for_function(f"(before) => (({KEPT})()?.file?.id ?? before) !== before", arg=before)
-    view = "overview" if "/data" in lab.page.url else "scores"
+    view = "overview" if "/data" in lab.address else "scores"
     return lab.wait_for(view, own=lab.page.evaluate(KEPT)["file"]["id"]).settle()
 
 
@@ -82,7 +82,7 @@ def test_an_upload_trains_at_once_and_a_failed_one_changes_nothing(lab):
     field.press("Enter")
     says(lab, "prediction", "Predicted fruit: 红富士苹果")
     lab.page.wait_for_function(f"() => ({KEPT})().values.q?.startsWith('4722.5,')")
-    assert "4722" not in lab.page.url
+    assert "4722" not in lab.address
     with lab.page.expect_download() as download:
         lab.page.get_by_role("button", name="Download all predictions").click()
     lines = download.value.path().read_text("utf-8-sig").splitlines()
@@ -144,7 +144,7 @@ def test_forgetting_in_a_duplicated_tab_leaves_the_original_its_table(lab):
 
 
 def test_a_link_shows_nobody_else_the_table_nor_another_in_its_place(new_lab):
-    link = upload(new_lab().open("/knn?k=3")).page.url + "&features=1"
+    link = upload(new_lab().open("/knn?k=3")).address + "&features=1"
     other = upload(new_lab().open("/knn"), "p,q,r\n1,5,a\n4,2,b\n2,7,a\n6,1,b\n")
     other.page.goto(link)
     other.page.get_by_role("button", name="Use this tab's table instead").wait_for()
@@ -210,7 +210,7 @@ def test_a_blank_canvas_takes_a_finger_and_outlasts_a_reload(new_lab):
     lab.page.wait_for_url("**sketch=**")
     lab.page.reload()
     says(lab, "scores", "2/2")
-    link = lab.page.url
+    link = lab.address
     for page in algorithms():
         lab.open(f"/{page.name}?data=blank")
         assert lab.page.locator(".lab-canvas:visible").count() == 1, page.name

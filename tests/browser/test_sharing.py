@@ -132,7 +132,7 @@ def test_an_experiment_opens_in_another_session_and_a_bad_file_changes_nothing(n
 
     offer(saved.replace(b'"version": 1', b'"version": 2'))
     expect(second.page.locator(".st-key-open_experiment")).to_contain_text("newer Boundary Lab")
-    assert second.page.url.endswith("/forest?trees=7")
+    assert second.address.endswith("/forest?trees=7")
     offer(saved)
     assert second.wait_for(k=9, data="own").settle().view("scores").text_content() == expected
     second.page.get_by_role("tab", name="Pinned runs").click()

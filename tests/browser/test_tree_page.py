@@ -44,7 +44,7 @@ def test_a_click_works_a_node_out_and_its_threshold_drags(lab):
     lab.page.mouse.move(knob["x"] - 50, knob["y"], steps=4)
     lab.view("scores").get_by_text("CART does better").wait_for()
     lab.page.mouse.up()
-    assert "trial=2," in lab.page.url
+    assert "trial=2," in lab.address
     lab.settle().press("view", "Grow")
     lab.page.locator(".st-key-splits").get_by_role("button", name="One step forward").click()
     lab.wait_for("tree", splits=2)

@@ -44,9 +44,9 @@ def test_a_drag_redraws_before_release_and_leaves_history_alone(lab):
     lab.page.evaluate(RECORD_PAINTS, "boundary")
     hold_slider_at(lab, "p", 0.6)
     assert len({shows["p"] for shows in lab.page.evaluate("paints")}) > 1
-    assert "p=" not in lab.page.url
+    assert "p=" not in lab.address
     lab.page.mouse.up()
-    assert f"p={lab.slider('p').input_value()}" in lab.page.url
+    assert f"p={lab.slider('p').input_value()}" in lab.address
     assert lab.page.evaluate("history.length") == history
 
 
@@ -131,7 +131,7 @@ def test_bad_values_fall_back_with_a_notice(lab):
     assert (shows["k"], shows["p"], shows["data"], shows["n"], shows["lang"]) == (7, 2, "moons", 40, "en")
     assert "k=1e9" in lab.page.get_by_test_id("stToast").inner_text()
     assert lab.page.get_by_test_id("stToast").bounding_box()["y"] > 360  # clear of the controls
-    assert "k=" not in lab.page.url
+    assert "k=" not in lab.address
 
 
 def test_the_language_follows_the_browser_until_it_is_switched(new_lab):
