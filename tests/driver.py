@@ -91,6 +91,11 @@ class Lab:
         )
         return self
 
+    def expect_download(self):
+        """Waits out the last change's commit first: a rerun voids a download that is being asked for."""
+        self.page.wait_for_timeout(600)
+        return self.settle().page.expect_download()
+
     def view(self, name):
         return self.page.locator(f'[data-view="{name}"]').first
 

@@ -83,7 +83,7 @@ def test_an_upload_trains_at_once_and_a_failed_one_changes_nothing(lab):
     says(lab, "prediction", "Predicted fruit: 红富士苹果")
     lab.page.wait_for_function(f"() => ({KEPT})().values.q?.startsWith('4722.5,')")
     assert "4722" not in lab.address
-    with lab.page.expect_download() as download:
+    with lab.expect_download() as download:
         lab.page.get_by_role("button", name="Download all predictions").click()
     lines = download.value.path().read_text("utf-8-sig").splitlines()
     assert (lines[0], len(lines)) == ("Id,width,height,fruit,Predicted,Probability,Split", 41)
