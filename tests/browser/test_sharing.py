@@ -35,7 +35,7 @@ def turn_to(lab, page):
 
 
 def download(lab, button):
-    with lab.page.expect_download() as arriving:
+    with lab.expect_download() as arriving:
         button.press("Enter")
     return arriving.value.path()
 
