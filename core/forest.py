@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import r2_score
 
 from core.arrays import Bytes, Floats, Ints
+from core.kernels import kernel
 from core.model import Classifier, Plane, Regressor, Table
 from core.trees import settings
 from core.trees.cart import Cart
@@ -21,7 +22,7 @@ from core.trees.grow import Bench, grow, most_nodes, new_bench
 from core.trees.growth import Sample
 from core.trees.presort import Presorted, presort
 from core.trees.scan import GINI, SQUARED_ERROR, Rules
-from core.work import THREADS, checkpoint, in_parallel, kernel, stop_flag
+from core.work import THREADS, checkpoint, in_parallel, stop_flag
 
 
 @dataclass(frozen=True)

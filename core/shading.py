@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Bytes, Floats, Ints
-from core.work import kernel
+from core.kernels import kernel
 
 TIED = 0
 TIE_TOLERANCE = 1e-12

@@ -1,4 +1,4 @@
-"""How heavy work runs: compiled kernels, one shared thread pool, progress and cancellation."""
+"""How heavy work runs: one shared thread pool, progress and cancellation."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator
@@ -6,14 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
-import numba
 import numpy as np
 
 from core.arrays import Bytes
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -21,16 +19,6 @@ THREADS = int(os.environ.get("BOUNDARY_LAB_THREADS") or min(os.cpu_count() or 1,
 
 # Numba's own parallel layer is not safe under a server's threads, so kernels release the GIL and share this.
 _pool = ThreadPoolExecutor(max(THREADS - 1, 1), thread_name_prefix="kernel")
-
-
-def kernel(function: Function) -> Function:
-    """Compile plain loops to machine code, cached on disk. Call each kernel with one set of types."""
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
-
-
-def inline(function: Function) -> Function:
-    """A small step of a kernel, compiled into its callers."""
-    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
 
 
 def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -5,7 +5,7 @@ import { state, word } from "./settings.js";
 import { unpack } from "./wire.js";
 
 const POLL = 300;
-const address = (path) => new URL(`../${path}`, import.meta.url);
+export const address = (path) => new URL(`../${path}`, import.meta.url);
 
 export async function frames(order, signal) {
   const headers = { "content-type": "application/json" };

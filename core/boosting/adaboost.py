@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 from core.arrays import Bools, Bytes, Floats, Ints
 from core.boosting.booster import CHANCE, GOES_ON, LARGEST_RATE, PERFECT, Booster, of_own_class, softmax
 from core.boosting.median import medians, plane_medians
+from core.kernels import kernel
 from core.model import Classifier, Plane, Regressor, Table
 from core.trees import settings
 from core.trees.cart import Cart
@@ -25,7 +26,7 @@ from core.trees.grow import Bench, grow, new_bench, place_the_rest
 from core.trees.growth import Sample
 from core.trees.presort import Presorted, presort
 from core.trees.scan import GINI, SQUARED_ERROR, TIE, Rules
-from core.work import checkpoint, kernel, stop_flag
+from core.work import checkpoint, stop_flag
 
 _LIGHTEST = float(np.finfo(np.float64).eps)  # no row's weight falls below this, as in scikit-learn
 _LARGEST_POWER = 600.0  # e to more than this is shown as e to this

@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 
 from core.arrays import Bytes, Floats, Ints
 from core.boosting.booster import DIVERGED, GOES_ON, LARGEST_RATE, Booster, of_own_class, softmax
+from core.kernels import kernel
 from core.model import Classifier, Plane, Regressor, Table
 from core.trees import settings
 from core.trees.compiled import part, plain, subseed, uniform
@@ -25,7 +26,7 @@ from core.trees.grow import Bench, grow, most_nodes, new_bench, place_the_rest
 from core.trees.growth import Sample
 from core.trees.presort import Presorted, presort
 from core.trees.scan import SECOND_ORDER, Rules
-from core.work import kernel, stop_flag
+from core.work import stop_flag
 
 _LARGEST_STEP = 1e120  # a leaf beyond this has diverged: its square would soon overflow
 

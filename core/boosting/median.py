@@ -8,10 +8,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats, Int32s, Ints
+from core.kernels import kernel
 from core.model import Plane
 from core.trees.compiled import at, plain
 from core.trees.grove import Grid, Grove, Nodes, as_grid, leaf_boxes
-from core.work import in_parallel, kernel
+from core.work import in_parallel
 
 _ANSWERS_PER_TASK = 80_000
 _LINES_PER_TASK = 150

@@ -3,8 +3,8 @@
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.kernels import kernel
 from core.knn.minkowski import LANES, Space, measure
-from core.work import kernel
 
 ROUNDING = 1e-12  # bounds are widened by this share, so that rounding never rules out a neighbour
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.work import inline, kernel
+from core.kernels import inline, kernel
 
 LANES = 64  # queries in a block; the innermost loops run over them, and so compile to vector instructions
 TILE = 8  # a block of a plane is TILE × TILE cells

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Bools, Floats, Ints
+from core.kernels import kernel
 from core.knn.boxes import kth_smallest
 from core.knn.minkowski import LANES
-from core.work import checkpoint, kernel
+from core.work import checkpoint
 
 MAX_COORDINATE = 1e15  # its square fits a float32
 _CELLS = 1 << 18  # of the product, at a time

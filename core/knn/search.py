@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Bools, Bytes, Floats, Ints
+from core.kernels import kernel
 from core.knn.boxes import kth_smallest, narrow
 from core.knn.minkowski import LANES, LARGE_P, Space, measure
-from core.work import kernel
 
 _BATCH = 32  # rows measured at a time
 _FIRST_CUT = 512  # rows kept before the first cut-off is worked out

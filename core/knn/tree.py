@@ -6,9 +6,9 @@ A leaf holds LANES rows and a branch holds LANES leaves, so one `measure` covers
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.kernels import kernel
 from core.knn.boxes import ROUNDING, kth_smallest, spatial_order
 from core.knn.minkowski import LANES, Space, measure
-from core.work import kernel
 
 
 class Tree:

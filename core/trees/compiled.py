@@ -6,7 +6,7 @@ from typing import Any, cast
 import numba
 import numpy as np
 
-from core.work import Function
+from core.kernels import Function
 
 # An index that is known not to be negative, which saves a test in the innermost loops.
 at = cast(Callable[[Any], int], np.uint64)

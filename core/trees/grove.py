@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Int32s, Ints
+from core.kernels import kernel
 from core.model import Plane
 from core.trees.compiled import at, part, plain, step
-from core.work import THREADS, in_parallel, kernel
+from core.work import THREADS, in_parallel
 
 NODE = np.dtype(
     [

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Bytes, Floats, Ints
+from core.kernels import kernel
 from core.trees.compiled import at, part, plain, step, subseed, uniform
 from core.trees.grove import Nodes, descend
 from core.trees.presort import RANK, ROW, Presorted
 from core.trees.scan import ENTROPY, SECOND_ORDER, TIE, Record, Rules, Tallies, count_present, scan, summarise
-from core.work import kernel
 
 LEAST_SECOND_ORDER_GAIN = 1e-6  # XGBoost makes no split that gains less, even at γ = 0
 

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Int32s, Ints
+from core.kernels import kernel
 from core.trees.grove import NODE
 from core.trees.grow import Bench, grow_one, new_bench
 from core.trees.presort import Presorted
 from core.trees.scan import GINI, SECOND_ORDER, TIE, Rules
 from core.trees.structure import LEAF, ONE_VS_REST, STOP, THRESHOLD, Tree
-from core.work import checkpoint, kernel, stop_flag
+from core.work import checkpoint, stop_flag
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.work import in_parallel, kernel
+from core.kernels import kernel
+from core.work import in_parallel
 
 # An entry is one integer: the rank of a row's value in the high half, the row's number in the low half.
 RANK = 32

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Bools, Floats, Int32s
+from core.kernels import kernel
 from core.trees.scan import TIE
 from core.trees.structure import LEAF, Tree
-from core.work import kernel
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats, Int32s, Ints
+from core.kernels import kernel
 from core.model import Plane
 from core.trees.compiled import at, part, plain, step
 from core.trees.grove import Grid, as_grid
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, SPREAD, STOP, THRESHOLD, Tree
-from core.work import in_parallel, kernel
+from core.work import in_parallel
 
 # kind, feature, threshold, first_child, n_children, fallback, and the bin edges as one padded row per feature
 Rules = tuple[Int32s, Int32s, Floats, Int32s, Int32s, Int32s, Floats]

@@ -6,13 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Bools, Floats, Int32s, Ints
+from core.kernels import kernel
 from core.trees import walk
 from core.trees.grow import Bench, between, choose_split, load
 from core.trees.growth import Sample, class_impurity
 from core.trees.presort import ROW, Presorted
 from core.trees.scan import GINI, SECOND_ORDER, TIE, Rules, count_present, scan, summarise
 from core.trees.structure import Tree
-from core.work import kernel
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import streamlit as st
 
 from ui.scene import Scene
 
-# More than one line, or Streamlit takes it for a file's path.
+# More than one line, or Streamlit takes it for a file's path. No await at the top level: WebKit lets a
+# second import of such a module finish before the first has run.
 _LOADER = """
-const { mount } = await import(`${location.origin}/lab/js/mount.js`);
-export default mount;
+export default async (host) => (await import(`${location.origin}/lab/js/mount.js`)).mount(host);
 """
 
 

@@ -1,24 +1,18 @@
 """The HTTP routes behind live views: frames, their progress, and the scripts that paint them."""
 
 import asyncio
-from pathlib import Path
-from typing import Any
 
-import plotly
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.responses import JSONResponse, Response
+from starlette.routing import BaseRoute, Route
 
 from core.work import Job
-from ui.live import warmup
+from ui.live import files, warmup
 from ui.live.orders import Order, progress_of
 from ui.own import routes as own
 from ui.sharing import routes as sharing
-from ui.text import ASSETS
 
 ROOT = "/lab"
-PLOTLY_JS = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 LARGEST_REQUEST = 2**20
 
 
@@ -51,29 +45,11 @@ async def _progress(request: Request) -> Response:
     return JSONResponse(state, headers={"cache-control": "no-store"})
 
 
-async def _plotly(_: Request) -> Response:
-    # Marked as encoded so that the server does not spend a third of a second zipping it for each visitor.
-    return FileResponse(PLOTLY_JS, headers={"content-encoding": "identity", "cache-control": "max-age=86400"})
-
-
-class _Revalidated(StaticFiles):
-    """Browsers check before reusing a script, so an upgrade never mixes old scripts with new frames."""
-
-    def file_response(self, *args: Any, **kwargs: Any) -> Response:
-        response = super().file_response(*args, **kwargs)
-        response.headers.update({"cache-control": "no-cache", "content-encoding": "identity"})
-        # Windows' registry may call .js plain text, which browsers refuse to run as a module.
-        if str(args[0]).endswith(".js"):
-            response.headers["content-type"] = "text/javascript; charset=utf-8"
-        return response
-
-
 def routes() -> list[BaseRoute]:
     return [
         Route(f"{ROOT}/frames", _frames, methods=["POST"]),
         Route(f"{ROOT}/progress", _progress),
-        Route(f"{ROOT}/plotly.js", _plotly),
         *own.routes(ROOT),
         *sharing.routes(ROOT),
-        *(Mount(f"{ROOT}/{name}", _Revalidated(directory=ASSETS / name)) for name in ("js", "vendor")),
+        *files.routes(ROOT),
     ]

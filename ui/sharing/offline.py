@@ -15,8 +15,8 @@ from typing import Any
 from ui.controls import slider_data
 from ui.experiments import bench
 from ui.experiments.recipe import describe, model_settings
+from ui.live.files import PLOTLY_JS
 from ui.live.frames import Frame, frame
-from ui.live.routes import PLOTLY_JS
 from ui.live.wire import pack
 from ui.params import Number, write
 from ui.scene import Scene

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.kernels import kernel
 from core.trees.multiway.table import MISSING, Cases, CodedTable
-from core.work import kernel
 
 TOLERANCE = 1e-6  # gains, ratios and weights that are closer than this are equal
 

@@ -11,11 +11,12 @@ import numpy as np
 from scipy.special import ndtri
 
 from core.arrays import Floats, Ints
+from core.kernels import kernel
 from core.trees.multiway.gain import TOLERANCE
 from core.trees.multiway.growth import Tests
 from core.trees.multiway.routing import NO_TEST, ZERO, Flow, arrive, next_branch
 from core.trees.multiway.table import CodedTable
-from core.work import checkpoint, kernel
+from core.work import checkpoint
 
 MARGIN = 0.1  # the simpler tree wins unless it is estimated to make this many more errors
 

@@ -16,9 +16,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Bytes, Floats, Ints
+from core.kernels import kernel
 from core.trees.multiway.growth import Tests
 from core.trees.multiway.table import MISSING, NO_CUT, CodedTable
-from core.work import kernel, stop_flag
+from core.work import stop_flag
 
 NO_TEST = -1
 ZERO = cast(int, np.int64(0))  # a plain 0 would make Numba compile the kernel that takes it twice
