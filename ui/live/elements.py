@@ -12,7 +12,9 @@ from ui.scene import Scene
 # More than one line, or Streamlit takes it for a file's path. No await at the top level: WebKit lets a
 # second import of such a module finish before the first has run.
 _LOADER = """
-export default async (host) => (await import(`${location.origin}/lab/js/mount.js`)).mount(host);
+export default async function (host) {
+  return (await import(`${location.origin}/lab/js/mount.js`)).mount(host);
+}
 """
 
 
