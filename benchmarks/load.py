@@ -6,12 +6,13 @@ import time
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
 import psutil
 
-from benchmarks import servers
+from benchmarks import crowds, servers
 from benchmarks.students import BaselineStudent, LabStudent, connect
 from benchmarks.timing import duration, row
 
@@ -67,7 +68,12 @@ async def hold_class(server: Any, size: int, seconds: float, *, follow: bool, ou
 
 
 def rows(options: Namespace) -> Iterator[str]:
-    for size, follow in ((30, False), (100, True)):
+    @cache
+    def baseline(size: int, follow: bool) -> Outcome:
+        with servers.baseline(options.baseline) as server:
+            return asyncio.run(hold_class(server, size, SECONDS, follow=follow, ours=False))
+
+    for size, baseline_size, follow in ((30, 30, False), (60, 30, False), (100, 100, True)):
         name = f"p95 reply, {size} students {'on one link' if follow else 'with settings of their own'}"
         if options.only not in name:
             continue
@@ -75,7 +81,8 @@ def rows(options: Namespace) -> Iterator[str]:
             ours = asyncio.run(hold_class(server, size, SECONDS, follow=follow))
         peer, also = {}, f"{ours}, p95 rerun {duration(float(np.percentile(ours.reruns, 95)))}"
         if options.baseline:
-            with servers.baseline(options.baseline) as server:
-                theirs = asyncio.run(hold_class(server, size, SECONDS, follow=follow, ours=False))
-            peer, also = {"baseline": theirs.p95}, f"{also}; baseline: {theirs}"
+            theirs = baseline(baseline_size, follow)
+            label = "baseline" if baseline_size == size else f"baseline with {baseline_size}"
+            peer, also = {label: theirs.p95}, f"{also}; baseline: {theirs}"
         yield row(name, ours.p95, peer, also)
+    yield from crowds.rows(options)

@@ -1,6 +1,7 @@
 """Students without browsers: they speak Streamlit's WebSocket protocol and ask for frames as a tab does."""
 
 import asyncio
+import io
 import json
 import time
 from collections.abc import AsyncIterator
@@ -9,6 +10,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import aiohttp
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -77,12 +79,36 @@ class LabStudent:
         self.ahead: asyncio.Task[None] | None = None
 
     async def arrive(self) -> None:
+        await self._look_at(await self.session.run())
+
+    async def upload(self, table: bytes) -> float:
+        """The time from choosing a file to its picture. The tab also fetches its sealed copy."""
+        started, headers = time.perf_counter(), {"x-visitor": self.state["visitor"], "x-name": "table.csv"}
+        async with self.session.http.post(
+            "/lab/own/offer", data=io.BytesIO(table), headers=headers
+        ) as response:
+            offered = {"event": "offered", "value": (await response.json())["recipe"]}
+        self.session.widget(_make_trigger_id(self.uploader, "events")).json_trigger_value = json.dumps(
+            [offered]
+        )
+        await self._look_at(await self.session.run())
+        took = time.perf_counter() - started
+        async with self.session.http.post(
+            "/lab/own/seal", headers=headers | {"x-id": self.state["holding"]}
+        ) as seal:
+            await seal.read()
+        return took
+
+    async def _look_at(self, deltas: list[Any]) -> None:
         self.views = []
-        for delta in await self.session.run():
+        for delta in deltas:
             element = delta.new_element.bidi_component
             data = json.loads(element.bytes or "{}")
             if data.get("module") == "bridge":
                 self.bridge, self.state = element.id, data
+                self.session.query |= data["query"]
+            elif data.get("module") == "upload":
+                self.uploader = element.id
             elif data.get("module") == "view":
                 self.views.append(data["view"])
         await self._frames()

@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from ui.controls import control
+from ui.downloads import download_button
 from ui.lessons import course, navigation
 from ui.lessons.printing import worksheet_html
 from ui.lessons.worksheet import EXERCISES, exercise
@@ -47,15 +48,12 @@ def worksheets(scene: Scene) -> None:
         control(scene, "sheet")
     with answers:
         control(scene, "answers")
-    download.download_button(
-        scene.t("download"),
-        partial(worksheet_html, scene["lang"], scene["sheet"]),
-        f"worksheet-{scene['sheet']}.html",
-        "text/html",
-        key="download_worksheet",
-        on_click="ignore",
-        type="primary",
-    )
+    with download:
+        make, file = (
+            partial(worksheet_html, scene["lang"], scene["sheet"]),
+            f"worksheet-{scene['sheet']}.html",
+        )
+        download_button(scene.t("download"), make, file, "text/html", key="download_worksheet")
     for name in EXERCISES:
         with st.container(border=True):
             live(scene, name)

@@ -40,6 +40,11 @@ def write(value: object) -> str:
     return str(value)
 
 
+def is_text(value: object) -> bool:
+    """Whether a value from a browser's JSON can stand for URL text."""
+    return isinstance(value, str | int | float)
+
+
 @cache
 def _evenly(low: float, high: float, step: float) -> tuple[float, ...]:
     return tuple(round(low + index * step, 10) for index in range(round((high - low) / step) + 1))

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Hashable, Mapping
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,10 +10,11 @@ from core.arrays import Floats
 from core.data.dataset import Dataset
 from core.data.disturb import Disturbance, disturb
 from core.data.split import Split
+from core.lazy import cached_property
 from core.model import Model
 from core.scoring import Scores, sweep_scores
 from ui import sources, what_ifs
-from ui.memory import EVERYONE, reserve, results
+from ui.memory import EVERYONE, Address, reserve, results
 from ui.own import table
 from ui.page import Algorithm, Page
 from ui.params import Number, Param, write
@@ -74,11 +74,15 @@ class Scene:
 
     def remember(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """Cache a result under a key that names all that it depends on: start from `fit_key`, say."""
+        address = self.address(key)
+        return results.get(*address, compute) if address else compute()
+
+    def address(self, key: Hashable) -> Address | None:
+        """Where the cache keeps such a result, if it may be kept."""
         if (owner := self.owner) is None:
-            return compute()
-        if owner != EVERYONE:  # what was drawn while the file was missing must not outlast its return
-            key = (table.held_id(self.visitor), key)
-        return results.get(owner, key, compute)
+            return None
+        # What was drawn while the file was missing must not outlast its return.
+        return owner, key if owner == EVERYONE else (table.held_id(self.visitor), key)
 
     @cached_property
     def source(self) -> Dataset:

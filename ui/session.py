@@ -6,7 +6,7 @@ sequence number; until that number comes back, the browser's changes win. The br
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
@@ -16,7 +16,7 @@ from ui import sources
 from ui.live.elements import element
 from ui.own import table
 from ui.page import PAGES, Page
-from ui.params import Number, write
+from ui.params import Number, is_text, write
 from ui.scene import Scene
 from ui.shared_params import DATA, SITE
 from ui.text import LANGUAGES, catalogue, plain
@@ -105,6 +105,7 @@ def open_scene(page: Page) -> Scene:
             link.pop("lang", None)
         session.replace(page, link)
     session.page = page.name
+    session.visitor.downloads.clear()
 
     scene = Scene(page, {"lang": language()} | session.chosen(page), session.visitor)
     if "data" in page.params and (name := sources.missing_id(scene)):
@@ -137,7 +138,7 @@ def _connect_browser(scene: Scene) -> None:
 
     def take_commit() -> None:
         commit = st.session_state[BRIDGE].get("commit")
-        if commit and commit["page"] in PAGES:
+        if _is_commit(commit):
             changes = {name: None if text is None else str(text) for name, text in commit["changes"].items()}
             session.store(PAGES[commit["page"]], changes)
             session.acknowledged = commit["sequence"]
@@ -151,10 +152,18 @@ def _connect_browser(scene: Scene) -> None:
         "holding": table.held_id(session.visitor),
         "main": _main_slider(scene),
         "visitor": session.visitor.token,
+        "run": session.visitor.run_id,
         "acknowledged": session.acknowledged,
         "words": browser_words(scene["lang"]),
     }
     element("bridge", BRIDGE, state, on_commit_change=take_commit)
+
+
+def _is_commit(commit: Any) -> bool:
+    match commit:
+        case {"page": str(page), "sequence": int(), "changes": dict(changes)}:
+            return page in PAGES and all(text is None or is_text(text) for text in changes.values())
+    return False
 
 
 def browser_words(lang: str) -> dict[str, str]:

@@ -2,7 +2,10 @@
 
 import secrets
 import weakref
+from collections.abc import Callable
 from typing import Any
+
+from starlette.responses import Response
 
 from ui.memory import results
 
@@ -11,13 +14,16 @@ class Visitor:
     def __init__(self, session_id: str = "") -> None:
         self.session_id = session_id  # Streamlit's
         self.token = secrets.token_urlsafe(24)  # sent to that tab alone, and never part of a URL
+        self.run_id = secrets.token_hex(8)  # names the progress of its latest script run
         self.belongings: dict[str, Any] = {}
+        self.downloads: dict[str, Callable[[], Response]] = {}  # what its latest run offers, by key
         _present[self.token] = self
         weakref.finalize(self, results.forget, self.token)
 
     def leave(self) -> None:
         _present.pop(self.token, None)
         self.belongings.clear()
+        self.downloads.clear()
         results.forget(self.token)
 
 

@@ -1,8 +1,8 @@
 // Sends a saved experiment to the server. If it is refused, the reason shows and nothing else changes.
 
 import { html } from "./dom.js";
-import { sendOwn } from "./server.js";
 import { word } from "./settings.js";
+import { sendWatched } from "./waiting.js";
 
 export default function open(parent) {
   let spec, host;
@@ -24,9 +24,9 @@ export default function open(parent) {
     status.textContent = file.size > spec.largest ? spec.tooLarge : word("reading");
     if (file.size > spec.largest) return;
     try {
-      const { text } = await (await sendOwn("experiment", {}, file)).json();
+      const { text, offered } = await sendWatched("experiment", {}, file);
       status.textContent = text ?? "";
-      if (!text) host.setTriggerValue("offered", true);
+      if (offered) host.setTriggerValue("offered", true);
     } catch {
       status.textContent = word("upload_failed");
     }

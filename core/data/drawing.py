@@ -3,7 +3,6 @@
 import json
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,7 +10,9 @@ import pandas as pd
 
 from core.arrays import Bools, Floats, Ints
 from core.data.dataset import Dataset
+from core.data.json_text import read_json
 from core.data.split import Split
+from core.lazy import cached_property
 from core.problem import Problem
 from core.tables.limits import MAX_CLASSES
 
@@ -41,9 +42,9 @@ class Drawing:
     @classmethod
     def parse(cls, text: str) -> Self:
         try:
-            drawing = cls(**json.loads(text))
+            drawing = cls(**read_json(text))
             sound = drawing._is_sound()
-        except (TypeError, OverflowError, RecursionError):
+        except (TypeError, OverflowError):
             sound = False
         if not sound:
             raise ValueError("Not a drawing")

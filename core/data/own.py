@@ -10,6 +10,7 @@ from typing import Self, get_args
 import pandas as pd
 
 from core.data.dataset import Dataset
+from core.data.json_text import read_json
 from core.tables.advice import Advice, Task, advise, check_target
 from core.tables.read import Choices
 from core.tables.text import ENCODINGS
@@ -42,19 +43,20 @@ class Recipe:
     @classmethod
     def parse(cls, text: str) -> Self:
         try:
-            recipe = cls(**json.loads(text))
+            recipe = cls(**read_json(text))
             spellings = [usual for merges in recipe.merges.values() for usual in merges.values()]
             optional = [name for name in (recipe.sheet, recipe.target) if name is not None]
             sound = (
                 all(isinstance(name, str) for name in (recipe.id, recipe.name, *optional, *spellings))
                 and recipe.encoding in (None, *ENCODINGS)
                 and recipe.header in (None, True, False)
+                and recipe.drop_lone in (None, True, False)
                 and recipe.decimal in (None, *get_args(Decimal))
                 and recipe.task in (None, *get_args(Task))
                 and all(kind in get_args(Kind) for kind in recipe.kinds.values())
                 and all(isinstance(taken, bool) for taken in recipe.use.values())
             )
-        except (TypeError, AttributeError, RecursionError):
+        except (TypeError, AttributeError):
             sound = False
         if not sound:
             raise ValueError("Not a recipe")

@@ -15,10 +15,12 @@ from core.problem import Problem
 from core.tables.grid import Grid
 from core.tables.limits import SLACK, check_shape
 from core.tables.numerals import looks_like_number
+from core.work import checkpoint
 
 SEPARATORS = "\t;,|，"  # a tie goes to the earlier one: 1,5;2,5 is two numbers
 SAMPLE_BYTES = 2**17
 SAMPLE_ROWS = 50
+ROWS_AT_ONCE = 2_000  # between checkpoints
 END = "\x1fend"  # added as a last row: if it is not there after parsing, an open quote swallowed it
 
 
@@ -80,6 +82,8 @@ def _rows(lines: Iterator[str], separator: str) -> Iterator[list[str]]:
     try:
         for row in csv.reader(_not_too_wide(lines, separator), delimiter=separator, skipinitialspace=True):
             count += 1
+            if not count % ROWS_AT_ONCE:
+                checkpoint()
             yield row
     except csv.Error as error:  # a field of over 128 kB
         raise _open_quote(count + 1) from error

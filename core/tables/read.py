@@ -15,7 +15,7 @@ from core.tables.remark import Remark
 from core.tables.text import UNICODE, to_utf8
 from core.tables.values import Column, Decimal, Kind, to_frame
 from core.tables.workbook import is_workbook, read_workbook
-from core.work import in_parallel
+from core.work import checkpoint, in_parallel
 
 DOCUMENT = re.compile(rb'\s*(<[?!]|<(html|table)\b|(\[\s*)?\{\s*"[^"\n]*"\s*:|\{\\rtf)', re.IGNORECASE)
 
@@ -59,6 +59,7 @@ def read(raw: bytes, name: str, choices: Choices) -> Reading:
         header, body = find_table(grid, choices.header, False, remarks)
     else:
         data, encoding = to_utf8(raw, name, choices.encoding)
+        checkpoint(0.1)
         if encoding not in UNICODE:
             remarks.append(Remark.of("encoding", encoding=encoding))
         if is_arff(data):
@@ -69,6 +70,7 @@ def read(raw: bytes, name: str, choices: Choices) -> Reading:
         else:
             ends_in_mid_line = not data.endswith((b"\n", b"\r"))
             header, body = find_table(read_delimited(data), choices.header, ends_in_mid_line, remarks)
+    checkpoint(0.4)
     if not len(body):
         raise Problem("no_rows", f"{name} has a header but no rows of data.", name=name)
     check_shape(len(body), len(body.columns))
@@ -82,6 +84,7 @@ def read(raw: bytes, name: str, choices: Choices) -> Reading:
         ),
         range(len(names)),
     )
+    checkpoint(0.7)
     table = to_frame(columns, choices.decimal, typed=sheet is not None)
     remarks += [remark for column in columns for remark in column.remarks]
     return Reading(table, tuple(remarks), header is not None, sheet, sheets, encoding)

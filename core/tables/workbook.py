@@ -7,12 +7,14 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from subprocess import PIPE
 
 from core.problem import Problem
 from core.tables.delimited import split
 from core.tables.grid import Grid
 from core.tables.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, MEGABYTE, check_shape
 from core.tables.remark import Remark
+from core.work import checkpoint, present_job
 
 ZIP = b"PK\x03\x04"
 OLE = b"\xd0\xcf\x11\xe0"
@@ -73,12 +75,9 @@ def _run_sheet_process(raw: bytes, name: str, sheet: str | None) -> bytes:
         "text": MAX_UNPACKED_MEGABYTES * MEGABYTE // 2,
     }
     try:
-        result = subprocess.run(
+        result = _run(
             [sys.executable, "-P", str(Path(__file__).with_name("sheet_process.py"))],
-            input=json.dumps(request).encode() + b"\n" + raw,
-            capture_output=True,
-            env=os.environ | {"RUST_BACKTRACE": "0"},  # tracing a failed allocation can hang
-            timeout=MAX_SECONDS,
+            json.dumps(request).encode() + b"\n" + raw,
         )
     except subprocess.TimeoutExpired as error:
         raise _fault("workbook_too_slow", name) from error
@@ -89,6 +88,19 @@ def _run_sheet_process(raw: bytes, name: str, sheet: str | None) -> bytes:
     if b"PanicException" in result.stderr:  # how Calamine meets some damaged files
         raise _fault("broken_workbook", name)
     raise RuntimeError(result.stderr.decode(errors="replace"))
+
+
+def _run(command: list[str], given: bytes) -> subprocess.CompletedProcess[bytes]:
+    """As `subprocess.run`, but the process ends when the job is cancelled."""
+    env = os.environ | {"RUST_BACKTRACE": "0"}  # tracing a failed allocation can hang
+    with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=env) as process:
+        present_job().cancelled.add_done_callback(lambda _: process.kill())
+        try:
+            output, errors = process.communicate(given, MAX_SECONDS)
+        finally:
+            process.kill()
+    checkpoint()
+    return subprocess.CompletedProcess(command, process.returncode, output, errors)
 
 
 def _fault(code: str, name: str, sheet: str | None = None) -> Problem:

@@ -7,7 +7,9 @@ from functools import partial
 import streamlit as st
 
 from core.problem import Problem
+from core.work import Cancelled
 from ui import session
+from ui.downloads import download_button
 from ui.experiments import heat_map, learning, log, verdict, versus
 from ui.experiments.pin import Pin, pin_of, read_origin
 from ui.experiments.recipe import describe, held_main, label, model_settings
@@ -88,6 +90,8 @@ def pin_buttons(scene: Scene) -> None:
             _pin(scene, pin_of(log.record(scene)) | held_main(scene))
         except Problem as problem:
             st.toast(plain(t.problem(problem)))
+        except Cancelled:  # the next run draws the page without the pin
+            st.rerun()
     if scene["pin"] and st.button(t("pin.unpin"), key="unpin"):
         _pin(scene, {"pin": None, "pinned": None})
 
@@ -124,8 +128,9 @@ def keep_log() -> None:
     visitor = session.current().visitor
 
     def take_back() -> None:
-        if returned := st.session_state[KEEPER].get("returned"):
-            log.take_back(visitor, returned["runs"])
+        match st.session_state[KEEPER].get("returned"):
+            case {"runs": runs}:
+                log.take_back(visitor, runs)
 
     # The token makes each new session news to the tab.
     data = {"runs": visitor.belongings.get(log.RUNS), "visitor": visitor.token}
@@ -137,14 +142,8 @@ def _log_tab(scene: Scene) -> None:
     if not runs:
         st.caption(t("log.empty"))
         return
-    st.download_button(
-        t("log.download"),
-        partial(log.as_csv, runs),
-        "pinned-runs.csv",
-        "text/csv",
-        key="download_runs",
-        on_click="ignore",
-    )
+    make = partial(log.as_csv, runs)
+    download_button(t("log.download"), make, "pinned-runs.csv", "text/csv", key="download_runs")
     for number, run in reversed(list(enumerate(runs, 1))):
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.text(f"{number}. {summary(scene, run)}", width="stretch")

@@ -1,6 +1,5 @@
 """A and B together: what may be compared, and their answers there."""
 
-from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from core.arrays import Floats, Ints
 from core.data.disturb import Disturbance
 from core.experiments.overlap import Overlap, overlap, same_task
+from core.lazy import cached_property
 from core.model import Model
 from core.scoring import predictions_of
 from ui import sources

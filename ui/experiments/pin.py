@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from urllib.parse import parse_qsl, urlencode
 
+from core.data.json_text import read_json
 from core.problem import Problem
 from ui import sources
 from ui.experiments import log
@@ -34,13 +35,13 @@ class Pin(Param):
 
 def read_origin(text: str) -> log.Origin:
     try:
-        found = json.loads(text)
+        found = read_json(text)
         query = {name: str(value) for name, value in found["query"].items()}
         if isinstance(PAGES[found["page"]], Algorithm):
             return log.Origin(
                 id=found["id"], page=found["page"], query=query, fingerprint=found["fingerprint"]
             )
-    except (KeyError, TypeError, AttributeError, RecursionError) as error:
+    except (KeyError, TypeError, AttributeError) as error:
         raise ValueError(text) from error
     raise ValueError(text)
 

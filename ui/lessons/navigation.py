@@ -71,7 +71,9 @@ def draw_bar(scene: Scene) -> None:
 
 
 def _take_wish() -> None:
-    st.session_state[WISH] = st.session_state[BAR].get("wish")
+    match st.session_state[BAR].get("wish"):
+        case {"ticket": str() | int() | float(), "challenges": bool(), "place": int()} as wish:
+            st.session_state[WISH] = wish
 
 
 def _bar_data(scene: Scene, station: Station) -> dict[str, object]:

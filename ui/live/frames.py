@@ -3,11 +3,12 @@
 import logging
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from core.data.drawing import Unfinished
 from core.problem import Problem
-from core.work import Cancelled
+from core.work import Cancelled, checkpoint
 from ui.figures.cards import message
 from ui.page import Picture
 from ui.scene import Scene
@@ -17,9 +18,21 @@ Frame = dict[str, Any]
 log = logging.getLogger("boundary_lab")
 
 
+@dataclass
+class NotToKeep(Exception):
+    """Carries frames past the cache. They hold a message whose cause, such as a full server, may pass."""
+
+    content: bytes
+
+
+def has_message(frames: Sequence[Frame]) -> bool:
+    return any(picture["kind"] == "message" for one in frames for picture in one["views"].values())
+
+
 def frame(scene: Scene, views: Sequence[str]) -> Frame:
     pictures: dict[str, Picture] = {}
     for name in views:
+        checkpoint()
         try:
             pictures[name] = scene.page.views[name](scene)
         except Problem as problem:

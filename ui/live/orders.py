@@ -1,33 +1,25 @@
-"""What a browser asks for, and who is served first."""
+"""What a browser asks for. An order that is cached, or that another is filling already, takes no thread."""
 
 import asyncio
-import time
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any, Self
 
-from core.work import Cancelled, Job, checkpoint, running
-from ui.live.frames import Frame, frame
+from core.problem import Problem
+from core.turns import Urgency
+from core.work import Cancelled, Job, part
+from ui import background
+from ui.live.frames import Frame, NotToKeep, frame, has_message
 from ui.live.wire import pack
-from ui.memory import EVERYONE
+from ui.memory import EVERYONE, results
 from ui.page import PAGES
+from ui.params import is_text
 from ui.scene import Scene
 from ui.visitor import visitor_with
 
 MOST_AHEAD = 32
-URGENT_FOR = 1.0  # seconds; a frame that takes longer is a big fit, and holds nobody else back
 
-_now = ThreadPoolExecutor(24, thread_name_prefix="frame")
-_ahead = ThreadPoolExecutor(1, thread_name_prefix="ahead")
-# The frames that someone is waiting to see, by the id that their tab made up, each with its start time.
-_awaited: dict[str, tuple[Job, float]] = {}
-
-
-@dataclass
-class _NotToKeep(Exception):
-    """Carries frames past the cache. They hold a message whose cause, such as a full server, may pass."""
-
-    packed: bytes
+_filling: dict[Hashable, tuple[Job, asyncio.Task[bytes | None]]] = {}
 
 
 @dataclass(frozen=True)
@@ -41,6 +33,8 @@ class Order:
 
     @classmethod
     def read(cls, body: Any) -> Self:
+        """Raises a Problem that names the part which cannot be used."""
+        _check(body)
         page = PAGES[body["page"]]
         query = {name: str(text) for name, text in body["query"].items() if name in page.params}
         scene = Scene(page, query, visitor_with(str(body.get("visitor"))))
@@ -51,38 +45,71 @@ class Order:
 
     async def fill(self, job: Job) -> bytes | None:
         """The packed frames; None if the job is cancelled first."""
-        if not self.ahead:
-            _awaited[self.id] = job, time.monotonic()
+        address = self.scene.address(self._key)
+        if address is None:
+            return await self._run(job)
+        packed: bytes | None = results.peek(*address)
+        if packed is not None:
+            return packed
+        if address not in _filling or _filling[address][0].stop[0]:
+            self._start(address)
+        shared, task = _filling[address]
         try:
-            return await asyncio.wrap_future((_ahead if self.ahead else _now).submit(self._run, job))
-        finally:
-            _awaited.pop(self.id, None)
+            await background.follow(job, shared, task)
+        except Cancelled:
+            return None
+        return task.result()
 
-    def _run(self, job: Job) -> bytes | None:
-        key = (self.scene.page.name, tuple(sorted(self.scene.query.items())), self.views, self.ahead)
+    @property
+    def _key(self) -> Hashable:
+        return self.scene.page.name, tuple(sorted(self.scene.query.items())), self.views, self.ahead
+
+    def _start(self, address: Hashable) -> None:
+        async def fill_for_all() -> bytes | None:
+            try:
+                return await self._run(shared)
+            finally:
+                if address in _filling and _filling[address][0] is shared:
+                    del _filling[address]
+
+        shared = Job()
+        _filling[address] = shared, asyncio.create_task(fill_for_all())
+
+    async def _run(self, job: Job) -> bytes | None:
+        urgency = Urgency.AHEAD if self.ahead else Urgency.AWAITED
         try:
-            with running(job):
-                checkpoint()
-                return self.scene.remember(key, self._packed)
-        except _NotToKeep as passing:
-            return passing.packed
+            return await background.run(job, lambda: self.scene.remember(self._key, self._packed), urgency)
+        except NotToKeep as passing:
+            return passing.content
         except Cancelled:
             return None
 
     def _packed(self) -> bytes:
-        frames = list(map(self._frame_ahead, self.ahead)) or [frame(self.scene, self.views)]
-        if any(picture["kind"] == "message" for one in frames for picture in one["views"].values()):
-            raise _NotToKeep(pack(frames))
+        frames = list(map(self._frame_ahead, range(len(self.ahead)))) or [frame(self.scene, self.views)]
+        if has_message(frames):
+            raise NotToKeep(pack(frames))
         return pack(frames)
 
-    def _frame_ahead(self, value: str) -> Frame:
-        """Frames that nobody has asked to see yet give way to those that someone has."""
-        checkpoint()
-        while any(time.monotonic() - since < URGENT_FOR for _, since in list(_awaited.values())):
-            time.sleep(0.02)
-            checkpoint()
-        return frame(self.scene.but(None, **{self.scene.page.main: value}), self.views)
+    def _frame_ahead(self, index: int) -> Frame:
+        with part(index, len(self.ahead)):
+            return frame(self.scene.but(None, **{self.scene.page.main: self.ahead[index]}), self.views)
 
 
-def progress_of(order_id: str) -> float:
-    return _awaited[order_id][0].progress if order_id in _awaited else 0.0
+def _check(body: Any) -> None:
+    if not isinstance(body, dict):
+        raise Problem("bad_order", "The request is not a JSON object.")
+    page, query = body.get("page"), body.get("query")
+    needs = {
+        "“page” must name one of the app's pages": isinstance(page, str) and page in PAGES,
+        "“id” must be a text": is_text(body.get("id")),
+        "“query” must give each setting a text": isinstance(query, dict) and _are_texts([*query.values()]),
+        "“views” must be a list of names": _are_texts(body.get("views")),
+        "“ahead” must be a list of the main slider's values": _are_texts(body.get("ahead", ())),
+    }
+    for need, met in needs.items():
+        if not met:
+            raise Problem("bad_order", f"The request's {need}.")
+
+
+def _are_texts(values: object) -> bool:
+    return isinstance(values, list | tuple) and all(map(is_text, values))

@@ -12,6 +12,8 @@ from typing import Any
 
 import numpy as np
 
+from core.work import checkpoint
+
 SAME = {"$": "same"}
 
 
@@ -49,7 +51,10 @@ def pack(frames: Sequence[Any]) -> bytes:
         value = new.item() if isinstance(new, np.generic) else new
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
-    told = [tell(frame, before) for frame, before in zip(frames, [None, *frames], strict=False)]
+    told = []
+    for frame, before in zip(frames, [None, *frames], strict=False):
+        checkpoint()
+        told.append(tell(frame, before))
     text = json.dumps(told, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
     text += b" " * (-(len(text) + 4) % 8)
     return gzip.compress(

@@ -20,7 +20,11 @@ DATA_PAGE = "data"
 def uploader(scene: Scene, *, paste: bool = False) -> None:
     def take_up() -> None:
         upload = session.current().visitor.belongings.pop(table.OFFERED, None)
-        if upload and (recipe := Recipe.parse(st.session_state["upload"]["offered"])).id == upload.id:
+        try:
+            recipe = Recipe.parse(st.session_state["upload"]["offered"])
+        except ValueError:  # not what the server gave the tab
+            return
+        if upload and recipe.id == upload.id:
             adopt(scene, upload, recipe)
 
     too_large = scene.t("problem.file_too_large", limit=MAX_MEGABYTES)

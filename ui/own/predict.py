@@ -11,7 +11,9 @@ from core.problem import Problem
 from core.scoring import predictions_of
 from core.tables.export import to_csv
 from core.tables.values import typed_number
+from core.work import part
 from ui import sources
+from ui.downloads import download_button
 from ui.figures.cards import card, cell, table
 from ui.figures.palette import class_colour
 from ui.live.elements import live
@@ -36,7 +38,9 @@ def tab(scene: Scene, reasons: str) -> None:
     with answer:
         live(scene, "prediction")
         label, name = scene.t("predict.download"), f"{scene.page.name}-predictions.csv"
-        st.download_button(label, lambda: to_csv(predictions(scene)), name, "text/csv", on_click="ignore")
+        download_button(
+            label, lambda: to_csv(predictions(scene)), name, "text/csv", key="download_predictions"
+        )
     if reasons:
         with why:
             live(scene, reasons, height="26rem", place="-predict")
@@ -100,8 +104,9 @@ def predictions(scene: Scene) -> pd.DataFrame:
     t, split, model = scene.t, scene.split, scene.model
     data, starts = split.dataset, range(0, len(split.rows), ROWS_AT_ONCE)
     guesses, sureness = [], []
-    for start in starts:
-        answers = model.answer(split.rows[start : start + ROWS_AT_ONCE])
+    for index, start in enumerate(starts):
+        with part(index, len(starts)):
+            answers = model.answer(split.rows[start : start + ROWS_AT_ONCE])
         guesses.append(predictions_of(model, answers))
         if scene.classifies:
             sureness.append(answers.max(axis=1))

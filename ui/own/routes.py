@@ -7,7 +7,6 @@ sealing, because browsers offer no cipher on plain HTTP.
 from collections.abc import Awaitable, Callable
 from urllib.parse import unquote
 
-from anyio import CapacityLimiter, to_thread
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from starlette.datastructures import Headers
@@ -19,6 +18,8 @@ from core.data.own import Recipe, Upload
 from core.problem import Problem
 from core.tables.limits import check_bytes
 from core.tables.remark import excerpt
+from core.work import Cancelled
+from ui import background
 from ui.own import table
 from ui.text import LANGUAGES, Text
 from ui.visitor import Visitor, visitor_with
@@ -27,8 +28,6 @@ NONCE = bytes(12)  # each key seals once
 SEAL_BYTES = 16
 
 Handler = Callable[[Visitor, Headers, bytes], Response]
-
-_at_once = CapacityLimiter(2)  # reading a file takes several times its size in memory
 
 
 def _offer(visitor: Visitor, headers: Headers, raw: bytes) -> Response:
@@ -78,7 +77,10 @@ def _check_file_size(size: int) -> None:
 def receiver(
     handler: Handler, check_size: Callable[[int], None] = _check_file_size
 ) -> Callable[[Request], Awaitable[Response]]:
-    """An endpoint that takes a visitor's file in memory, refusing by its size before it reads any."""
+    """An endpoint for work on a visitor's behalf, which stops if they hang up.
+
+    It takes their file in memory, refusing by its size before it reads any.
+    """
 
     async def endpoint(request: Request) -> Response:
         headers = request.headers
@@ -92,8 +94,9 @@ def receiver(
                 check_size(size)
                 table.check_room(size)
             body = b"".join([chunk async for chunk in request.stream()])
-            response = await to_thread.run_sync(handler, visitor, headers, body, limiter=_at_once)
-        except ClientDisconnect:
+            with background.job_for(request, headers.get("x-work", "")) as job:
+                response = await background.run(job, lambda: handler(visitor, headers, body))
+        except (ClientDisconnect, Cancelled):  # nobody reads this answer
             return Response(status_code=400)
         except Problem as problem:
             t = Text(lang if (lang := headers.get("x-lang", "")) in LANGUAGES else "en")

@@ -2,13 +2,15 @@
 
 import gc
 import os
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from core.data.dataset import Dataset
 from core.data.own import Prepared, Recipe, Upload, prepare
 from core.problem import Problem
 from core.tables.read import Reading, read
-from ui.memory import MEGABYTE, results
+from core.tables.workbook import is_workbook
+from ui.memory import MEGABYTE, VISITOR_BUDGET, results, room_for
 from ui.visitor import Visitor, visitors
 
 if TYPE_CHECKING:
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
 
 HELD, OFFERED = "upload", "offered upload"  # in a visitor's belongings; an offer has yet to be taken up
 BUDGET = int(os.environ.get("BOUNDARY_LAB_UPLOADS_MB", "1024")) * MEGABYTE  # for all visitors' files
+TEXT_SWELL, WORKBOOK_SWELL = 16, 200  # the memory that reading takes, for each byte of the file
 
 
 def held(visitor: Visitor | None) -> Upload | None:
@@ -38,9 +41,18 @@ def check_room(size: int) -> None:
             raise Problem("uploads_full", "The server has no room for another table.")
 
 
+def room_to_read(raw: bytes) -> AbstractContextManager[None]:
+    """A workbook is packed, so its size says little."""
+    needed = (WORKBOOK_SWELL if is_workbook(raw) else TEXT_SWELL) * len(raw)
+    return room_for(min(needed, VISITOR_BUDGET))
+
+
 def reading(visitor: Visitor, upload: Upload, recipe: Recipe) -> Reading:
-    key = (upload.id, repr(recipe.choices))
-    return results.get(visitor.token, key, lambda: read(upload.raw, recipe.name, recipe.choices))
+    def compute() -> Reading:
+        with room_to_read(upload.raw):
+            return read(upload.raw, recipe.name, recipe.choices)
+
+    return results.get(visitor.token, (upload.id, repr(recipe.choices)), compute)
 
 
 def prepared(visitor: Visitor, upload: Upload, recipe: Recipe) -> Prepared:

@@ -6,7 +6,9 @@ import streamlit as st
 
 from core.problem import Problem
 from core.tables.limits import MEGABYTE
+from core.work import Cancelled
 from ui import classroom, session
+from ui.downloads import download_button
 from ui.experiments import log
 from ui.live.elements import element
 from ui.own import table
@@ -81,7 +83,7 @@ def _link(scene: Scene) -> None:
 
 def _download(scene: Scene, kind: str, make: partial[str] | partial[bytes], suffix: str, mime: str) -> None:
     label, name = scene.t(f"share.{kind}"), f"boundary-lab-{scene.page.name}.{suffix}"
-    st.download_button(label, make, name, mime, key=f"download_{kind}", on_click="ignore", width="stretch")
+    download_button(label, make, name, mime, key=f"download_{kind}", wide=True)
 
 
 def _has_model(scene: Scene) -> bool:
@@ -93,6 +95,9 @@ def _has_model(scene: Scene) -> bool:
         scene.model  # noqa: B018
     except Problem as problem:
         st.caption(plain(scene.t.problem(problem)))
+        return False
+    except Cancelled:  # the page under the menu is still to be drawn
+        st.caption(scene.t("live.cancelled"))
         return False
     return True
 

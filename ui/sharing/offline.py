@@ -12,12 +12,14 @@ from functools import cache
 from string import Template
 from typing import Any
 
+from core.work import part
 from ui.controls import slider_data
 from ui.experiments import bench
 from ui.experiments.recipe import describe, model_settings
 from ui.live.files import PLOTLY_JS
-from ui.live.frames import Frame, frame
+from ui.live.frames import Frame, NotToKeep, frame, has_message
 from ui.live.wire import pack
+from ui.memory import EVERYONE
 from ui.params import Number, write
 from ui.scene import Scene
 from ui.session import browser_words
@@ -34,8 +36,20 @@ STILL: dict[str, Any] = {"pick": None, "zooms": "", "canvas": None, "followsClic
 
 
 def offline_page(scene: Scene) -> str:
-    t, main = scene.t, scene.page.main
-    frames = [_still(frame(_moved(scene, value), opening_views(scene)), main) for value in scene.positions]
+    """A class that exports one link waits for one export."""
+    public = Scene(scene.page, scene.query) if scene.owner == EVERYONE else scene
+    key = (scene.page.name, tuple(sorted(scene.query.items())), repr(_rows(scene)), "offline page")
+    try:
+        return public.remember(key, lambda: _page(public))
+    except NotToKeep as passing:
+        return passing.content.decode()
+
+
+def _page(scene: Scene) -> str:
+    t, main, frames = scene.t, scene.page.main, []
+    for index, value in enumerate(scene.positions):
+        with part(index, len(scene.positions)):
+            frames.append(_still(frame(_moved(scene, value), opening_views(scene)), main))
     kinds = {picture["kind"] for each in frames for picture in each["views"].values()}
     fixed = [name for name in ("data", *model_settings(scene)) if name != main]
     own = [t("offline.own_data")] if shows_own_data(scene) else []
@@ -52,12 +66,15 @@ def offline_page(scene: Scene) -> str:
     }
     parcels = {"page": _squeezed(json.dumps(page).encode()), "frames": _text(pack(frames))}
     parcels |= {name: _library(name) for kind in kinds for name in LIBRARIES.get(kind, ())}
-    return Template((ASSETS / "offline.html").read_text("utf-8")).substitute(
+    text = Template((ASSETS / "offline.html").read_text("utf-8")).substitute(
         lang="zh-Hans" if scene["lang"] == "zh" else "en",
         title=html.escape(t("title")),
         style="".join((ASSETS / "css" / f"{sheet}.css").read_text("utf-8") for sheet in SHEETS),
         parcels=json.dumps(parcels, indent=0),
     )
+    if has_message(frames):
+        raise NotToKeep(text.encode(errors="replace"))
+    return text
 
 
 def _moved(scene: Scene, value: float) -> Scene:
@@ -70,13 +87,13 @@ def _moved(scene: Scene, value: float) -> Scene:
 
 
 def _still(whole: Frame, main: str) -> Frame:
-    def still(part: Any) -> Any:
-        if isinstance(part, list | tuple):
-            return [still(item) for item in part if not _is_button(item)]
-        if not isinstance(part, dict):
-            return part
-        kept = {name: STILL[name] if name in STILL else still(item) for name, item in part.items()}
-        return kept | {"picks": {}} if "picks" in part else kept
+    def still(piece: Any) -> Any:
+        if isinstance(piece, list | tuple):
+            return [still(item) for item in piece if not _is_button(item)]
+        if not isinstance(piece, dict):
+            return piece
+        kept = {name: STILL[name] if name in STILL else still(item) for name, item in piece.items()}
+        return kept | {"picks": {}} if "picks" in piece else kept
 
     return {
         "shows": {main: whole["shows"][main]},
@@ -84,8 +101,8 @@ def _still(whole: Frame, main: str) -> Frame:
     }
 
 
-def _is_button(part: object) -> bool:
-    return isinstance(part, dict) and part.get("kind") == "action"
+def _is_button(piece: object) -> bool:
+    return isinstance(piece, dict) and piece.get("kind") == "action"
 
 
 def _rows(scene: Scene) -> list[list[Any]]:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from core.data.json_text import read_json
 from core.data.own import Upload
 from core.problem import Problem
 from core.tables.limits import MEGABYTE, check_bytes
@@ -85,8 +86,11 @@ def _document(raw: bytes) -> dict[str, Any]:
     if len(raw) > MOST_MEGABYTES * MEGABYTE or sum(map(raw.count, (b",", b"[", b"{"))) > MOST_VALUES:
         raise too_large()
     try:
-        document = json.loads(raw)
-    except (ValueError, RecursionError):
+        with table.room_to_read(raw):
+            document = read_json(raw)
+    except Problem:
+        raise
+    except ValueError:
         if FORMAT.encode() in raw[:100]:
             raise Problem("saved_broken", "The file is cut short, or is no longer JSON.") from None
         document = None

@@ -14,7 +14,7 @@ OFFERED = "offered experiment"  # in a visitor's belongings, until the page take
 
 def _offer(visitor: Visitor, _: Headers, raw: bytes) -> Response:
     visitor.belongings[OFFERED] = opening.read(raw)
-    return JSONResponse({})
+    return JSONResponse({"offered": True})
 
 
 def _check_size(size: int) -> None:

@@ -4,13 +4,13 @@ With one feature, the upright axis is the target. With more than two, the plane 
 """
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from core.arrays import Floats, Ints
+from core.lazy import cached_property
 from core.model import Classifier, Model, surface
 from core.shading import shade
 from ui import sources

@@ -11,6 +11,7 @@ import numpy as np
 from core.arrays import Floats
 from core.trees import walk
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, THRESHOLD, Tree
+from core.work import checkpoint
 from ui.figures.graph import Node, graph
 from ui.figures.palette import TIE, class_colour, ramp
 from ui.page import Picture, Table
@@ -257,6 +258,7 @@ def diagram_nodes(
     nodes, folds = [], []
     waiting = [(0, "", "")]
     for node, parent, edge in waiting:
+        checkpoint(None if wanted else len(nodes) / tree.n_nodes)
         look, name, run_end = looks(node), f"n{node}", node
         while wanted and run_end not in wanted and len(onward.get(run_end, ())) == 1:
             run_end = onward[run_end][0]

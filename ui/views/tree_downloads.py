@@ -7,6 +7,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from core.trees.structure import LEAF, SPREAD, THRESHOLD, Tree
+from core.work import checkpoint
+from ui.downloads import download_button, offer
 from ui.figures.graph import dot_source
 from ui.live.elements import element
 from ui.scene import Scene
@@ -21,19 +23,15 @@ def downloads(scene: Scene, tree: Tree, looks: Looks | None = None, *, name: str
     files = {"dot": ("dot", "text/vnd.graphviz", whole_dot), "rules": ("txt", "text/plain", rules)}
     with st.container(horizontal=True, vertical_alignment="center"):
         if tree.n_nodes <= MOST_IN_SVG:
-            words = {word: t(f"diagram.download.{word}") for word in ("svg", "busy", "failed")}
-            data = {"dot": whole_dot(scene, tree, own_looks), "file": f"{name}.svg", **words}
+            key = f"{name}-svg"
+            data = {"key": key, "name": f"{name}.svg"}
+            data |= {"label": t("diagram.download.svg"), "failed": t("diagram.download.failed")}
             with st.container(width="content"):
-                element("graph-download", f"{name}-svg", data)
-        for kind, (suffix, mime, make) in files.items():
-            st.download_button(
-                t(f"diagram.download.{kind}"),
-                partial(make, scene, tree, own_looks),
-                f"{name}.{suffix}",
-                mime,
-                key=f"{name}-{kind}",
-                on_click="ignore",
-            )
+                element("tree-file", key, data)
+            offer(key, partial(whole_dot, scene, tree, own_looks), f"{name}.dot", files["dot"][1])
+        for kind, (suffix, mime, write) in files.items():
+            label, make = t(f"diagram.download.{kind}"), partial(write, scene, tree, own_looks)
+            download_button(label, make, f"{name}.{suffix}", mime, key=f"{name}-{kind}")
     if tree.n_nodes > MOST_IN_SVG:
         st.caption(t("diagram.download.too_large", count=tree.n_nodes))
 
@@ -53,6 +51,7 @@ def rules(scene: Scene, tree: Tree, looks: Looks) -> str:
     """One line per leaf, left to right, with every digit of each threshold."""
     t, wording = scene.t, Wording(scene, tree, whole=True)
     lines = [t("diagram.rule.blended")] if (tree.fallback == SPREAD).any() else []
+    most_lines = len(lines) + int((tree.kind == LEAF).sum())
 
     def clause(feature: int, known: _Known) -> str:
         tests = t("diagram.rule.and").join(known.conditions.values())
@@ -62,6 +61,7 @@ def rules(scene: Scene, tree: Tree, looks: Looks) -> str:
 
     waiting: list[tuple[int, dict[int, _Known]]] = [(0, {})]
     while waiting:
+        checkpoint(len(lines) / most_lines)
         node, above = waiting.pop()
         if tree.kind[node] == LEAF:
             look = looks(node)

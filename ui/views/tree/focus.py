@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
+from core.lazy import cached_property
 from core.trees.cart import Cart
 from core.trees.partial import PartialTree
 from core.trees.structure import LEAF, Tree

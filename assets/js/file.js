@@ -1,0 +1,68 @@
+// A button that has the server make a file, and then saves it. ui/downloads.py is the other half.
+
+import { html, same } from "./dom.js";
+import { address } from "./server.js";
+import * as settings from "./settings.js";
+import { ask, watched } from "./waiting.js";
+
+const RETRY = 100;
+const NOT_OFFERED = 409; // a rerun has yet to reach the button
+
+/** The reason why the server gave no file, in the visitor's words. */
+export class Refusal extends Error {}
+
+async function ticketIn(response) {
+  const { ticket, text } = await response.json();
+  if (!ticket) throw new Refusal(text);
+  return address(`own/file/${ticket}`);
+}
+
+export const save = (href) => html("a", { href, download: "" }).click();
+
+/** An address for a file that was made in the browser, since some WebViews cannot save a blob. */
+export const addressOf = async (content, name, signal, id = "") =>
+  ticketIn(await ask("send-back", { "x-name": encodeURIComponent(name) }, content, signal, id));
+
+/** `finish(href, spec, signal)` may turn the server's file into another, and gives that one's address. */
+export default function file(parent, finish = (href) => href) {
+  let spec;
+  const button = html("button", { type: "button", class: "lab-button lab-download", onclick: download });
+  const status = html("div", { class: "lab-outcome", role: "status", hidden: "" });
+  const root = parent.appendChild(html("div", { class: "lab" }, button, status));
+
+  /** The file is that of the settings on screen, so the server must have heard of the last drag. */
+  async function made(signal, id) {
+    settings.commit();
+    while (root.isConnected) {
+      signal.throwIfAborted();
+      if (same(settings.chosen(), settings.state().query)) {
+        const response = await ask("download", { "x-download": spec.key }, null, signal, id);
+        if (response.status !== NOT_OFFERED) return finish(await ticketIn(response), spec, signal);
+      }
+      await new Promise((resume) => setTimeout(resume, RETRY));
+    }
+  }
+
+  async function download() {
+    if (button.ariaBusy === "true") return;
+    button.ariaBusy = "true";
+    status.hidden = true;
+    try {
+      const href = await watched(made);
+      if (href) save(href);
+    } catch (error) {
+      status.textContent = error instanceof Refusal ? error.message : settings.word("download_failed");
+      status.hidden = false;
+    }
+    button.ariaBusy = "false";
+  }
+
+  return {
+    update(next) {
+      spec = next;
+      button.textContent = spec.label;
+      button.style.width = spec.wide ? "100%" : "";
+    },
+    remove: () => root.remove(),
+  };
+}

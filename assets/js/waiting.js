@@ -1,0 +1,63 @@
+// Long work that is no frame: its progress shows, and Cancel stops it.
+
+import { address, sendOwn, watch } from "./server.js";
+import { state } from "./settings.js";
+
+const SLOW = 300; // work that takes longer shows its progress
+const SLOW_RUN = 1000;
+
+export const scriptIsRunning = () => Boolean(document.querySelector("[data-test-script-state=running]"));
+
+/** Runs `work(signal, id)` under the progress panel. It gives undefined if the visitor cancels. */
+export async function watched(work) {
+  const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const controller = new AbortController();
+  let unwatch;
+  const timer = setTimeout(() => (unwatch = watch(id, () => controller.abort())), SLOW);
+  try {
+    return await work(controller.signal, id);
+  } catch (error) {
+    if (!controller.signal.aborted) throw error;
+  } finally {
+    clearTimeout(timer);
+    unwatch?.();
+  }
+}
+
+/** A request to a `receiver` of ui/own/routes.py, whose work stops when the request is dropped. */
+export const ask = (route, headers, body, signal, id) =>
+  fetch(address(`own/${route}`), {
+    method: "POST",
+    headers: { "x-visitor": state().visitor, "x-lang": state().lang, "x-work": id, ...headers },
+    body,
+    signal,
+  });
+
+/** Sends a file under the progress panel, and gives the server's answer; {} if the visitor cancels. */
+export const sendWatched = async (route, headers, file) =>
+  (await watched(async (signal, id) => (await ask(route, headers, file, signal, id)).json())) ?? {};
+
+/** Shows the progress of Streamlit's slow runs (ui/reruns.py), until the returned function is called. */
+export function watchRuns() {
+  let since, unwatch;
+  const timer = setInterval(() => {
+    since = scriptIsRunning() ? (since ?? performance.now()) : undefined;
+    const slow = performance.now() - since > SLOW_RUN;
+    if (slow && !document.querySelector(".lab-progress progress")) unwatch = watch(state().run, () => {});
+    else if (!slow || document.querySelectorAll(".lab-progress progress").length > 1) {
+      unwatch?.();
+      unwatch = undefined;
+    }
+  }, SLOW);
+  // Any panel's Cancel: a slow run and a slow frame mostly wait for one fit, which either would keep going.
+  const cancel = ({ target }) => {
+    if (target.matches?.(".lab-progress progress ~ button") && performance.now() - since > SLOW)
+      sendOwn("cancel").catch(() => {});
+  };
+  document.addEventListener("click", cancel, true);
+  return () => {
+    clearInterval(timer);
+    unwatch?.();
+    document.removeEventListener("click", cancel, true);
+  };
+}

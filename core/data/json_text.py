@@ -1,0 +1,27 @@
+"""Reads JSON that came from a visitor."""
+
+import json
+from typing import Any
+
+from core.problem import Problem
+
+DEEPEST = 32  # our own documents reach 6; copying, printing and comparing a value all recurse
+
+
+def read_json(text: str | bytes) -> Any:
+    """Raises ValueError if it is not JSON, and a Problem if it is nested too deep to be handled safely."""
+    try:
+        document = json.loads(text)
+    except RecursionError:
+        raise _too_deep() from None
+    level = [[document]]
+    for _ in range(DEEPEST + 1):
+        inside = (part.values() if isinstance(part, dict) else part for part in level)
+        level = [item for items in inside for item in items if isinstance(item, dict | list)]
+        if not level:
+            return document
+    raise _too_deep()
+
+
+def _too_deep() -> Problem:
+    return Problem("nested_too_deep", f"The JSON is nested more than {DEEPEST} levels deep.", limit=DEEPEST)
