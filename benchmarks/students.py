@@ -88,8 +88,11 @@ class LabStudent:
             "/lab/own/offer", data=io.BytesIO(table), headers=headers
         ) as response:
             offered = {"event": "offered", "value": (await response.json())["recipe"]}
-        self.session.widget(_make_trigger_id(self.uploader, "events")).json_trigger_value = json.dumps(
-            [offered]
+        self.session.widget(self.uploader).json_value = "{}"
+        trigger = self.session.message.rerun_script.widget_states.widgets.add()
+        trigger.id, trigger.json_trigger_value = (
+            _make_trigger_id(self.uploader, "events"),
+            json.dumps([offered]),
         )
         await self._look_at(await self.session.run())
         took = time.perf_counter() - started

@@ -1,0 +1,128 @@
+"""The line runs on a clock that only the test moves."""
+
+import threading
+from contextlib import ExitStack
+
+import pytest
+
+from core.lazy import cached_property
+from core.turns import OVERDUE, SLICE, Line, Turn, Urgency
+from core.work import Cancelled, Job, checkpoint, part, running
+
+PATIENCE = 60  # seconds; only a failure waits this long
+
+
+class Hall(ExitStack):
+    def __init__(self, places):
+        super().__init__()
+        self.now = 0.0
+        self.line = Line(places, lambda: self.now)
+
+    def join(self, urgency=Urgency.AWAITED):
+        """Work that starts at once if it may."""
+        self.now += 1e-6
+        turn = Turn(self.line, urgency)
+        self.enter_context(turn.in_line())
+        if turn.allowed:
+            turn.wait(lambda: False)
+        return turn
+
+    def passes(self, seconds):
+        self.now += seconds
+        self.line.review()
+
+
+def test_only_so_many_compute_at_once():
+    with Hall(2) as hall:
+        assert [hall.join().allowed for _ in range(4)] == [True, True, False, False]
+
+
+def test_new_work_passes_slow_work_that_reaches_no_checkpoint():
+    with Hall(2) as hall:
+        slow = []
+        for _ in range(40):
+            slow.append(hall.join())
+            hall.passes(1.1 * SLICE)
+        assert hall.join().allowed
+        assert sum(turn.allowed for turn in slow) == 1
+
+
+def test_pictures_come_before_reruns_and_those_before_frames_ahead():
+    with Hall(1) as hall:
+        ahead, rerun = hall.join(Urgency.AHEAD), hall.join(Urgency.RERUN)
+        assert (ahead.allowed, rerun.allowed) == (False, True)
+        assert (hall.join().allowed, rerun.allowed) == (True, False)
+
+
+def test_a_heavy_prefetch_gives_way_to_a_light_one_and_none_runs_beside_a_picture():
+    with Hall(2) as hall:
+        heavy = hall.join(Urgency.AHEAD)
+        hall.passes(1)
+        light = hall.join(Urgency.AHEAD)
+        assert (heavy.allowed, light.allowed) == (False, True)
+        hall.join()
+        assert (heavy.allowed, light.allowed) == (False, False)
+
+
+def test_a_stream_of_quick_work_does_not_starve_slow_work():
+    with Hall(1) as hall:
+        slow = hall.join()
+        hall.passes(OVERDUE + 1)
+        assert (hall.join().allowed, slow.allowed) == (True, True)
+
+
+def test_a_step_that_a_picture_waits_for_is_as_urgent_as_that_picture():
+    with Hall(1) as hall:
+        ahead = hall.join(Urgency.AHEAD)
+        hall.passes(1)
+        hall.join(Urgency.RERUN)
+        with ahead.sharing("surface"):
+            assert not ahead.allowed
+            ahead.hurry("surface", Urgency.AWAITED)
+            assert ahead.allowed
+        hall.passes(0)
+        assert not ahead.allowed
+
+
+@pytest.mark.parametrize("outcome", ["resumed", "cancelled"])
+def test_work_with_no_place_pauses_at_a_checkpoint(outcome):
+    seen, in_line = [], threading.Event()
+    with Hall(1) as hall:
+        first = hall.join()
+        job = Job(turn=Turn(hall.line, Urgency.AHEAD))
+
+        def work():
+            with job.turn.in_line(), running(job):
+                in_line.set()
+                try:
+                    checkpoint()
+                    seen.append(("resumed", first.allowed))
+                except Cancelled:
+                    seen.append(("cancelled", first.allowed))
+
+        (thread := threading.Thread(target=work, daemon=True)).start()
+        assert in_line.wait(PATIENCE)
+        (job.cancel if outcome == "cancelled" else hall.close)()
+        thread.join(PATIENCE)
+    assert seen == [(outcome, outcome == "cancelled")]
+
+
+def test_followed_work_is_a_part_of_its_followers_progress():
+    job, fit = Job(), Job(progress=0.5)
+    with running(job), part(1, 4), job.following(fit):
+        assert job.share_done() == 0.375
+
+
+def test_one_objects_lazy_attribute_does_not_wait_for_anothers():
+    both_inside = threading.Barrier(2, timeout=PATIENCE)
+
+    class Slow:
+        @cached_property
+        def value(self):
+            return both_inside.wait()
+
+    one, other = Slow(), Slow()
+    (thread := threading.Thread(target=lambda: other.value)).start()
+    assert one.value in (0, 1)
+    thread.join()
+    assert {one.value, other.value} == {0, 1}
