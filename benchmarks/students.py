@@ -25,13 +25,22 @@ class Session:
         self.message = BackMsg()
         self.message.rerun_script.page_name = page
         self.message.rerun_script.query_string = urlencode(query)
+        self.inbox: asyncio.Queue[bytes | None] = asyncio.Queue()
+
+    async def listen(self) -> None:
+        """The socket answers the server's pings only while it is read."""
+        async for message in self.socket:
+            self.inbox.put_nowait(message.data)
+        self.inbox.put_nowait(None)
 
     async def run(self) -> list[Any]:
         """Rerun the script and give the deltas that it sent."""
         await self.socket.send_bytes(self.message.SerializeToString())
         deltas = []
         while True:
-            reply = ForwardMsg.FromString(await self.socket.receive_bytes())
+            if (received := await self.inbox.get()) is None:
+                raise ConnectionError("The server closed the session")
+            reply = ForwardMsg.FromString(received)
             if reply.HasField("delta"):
                 if reply.delta.new_element.HasField("exception"):
                     raise RuntimeError(reply.delta.new_element.exception.message)
@@ -53,7 +62,12 @@ async def connect(url: str, page: str, query: dict[str, str]) -> AsyncIterator[S
         aiohttp.ClientSession(url, raise_for_status=True) as http,
         http.ws_connect("/_stcore/stream", protocols=["streamlit"], max_msg_size=0) as socket,
     ):
-        yield Session(http, socket, page, query)
+        session = Session(http, socket, page, query)
+        listening = asyncio.create_task(session.listen())
+        try:
+            yield session
+        finally:
+            listening.cancel()
 
 
 class BaselineStudent:

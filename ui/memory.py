@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -129,7 +129,8 @@ class Memo:
 
     def forget(self, owner: str) -> None:
         with self._lock:
-            for held in (*self._shelves, self._underway):
+            places: list[MutableMapping[Address, Any]] = [*self._shelves, self._underway]
+            for held in places:
                 for address in [address for address in list(held) if address[0] == owner]:
                     held.pop(address, None)
 

@@ -14,7 +14,7 @@ def read_json(text: str | bytes) -> Any:
         document = json.loads(text)
     except RecursionError:
         raise _too_deep() from None
-    level = [[document]]
+    level: list[Any] = [[document]]
     for _ in range(DEEPEST + 1):
         inside = (part.values() if isinstance(part, dict) else part for part in level)
         level = [item for items in inside for item in items if isinstance(item, dict | list)]

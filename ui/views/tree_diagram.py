@@ -255,7 +255,8 @@ def diagram_nodes(
     """The nodes to draw so that the `wanted` tests show (by default, all), and which of them are folds."""
     tree, t = wording.tree, wording.scene.t
     onward = _routes(tree, wanted or set())
-    nodes, folds = [], []
+    nodes: list[Node] = []
+    folds = []
     waiting = [(0, "", "")]
     for node, parent, edge in waiting:
         checkpoint(None if wanted else len(nodes) / tree.n_nodes)
