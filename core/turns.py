@@ -1,7 +1,7 @@
-"""Which threads may compute: those whose work has had the least time so far.
+"""Which threads may compute. Only a few do at once, because they share the GIL with the event loop.
 
-Nobody knows in advance how long a piece of work will take. So each starts at the front of the line, and falls
-back a level whenever its time doubles. Only a few run at once, as they share the GIL with the event loop.
+Each kind of work has a lane. Nobody knows in advance how long a piece of work will take, so it starts at the
+front of its lane, and falls back a level whenever the time that it has used doubles.
 """
 
 import threading
@@ -10,16 +10,21 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from enum import IntEnum
 
-SLICE = 0.02  # seconds at the first level
-OVERDUE = 2.0  # seconds in line, after which the oldest work has a place of its own
+TICK = 0.02  # seconds between reviews, while any work is waiting
+SLOW = 0.5  # seconds of work, after which it no longer holds back the lanes below its own
+RERUN_PAUSE = 0.25  # the longest that pictures hold back the next rerun
+OVERDUE = 2.0  # seconds in line, after which the oldest work that fell back has a place of its own
 
 
-class Urgency(IntEnum):
-    """The slices that work is charged before it starts."""
+class Lane(IntEnum):
+    """The most urgent first."""
 
-    AWAITED = 0
-    RERUN = 4  # the picture is on screen already
-    AHEAD = 32  # nobody has asked to see it yet
+    AWAITED = 0  # a picture or a file
+    RERUN = 1  # Streamlit's script
+    AHEAD = 2  # frames that nobody has asked to see yet
+
+
+FIRST_LEVEL = {Lane.AWAITED: 0.04, Lane.RERUN: 0.5, Lane.AHEAD: 0.25}  # seconds
 
 
 class Line:
@@ -28,19 +33,13 @@ class Line:
         self.lock = threading.RLock()
         self.turns: list[Turn] = []
         self._ticking = False
+        self._last_rerun = clock()
 
     def review(self) -> None:
         """Hand out the places. Work that loses its own pauses at its next checkpoint, and is not awaited."""
         with self.lock:
-            now = self.clock()
-            ranked = sorted(self.turns, key=lambda turn: (turn.level(now), turn.arrived))
-            awaited = [turn for turn in ranked if not turn.is_ahead]
-            # Work ahead of the hand runs only from the very front, and so never beside a quick picture.
-            chosen = list(dict.fromkeys(ranked[:1] + awaited))[: self.places]
-            oldest = min(awaited, key=lambda turn: turn.arrived, default=None)
-            if oldest and now - oldest.arrived > OVERDUE:  # or a stream of quick work would starve it
-                chosen.append(oldest)
-            for turn in ranked:
+            chosen = self._choose(self.clock())
+            for turn in self.turns:
                 before, turn.allowed = turn.allowed, turn in chosen
                 if turn.allowed and not before:
                     turn.wake()
@@ -48,13 +47,34 @@ class Line:
                 self._ticking = True
                 threading.Thread(target=self._tick, name="line", daemon=True).start()
 
+    def _choose(self, now: float) -> set["Turn"]:
+        levels = {turn: turn.level(now) for turn in self.turns}
+        lanes: dict[Lane, list[Turn]] = {lane: [] for lane in Lane}
+        for turn in sorted(self.turns, key=lambda turn: (levels[turn], turn.arrived)):
+            lanes[turn.present_lane].append(turn)
+        chosen = lanes[Lane.AWAITED][: self.places]
+        quick = any(turn.used(now) < SLOW for turn in chosen)
+        for rerun in lanes[Lane.RERUN][:1]:
+            if rerun.allowed or not quick or now - self._last_rerun > RERUN_PAUSE:
+                chosen.append(rerun)
+                self._last_rerun = now
+        if all(turn.used(now) >= SLOW for turn in chosen):
+            chosen += lanes[Lane.AHEAD][:1]
+        # A stream of quick work would starve the rest.
+        behind = (turn for turn in lanes[Lane.AWAITED] + lanes[Lane.RERUN] if levels[turn])
+        oldest = min(behind, key=lambda turn: turn.arrived, default=None)
+        return {*chosen, oldest} if oldest and now - oldest.arrived > OVERDUE else set(chosen)
+
+    def places_taken(self) -> int:
+        return sum(turn.allowed for turn in self.turns.copy())
+
     def _is_crowded(self) -> bool:
         return not all(turn.allowed for turn in self.turns)
 
     def _tick(self) -> None:
         """Levels change with time alone, also while a kernel reaches no checkpoint."""
         while True:
-            time.sleep(SLICE)
+            time.sleep(TICK)
             with self.lock:
                 self.review()
                 if not self._is_crowded():
@@ -65,14 +85,14 @@ class Line:
 class Turn:
     """One piece of work's standing in the line. It keeps that standing while it is out of the line."""
 
-    def __init__(self, line: Line, urgency: Urgency = Urgency.AWAITED) -> None:
-        self.line, self.urgency, self.arrived = line, urgency, line.clock()
+    def __init__(self, line: Line, lane: Lane = Lane.AWAITED) -> None:
+        self.line, self.lane, self.arrived = line, lane, line.clock()
         self.allowed = False
         self._used = 0.0
         self._since: float | None = None  # when it last began to compute
         self._thread: int | None = None
         self._steps: dict[Hashable, float] = {}  # those under way, each with the time used before it
-        self._loans: dict[Hashable, Urgency] = {}  # for the steps that others wait for
+        self._loans: dict[Hashable, Lane] = {}  # for the steps that others wait for
         self._woken = threading.Condition(line.lock)
 
     def used(self, now: float) -> float:
@@ -80,13 +100,12 @@ class Turn:
         return self._used + (0 if since is None else now - since)
 
     def level(self, now: float) -> int:
-        used = self.used(now)
-        lent = [urgency + (used - self._steps[step]) / SLICE for step, urgency in self._loans.items()]
-        return int(min([self.urgency + used / SLICE, *lent])).bit_length()
+        used = self.used(now) - max(map(self._steps.__getitem__, self._loans), default=0)
+        return int(used / FIRST_LEVEL[self.present_lane]).bit_length()
 
     @property
-    def is_ahead(self) -> bool:
-        return min([self.urgency, *self._loans.values()]) == Urgency.AHEAD
+    def present_lane(self) -> Lane:
+        return min(self.lane, *self._loans.values()) if self._loans else self.lane
 
     @contextmanager
     def in_line(self) -> Iterator[None]:
@@ -131,11 +150,11 @@ class Turn:
                 del self._steps[step]
                 self._loans.pop(step, None)
 
-    def hurry(self, step: Hashable, urgency: Urgency) -> None:
-        """Until the step is over, stand no further back than its waiter would if it took the step itself."""
+    def hurry(self, step: Hashable, lane: Lane) -> None:
+        """Until the step is over, stand where a waiter from `lane` would if it took the step itself."""
         with self.line.lock:
             if step in self._steps:
-                self._loans[step] = min(self._loans.get(step, urgency), urgency)
+                self._loans[step] = min(self._loans.get(step, lane), lane)
                 self.line.review()
 
     def _join(self) -> None:

@@ -35,7 +35,8 @@ def in_parallel(function: Callable[[Item], Result], items: Iterable[Item]) -> li
             checkpoint()
             results[index] = function(work[index])
 
-    helpers = [_pool.submit(copy_context().run, drain) for _ in range(min(THREADS, len(work)) - 1)]
+    idle_cores = THREADS - max(line.places_taken(), 1)
+    helpers = [_pool.submit(copy_context().run, drain) for _ in range(min(idle_cores, len(work) - 1))]
     try:
         drain()
     finally:

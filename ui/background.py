@@ -1,6 +1,7 @@
 """Runs a request's work off the event loop: in its turn, with progress, and only while someone waits."""
 
 import asyncio
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -9,13 +10,18 @@ from typing import Any
 from starlette.requests import Request
 
 from core import work
-from core.turns import Turn, Urgency
+from core.turns import Lane, Turn
 from core.work import Cancelled, Job, Result, checkpoint, running
 from ui.memory import Underway
 
 # The line decides who computes. Slow work keeps its thread while it gives way, so there must be many.
 _threads = ThreadPoolExecutor(1024, thread_name_prefix="work")
 _watched: dict[str, Job] = {}  # by the id that the waiting tab knows
+
+
+def share_the_interpreter() -> None:
+    """The event loop gives up the GIL at each read and write, and by default waits 5 ms to get it back."""
+    sys.setswitchinterval(0.001)
 
 
 @contextmanager
@@ -48,9 +54,9 @@ def job_for(request: Request, work_id: str) -> Iterator[Job]:
             hang_up.cancel()
 
 
-async def run(job: Job, compute: Callable[[], Result], urgency: Urgency = Urgency.AWAITED) -> Result:
+async def run(job: Job, compute: Callable[[], Result], lane: Lane = Lane.AWAITED) -> Result:
     """Raises Cancelled. `compute` starts again after any wait for what another job is computing."""
-    turn = job.turn = Turn(work.line, urgency)
+    turn = job.turn = Turn(work.line, lane)
     job.restartable = True
 
     def attempt() -> Result:

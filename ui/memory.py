@@ -16,7 +16,7 @@ from cachetools import LRUCache
 from core.data.split import Split
 from core.model import Model
 from core.problem import Problem
-from core.turns import Urgency
+from core.turns import Lane
 from core.work import Job, can_restart, checkpoint, present_job, running, signal
 
 Result = TypeVar("Result")
@@ -137,7 +137,7 @@ class Memo:
 
 def _wait_for(other: Computation, job: Job) -> None:
     if other.job.turn:
-        other.job.turn.hurry(other, job.turn.urgency if job.turn else Urgency.AWAITED)
+        other.job.turn.hurry(other, job.turn.lane if job.turn else Lane.AWAITED)
     if can_restart():
         raise Underway(other)
     with job.following(other.job):

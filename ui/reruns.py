@@ -15,7 +15,7 @@ from starlette.routing import BaseRoute, Route
 from streamlit import runtime
 
 from core import work
-from core.turns import Turn, Urgency
+from core.turns import Lane, Turn
 from core.work import Cancelled, Job, checkpoint, running
 from ui import background, session
 from ui.own.routes import receiver
@@ -29,7 +29,7 @@ _runs: dict[Job, Visitor] = {}
 
 @contextmanager
 def script_run() -> Iterator[None]:
-    visitor, turn = session.current().visitor, Turn(work.line, Urgency.RERUN)
+    visitor, turn = session.current().visitor, Turn(work.line, Lane.RERUN)
     job = Job(turn=turn)
     try:
         with background.watched(job, visitor.run_id), turn.in_line(), running(job):

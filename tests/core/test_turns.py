@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from core.lazy import cached_property
-from core.turns import OVERDUE, SLICE, Line, Turn, Urgency
+from core.turns import FIRST_LEVEL, OVERDUE, RERUN_PAUSE, Lane, Line, Turn
 from core.work import Cancelled, Job, checkpoint, part, running
 
 PATIENCE = 60  # seconds; only a failure waits this long
@@ -18,10 +18,10 @@ class Hall(ExitStack):
         self.now = 0.0
         self.line = Line(places, lambda: self.now)
 
-    def join(self, urgency=Urgency.AWAITED):
+    def join(self, lane=Lane.AWAITED):
         """Work that starts at once if it may."""
         self.now += 1e-6
-        turn = Turn(self.line, urgency)
+        turn = Turn(self.line, lane)
         self.enter_context(turn.in_line())
         if turn.allowed:
             turn.wait(lambda: False)
@@ -42,23 +42,26 @@ def test_new_work_passes_slow_work_that_reaches_no_checkpoint():
         slow = []
         for _ in range(40):
             slow.append(hall.join())
-            hall.passes(1.1 * SLICE)
+            hall.passes(1.1 * FIRST_LEVEL[Lane.AWAITED])
         assert hall.join().allowed
-        assert sum(turn.allowed for turn in slow) == 1
+        assert sum(turn.allowed for turn in slow) <= 2
 
 
-def test_pictures_come_before_reruns_and_those_before_frames_ahead():
-    with Hall(1) as hall:
-        ahead, rerun = hall.join(Urgency.AHEAD), hall.join(Urgency.RERUN)
-        assert (ahead.allowed, rerun.allowed) == (False, True)
-        assert (hall.join().allowed, rerun.allowed) == (True, False)
+def test_a_picture_never_waits_for_a_rerun_and_a_rerun_waits_only_a_moment():
+    with Hall(2) as hall:
+        with Turn(hall.line, Lane.RERUN).in_line():
+            assert hall.join().allowed
+            reruns = [hall.join(Lane.RERUN) for _ in range(2)]
+        assert [turn.allowed for turn in reruns] == [False, False]
+        hall.passes(1.1 * RERUN_PAUSE)
+        assert [turn.allowed for turn in reruns] == [True, False]
 
 
 def test_a_heavy_prefetch_gives_way_to_a_light_one_and_none_runs_beside_a_picture():
     with Hall(2) as hall:
-        heavy = hall.join(Urgency.AHEAD)
+        heavy = hall.join(Lane.AHEAD)
         hall.passes(1)
-        light = hall.join(Urgency.AHEAD)
+        light = hall.join(Lane.AHEAD)
         assert (heavy.allowed, light.allowed) == (False, True)
         hall.join()
         assert (heavy.allowed, light.allowed) == (False, False)
@@ -73,12 +76,12 @@ def test_a_stream_of_quick_work_does_not_starve_slow_work():
 
 def test_a_step_that_a_picture_waits_for_is_as_urgent_as_that_picture():
     with Hall(1) as hall:
-        ahead = hall.join(Urgency.AHEAD)
+        ahead = hall.join(Lane.AHEAD)
         hall.passes(1)
-        hall.join(Urgency.RERUN)
+        hall.join(Lane.RERUN)
         with ahead.sharing("surface"):
             assert not ahead.allowed
-            ahead.hurry("surface", Urgency.AWAITED)
+            ahead.hurry("surface", Lane.AWAITED)
             assert ahead.allowed
         hall.passes(0)
         assert not ahead.allowed
@@ -89,7 +92,7 @@ def test_work_with_no_place_pauses_at_a_checkpoint(outcome):
     seen, in_line = [], threading.Event()
     with Hall(1) as hall:
         first = hall.join()
-        job = Job(turn=Turn(hall.line, Urgency.AHEAD))
+        job = Job(turn=Turn(hall.line, Lane.AHEAD))
 
         def work():
             with job.turn.in_line(), running(job):
@@ -126,3 +129,10 @@ def test_one_objects_lazy_attribute_does_not_wait_for_anothers():
     assert one.value in (0, 1)
     thread.join()
     assert {one.value, other.value} == {0, 1}
+
+
+def test_slow_work_does_not_hold_back_frames_ahead():
+    with Hall(1) as hall:
+        hall.join()
+        hall.passes(1)
+        assert hall.join(Lane.AHEAD).allowed

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from core.problem import Problem
-from core.turns import Urgency
+from core.turns import Lane
 from core.work import Cancelled, Job, part
 from ui import background
 from ui.live.frames import Frame, NotToKeep, frame, has_message
@@ -76,9 +76,9 @@ class Order:
         _filling[address] = shared, asyncio.create_task(fill_for_all())
 
     async def _run(self, job: Job) -> bytes | None:
-        urgency = Urgency.AHEAD if self.ahead else Urgency.AWAITED
+        lane = Lane.AHEAD if self.ahead else Lane.AWAITED
         try:
-            return await background.run(job, lambda: self.scene.remember(self._key, self._packed), urgency)
+            return await background.run(job, lambda: self.scene.remember(self._key, self._packed), lane)
         except NotToKeep as passing:
             return passing.content
         except Cancelled:
