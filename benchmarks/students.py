@@ -3,6 +3,7 @@
 import asyncio
 import io
 import json
+import re
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -158,5 +159,5 @@ class LabStudent:
         order = {"page": self.state["page"], "visitor": self.state["visitor"], "views": self.views}
         order |= {"query": self.session.query, "id": f"{id(self)}-{time.monotonic()}", **extra}
         async with self.session.http.post("/lab/frames", json=order) as response:
-            if b'"kind":"message"' in await response.read():
-                raise RuntimeError("A view showed a message in place of its picture")
+            if message := re.search(rb'"kind":"message"[^}]*', await response.read()):
+                raise RuntimeError(f"A view showed a message in place of its picture: {message[0].decode()}")

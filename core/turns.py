@@ -50,7 +50,9 @@ class Line:
     def _choose(self, now: float) -> set["Turn"]:
         levels = {turn: turn.level(now) for turn in self.turns}
         lanes: dict[Lane, list[Turn]] = {lane: [] for lane in Lane}
-        for turn in sorted(self.turns, key=lambda turn: (levels[turn], turn.arrived)):
+        # Past the first level the newest leads, so that a picture need not queue behind an earlier crowd.
+        ranks = {turn: (level, -turn.arrived if level else turn.arrived) for turn, level in levels.items()}
+        for turn in sorted(ranks, key=ranks.__getitem__):
             lanes[turn.present_lane].append(turn)
         chosen = lanes[Lane.AWAITED][: self.places]
         quick = any(turn.used(now) < SLOW for turn in chosen)
@@ -133,6 +135,12 @@ class Turn:
             self._stop_clock()
             self._woken.wait_for(lambda: self.allowed or stopped())
             self._since = self.line.clock()
+
+    def fall_back(self, seconds: float) -> None:
+        """Stand as if it had used this much more time."""
+        with self.line.lock:
+            self._used += seconds
+            self.line.review()
 
     def wake(self) -> None:
         with self._woken:

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from core.arrays import Bytes
-from core.turns import Line, Turn
+from core.turns import SLOW, Line, Turn
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -141,6 +141,13 @@ def present_job() -> Job:
 def can_restart() -> bool:
     """Not once some of the job's parts are done, since those would be lost."""
     return present_job().restartable and _part.get()[0] == 0
+
+
+def expect_long() -> None:
+    """Say that the present job will take seconds, so that it need not prove it at quick work's cost."""
+    if turn := present_job().turn:
+        turn.fall_back(2 * SLOW)
+    checkpoint()
 
 
 def stop_flag() -> Bytes:

@@ -2,7 +2,6 @@
 
 import os
 import threading
-import time
 from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from concurrent.futures import Future
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -26,7 +25,7 @@ MEGABYTE = 2**20
 VISITOR_BUDGET = int(os.environ.get("BOUNDARY_LAB_FIT_MB", "1024")) * MEGABYTE
 SERVER_BUDGET = 2 * VISITOR_BUDGET  # for all the fits that are running at once
 LARGE_SHARE = 0.9  # of that budget
-PATIENCE = 120  # seconds that work waits for memory before it is refused
+PATIENCE = 120  # seconds; work that waits for memory is refused if no large work ends for this long
 LARGE_ENTRY = 16 * MEGABYTE
 ENTRY_OVERHEAD = 20_000  # for the key, and the Python objects that `size_of` does not count
 
@@ -155,7 +154,7 @@ _reserving = threading.Lock()
 def room_for(size: int) -> Iterator[None]:
     """Hold `size` bytes of the server's budget, once the work that has them is done."""
     global _reserved, _freed
-    deadline = time.monotonic() + PATIENCE
+    stuck = size > SERVER_BUDGET
     while True:
         with _reserving:
             # Large work leaves some over, so that a small fit never waits for it.
@@ -163,17 +162,19 @@ def room_for(size: int) -> Iterator[None]:
                 _reserved += size
                 break
             freed = _freed
-        if size > SERVER_BUDGET or (left := deadline - time.monotonic()) <= 0:
+        if stuck:
             needed = size // MEGABYTE
             raise Problem("server_full", f"The server cannot spare {needed} MB now.", needed=needed)
-        present_job().idle_until(freed, left)
+        present_job().idle_until(freed, PATIENCE)
+        stuck = not freed.done()
     try:
         yield
     finally:
         with _reserving:
             _reserved -= size
-            freed, _freed = _freed, signal()
-        freed.set_result(None)
+            if size > LARGE_ENTRY or not _reserved:
+                freed, _freed = _freed, signal()
+                freed.set_result(None)
 
 
 def reserve(model: Model, split: Split) -> AbstractContextManager[None]:

@@ -7,7 +7,7 @@ import pytest
 
 from core.lazy import cached_property
 from core.turns import FIRST_LEVEL, OVERDUE, RERUN_PAUSE, Lane, Line, Turn
-from core.work import Cancelled, Job, checkpoint, part, running
+from core.work import Cancelled, Job, checkpoint, expect_long, part, running
 
 PATIENCE = 60  # seconds; only a failure waits this long
 
@@ -45,6 +45,21 @@ def test_new_work_passes_slow_work_that_reaches_no_checkpoint():
             hall.passes(1.1 * FIRST_LEVEL[Lane.AWAITED])
         assert hall.join().allowed
         assert sum(turn.allowed for turn in slow) <= 2
+
+
+def test_a_picture_that_falls_back_stays_ahead_of_an_earlier_crowd():
+    with Hall(1) as hall:
+        for _ in range(41):
+            latest = hall.join()
+            hall.passes(1.1 * FIRST_LEVEL[Lane.AWAITED])
+        assert latest.allowed
+
+
+def test_work_that_is_known_to_be_long_falls_back_at_once():
+    with Hall(1) as hall:
+        with running(Job(turn=hall.join())):
+            expect_long()
+        assert hall.join().allowed
 
 
 def test_a_picture_never_waits_for_a_rerun_and_a_rerun_waits_only_a_moment():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from core.problem import Problem
+from core.work import expect_long
 from ui.figures.cards import action
 from ui.page import Picture
 from ui.params import Param
@@ -53,6 +54,7 @@ def if_asked(scene: Scene, key: Hashable, compute: Callable[[], Result]) -> Resu
         return None
 
     def attempt() -> Result | _Refusal:
+        expect_long()
         try:
             return compute()
         except Problem as problem:

@@ -12,7 +12,7 @@ from functools import cache
 from string import Template
 from typing import Any
 
-from core.work import part
+from core.work import expect_long, part
 from ui.controls import slider_data
 from ui.experiments import bench
 from ui.experiments.recipe import describe, model_settings
@@ -46,6 +46,7 @@ def offline_page(scene: Scene) -> str:
 
 
 def _page(scene: Scene) -> str:
+    expect_long()
     t, main, frames = scene.t, scene.page.main, []
     for index, value in enumerate(scene.positions):
         with part(index, len(scene.positions)):
