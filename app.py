@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages import adaboost, compare, data, forest, gbdt, knn, lessons, logistic, start, tree, xgboost
-from ui import site
+from ui import shell, site
 from ui.live.routes import routes
 from ui.page import PAGES
 
@@ -27,4 +27,4 @@ def main() -> None:
     site.draw()
 
 
-app = st.App(main, routes=routes(), middleware=site.middleware(), lifespan=site.lifespan)
+app = st.App(main, routes=[*routes(), *shell.routes()], middleware=site.middleware(), lifespan=site.lifespan)

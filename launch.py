@@ -16,22 +16,28 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="boundary-lab",
         description="See how classic machine learning works by moving it.",
-        epilog="Other options go to Streamlit, such as --server.port=8600.",
+        epilog="Behind a proxy, set BOUNDARY_LAB_ADDRESS to the address that visitors use. "
+        "Other options go to Streamlit, such as --server.port=8600.",
         allow_abbrev=False,
     )
-    parser.add_argument(
-        "--classroom",
-        action="store_true",
-        help="open the app to the local network, for those who have its link",
+    audience = parser.add_mutually_exclusive_group()
+    audience.add_argument(
+        "--classroom", action="store_true", help="open the app to the network, for those who have its code"
     )
+    audience.add_argument("--public", action="store_true", help="open the app to the network, with no code")
     options, for_streamlit = parser.parse_known_args()
+    code = os.environ.get("BOUNDARY_LAB_CODE")
     if options.classroom:
-        os.environ.setdefault("BOUNDARY_LAB_CODE", "".join(secrets.choice(CODE_LETTERS) for _ in range(10)))
+        os.environ["BOUNDARY_LAB_CODE"] = code or "".join(secrets.choice(CODE_LETTERS) for _ in range(10))
+    if options.public:
+        if code:
+            parser.error("BOUNDARY_LAB_CODE is set. Unset it for --public, or use --classroom.")
+        os.environ["BOUNDARY_LAB_PUBLIC"] = "1"
+    if options.classroom or options.public:
         # Streamlit's own welcome would ask an outside host for this machine's public address.
         for_streamlit = ["--server.address=0.0.0.0", "--logger.hideWelcomeMessage=true", *for_streamlit]
-        for_streamlit.append("--server.allowedHosts=*")  # the code guards it instead, under any name
         if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")  # the announcement has Chinese and a QR code
+            sys.stdout.reconfigure(errors="replace")  # the announcement has Chinese
     cli.main(
         ["run", str(Path(__file__).with_name("app.py")), *for_streamlit],
         prog_name=parser.prog,

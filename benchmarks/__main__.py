@@ -5,7 +5,7 @@ import importlib
 import os
 from pathlib import Path
 
-SECTIONS = ("headline", "estimators", "curves", "reading", "upload", "browser", "start", "load")
+SECTIONS = ("headline", "estimators", "curves", "reading", "upload", "browser", "network", "start", "load")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (default: all), or soak")

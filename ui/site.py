@@ -10,7 +10,6 @@ from contextlib import asynccontextmanager, suppress
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from core.problem import Problem
 from ui import classroom, session
@@ -21,6 +20,7 @@ from ui.gate import Gate
 from ui.lessons import navigation
 from ui.live import warmup
 from ui.page import PAGES
+from ui.paths import Paths
 from ui.sharing import menu
 from ui.text import ASSETS, Text, plain
 
@@ -42,8 +42,6 @@ def draw() -> None:
     page = PAGES[link.url_path or first]
     menu.go_to_opened_page(page)
 
-    for sheet in ("site", "views", "own", "sharing"):
-        st.html(ASSETS / "css" / f"{sheet}.css")
     navigation.follow(page)
     scene = session.open_scene(page)
     bench.keep_log()
@@ -66,9 +64,8 @@ def _drawn_below() -> None:
 
 
 def middleware() -> list[Middleware]:
-    """Streamlit checks the Host of WebSockets only; frames need the same guard against DNS rebinding."""
-    hosts = st.get_option("server.allowedHosts") or ["*"]
-    return [Middleware(Gate), Middleware(TrustedHostMiddleware, allowed_hosts=hosts)]
+    classroom.check_settings()
+    return [Middleware(Paths), Middleware(Gate)]
 
 
 def _send_without_delay() -> None:
@@ -86,11 +83,10 @@ def _send_without_delay() -> None:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     _send_without_delay()
     warmup.start()
-    address = f"http://localhost:{st.get_option('server.port')}"
-    if classroom.code():
+    if classroom.is_shared():
         classroom.announce()
-        address = classroom.invitation(address)
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an st.App
+        address = classroom.invitation(classroom.local_address())
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     departures = asyncio.create_task(see_off())
     yield

@@ -14,10 +14,9 @@ const views = new Set();
 let sweep = { key: "", frames: new Map() }; // every frame held, all for one set of the other settings
 let request = null;
 let abandoned = ""; // the sweep whose work the visitor cancelled
-let aheadTimer;
 let scheduled = null;
 
-/** `view` is { page, name, paint(picture, shows), wait() }. */
+/** `view` is { page, name, paint(picture, shows), wait() }. A `paint` that takes time gives a promise. */
 export function addView(view) {
   views.add(view);
   schedule();
@@ -44,9 +43,8 @@ export function caughtUp() {
 }
 
 function paint(frame, page) {
-  for (const view of present()) {
-    if (view.page === page && view.name in frame.views) view.paint(frame.views[view.name], frame.shows);
-  }
+  const shown = present().filter((view) => view.page === page && view.name in frame.views);
+  return Promise.all(shown.map((view) => view.paint(frame.views[view.name], frame.shows)));
 }
 
 // A rerun adds views one by one and removes the old ones last, so ask once it is over, if that is soon.
@@ -71,8 +69,8 @@ function refresh() {
   }
   const frame = sweep.frames.get(value);
   if (frame) {
-    paint(frame, order.page);
-    restThenFetchAhead();
+    const target = sweep;
+    paint(frame, order.page).then(() => restThenFetchAhead(target));
     return;
   }
   for (const view of present()) view.wait();
@@ -113,16 +111,20 @@ function giveUp() {
   if (settings.chosen().asked) settings.set({ asked: null });
 }
 
-function restThenFetchAhead() {
-  if (sweep.ahead || sweep.resting || !settings.state().main) return;
-  clearTimeout(aheadTimer);
-  const target = sweep;
+function restThenFetchAhead(target) {
+  if (target.resting) return;
   target.resting = true;
-  aheadTimer = setTimeout(() => target === sweep && fetchAhead(target), IDLE);
+  setTimeout(() => {
+    target.rested = true;
+    fetchAhead(target);
+  }, IDLE);
 }
 
+/** Most of a lesson's steps are only looked at, and a slow link is better left to the first pictures. */
+const worthFetching = (target) => target.touched || !(server.linkIsSlow() || settings.chosen().lesson);
+
 async function fetchAhead(target) {
-  if (!settings.state().main) return; // the page changed while the hand rested
+  if (target !== sweep || !target.rested || target.ahead || !settings.state().main) return;
   target.ahead = new AbortController();
   const { name, notches } = settings.state().main;
   while (target === sweep) {
@@ -133,6 +135,10 @@ async function fetchAhead(target) {
       .sort((a, b) => Math.abs((a + 0.5) * BLOCK - place) - Math.abs((b + 0.5) * BLOCK - place));
     if (block === undefined) {
       for (const view of present()) view.swept?.();
+      return;
+    }
+    if (!worthFetching(target)) {
+      target.ahead = null;
       return;
     }
     const ahead = notches.slice(block * BLOCK, (block + 1) * BLOCK);
@@ -147,6 +153,14 @@ async function fetchAhead(target) {
     target.blocks.add(block);
     if (performance.now() - started > SLOWEST_BLOCK) return;
   }
+}
+
+for (const type of ["pointerover", "pointerdown", "focusin", "keydown"]) {
+  document.addEventListener(type, ({ target }) => {
+    if (!target.closest?.(`.st-key-${settings.state().main?.name}`)) return;
+    sweep.touched = true;
+    fetchAhead(sweep);
+  });
 }
 
 settings.listen((event) => {

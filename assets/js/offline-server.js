@@ -19,6 +19,8 @@ export async function frames({ query, ahead }) {
   return (ahead ?? [query[main] ?? state().main.default]).map((value) => all.get(value));
 }
 
+export const linkIsSlow = () => false;
+
 export const watch = () => () => {};
 
 export async function loadPlotly() {

@@ -1,8 +1,11 @@
 // The app's server as a source of frames, with a progress bar for those that take a while.
 
+import { checkAdmission } from "./connection.js";
 import { html } from "./dom.js";
 import { state, word } from "./settings.js";
 import { unpack } from "./wire.js";
+
+export { linkIsSlow } from "./network.js";
 
 const POLL = 300;
 export const address = (path) => new URL(`../${path}`, import.meta.url);
@@ -15,6 +18,7 @@ export async function frames(order, signal) {
     body: JSON.stringify(order),
     signal,
   });
+  if (response.status === 403) checkAdmission();
   if (response.status !== 200) throw new Error(`The server answered ${response.status}`);
   return unpack(await response.arrayBuffer());
 }
@@ -55,7 +59,7 @@ export function watch(id, cancel) {
 
 export function loadPlotly() {
   return new Promise((onload, onerror) => {
-    document.head.append(html("script", { src: address("plotly.js"), onload, onerror }));
+    document.head.append(html("script", { src: address("vendor/plotly.js"), onload, onerror }));
   });
 }
 

@@ -90,7 +90,7 @@ export function search() {
 }
 
 function writeAddress() {
-  const here = location.pathname.replaceAll("/", "") || "start";
+  const here = location.pathname.split("/").pop() || "start";
   const query = search();
   const wanted = query && `?${query}`;
   // Replaced, not pushed: Back should leave the page, not replay a drag.

@@ -12,7 +12,7 @@ const PAINTERS = { plot: plotPainter, graph: graphPainter };
 
 export default function view(parent) {
   const root = parent.appendChild(html("div", { class: "lab lab-view" }));
-  let painter, maker, painted, latest, busy, unregister, identity, ink;
+  let painter, maker, painted, latest, busy, catchingUp, unregister, identity, ink;
 
   function draw(picture) {
     const wanted = PAINTERS[picture.kind] ?? cardPainter;
@@ -65,7 +65,8 @@ export default function view(parent) {
         name,
         paint(picture, shows) {
           latest = { picture, shows };
-          if (!busy) catchUp();
+          if (!busy) catchingUp = catchUp();
+          return catchingUp;
         },
         wait() {
           root.classList.add("lab-waiting");

@@ -1,4 +1,4 @@
-"""The recipe in docs/hosting.md, with every port on loopback."""
+"""The recipes in docs/hosting.md, with every port on loopback."""
 
 import os
 import shutil
@@ -6,33 +6,85 @@ import subprocess
 import sys
 import urllib.error
 import urllib.request
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.driver import ROOT, free_port, serve
+from tests.driver import PATIENCE, ROOT, free_port, serve
 
-CLASSROOM = [sys.executable, "launch.py", "--classroom", "--server.address=127.0.0.1"]
+TABLE = "x,y,kind\n" + "".join(f"{row % 7},{row % 5},{'ab'[row % 2]}\n" for row in range(40))
+# A proxy as people set one up without our recipe: it takes the path off, and names the Host anew.
+BARE_PROXY = {":8501;": ":8501/;", "proxy_set_header Host $http_host;": ""}
+
+
+def launch(*options, port=None, **variables):
+    command = [sys.executable, "launch.py", *options, "--server.address=127.0.0.1"]
+    env = os.environ | {f"BOUNDARY_LAB_{name.upper()}": text for name, text in variables.items()}
+    return serve(command, port=port, env=env, stdout=subprocess.DEVNULL)
+
+
+def installed(program):
+    path = shutil.which(program, path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
+    return path or (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} was not found")
+
+
+@contextmanager
+def nginx(folder, recipe, changes):
+    text = (ROOT / "docs" / recipe).read_text()
+    for old, new in changes.items():
+        assert old in text
+        text = text.replace(old, new)
+    (folder / "nginx.conf").write_text(text)
+    command = [installed("nginx"), "-p", folder, "-c", folder / "nginx.conf", "-g", "daemon off;"]
+    with subprocess.Popen(command) as proxy:
+        try:
+            yield
+        finally:
+            proxy.terminate()
+
+
+@contextmanager
+def school(folder, changes):
+    """nginx with TLS. Gives the public address, and the port that the app must listen on."""
+    make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=school -keyout key.pem -out certificate.pem"
+    subprocess.run([installed("openssl"), *make.split()], cwd=folder, check=True, capture_output=True)
+    front, port = free_port(), free_port()
+    ports = {"listen 443": f"listen 127.0.0.1:{front}", ":8501": f":{port}"}
+    with nginx(folder, "nginx-https.conf", changes | ports):
+        yield f"https://127.0.0.1:{front}/ml", port
+
+
+def enter_code(lab, code):
+    lab.page.get_by_label("Code").fill(code)
+    lab.page.get_by_role("button", name="Enter").click()
+
+
+def upload(lab):
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
+    lab.page.locator(".lab-upload input[type=file]").set_input_files(file)
+    lab.wait_for(data="own").settle()
+
+
+def shared_link(lab):
+    lab.page.get_by_role("button", name="Share").click()
+    lab.page.locator(".lab-qr img[src]").wait_for()
+    return lab.page.locator(".lab-link input").input_value()
 
 
 def test_two_processes_behind_nginx(new_lab, tmp_path):
-    nginx = shutil.which("nginx", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-    if nginx is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx was not found")
     front, *ports = (free_port() for _ in range(3))
     url = f"http://127.0.0.1:{front}"
-    recipe = (ROOT / "docs" / "nginx.conf").read_text().replace("listen 8080", f"listen 127.0.0.1:{front}")
-    recipe = recipe.replace(":8501;", f":{ports[0]};").replace(":8502;", f":{ports[1]};")
-    (tmp_path / "nginx.conf").write_text(
-        recipe.replace("add_header", "add_header Lab $upstream_addr; add_header")
-    )
+    changes = {
+        "listen 8080": f"listen 127.0.0.1:{front}",
+        ":8501;": f":{ports[0]};",
+        ":8502;": f":{ports[1]};",
+    }
+    changes["add_header"] = "add_header Lab $upstream_addr; add_header"
 
-    with ExitStack() as stack:
-        proxy = subprocess.Popen([nginx, "-p", tmp_path, "-c", tmp_path / "nginx.conf", "-g", "daemon off;"])
-        stack.callback(proxy.wait)
-        stack.callback(proxy.terminate)
+    with nginx(tmp_path, "nginx.conf", changes), ExitStack() as servers:
         for port in ports:
-            stack.enter_context(serve(CLASSROOM, port=port, env=os.environ | {"BOUNDARY_LAB_CODE": "sesame"}))
+            servers.enter_context(launch("--classroom", port=port, code="sesame"))
 
         with pytest.raises(urllib.error.HTTPError, match="403"):
             urllib.request.urlopen(f"{url}/knn")
@@ -44,3 +96,80 @@ def test_two_processes_behind_nginx(new_lab, tmp_path):
         lab.open("/knn?k=3&code=sesame").press("weights", "1 / distance")
         assert lab.wait_for(weights="distance").shows()["k"] == 3
         assert len(used - {None}) == 1
+
+
+@pytest.mark.parametrize("changes", [{}, BARE_PROXY], ids=["recipe", "bare proxy"])
+def test_a_classroom_under_a_path_with_tls(new_lab, tmp_path, changes):
+    with (
+        school(tmp_path, changes) as (url, port),
+        launch("--classroom", port=port, code="sesame", address=url),
+    ):
+        lab = new_lab(url, ignore_https_errors=True)
+        assert lab.page.goto(f"{url}/knn?k=3").status == 403
+        enter_code(lab, "sesame")
+        lab.wait_for(k=3).settle().type("k", 9)
+        lab.wait_for(k=9).settle()
+        assert lab.address == f"{url}/knn?k=9"
+        assert shared_link(lab) == f"{url}/knn?lang=en&k=9&code=sesame"
+        [cookie] = [cookie for cookie in lab.context.cookies() if cookie["name"] == "boundary_lab_code"]
+        assert (cookie["path"], cookie["secure"]) == ("/ml", True)
+
+        lab.page.get_by_role("tab", name="Export").click()
+        with lab.expect_download() as download:
+            lab.page.locator(".st-key-download_script button").first.click()
+        assert "n_neighbors=9" in download.value.path().read_text()
+
+        lab.open("/tree/")
+        upload(lab)
+        lab.page.reload()
+        lab.wait_for("tree", data="own").view("scores").filter(has_text="/28").wait_for()
+        lab.page.get_by_role("link", name="Start").click()
+        lab.view("forest").wait_for()
+        assert lab.address.startswith(f"{url}/")
+
+
+def test_a_public_demo_asks_for_no_code(new_lab, tmp_path):
+    with school(tmp_path, {}) as (url, port), launch("--public", port=port, address=f"{url}/"):
+        lab = new_lab(url, ignore_https_errors=True).open("")
+        lab.page.get_by_role("link", name="KNN").first.click()
+        lab.wait_for("boundary", k=7).settle()
+        assert shared_link(lab) == f"{url}/knn?lang=en"
+
+
+def test_a_proxy_in_front_of_a_closed_server_is_told_the_remedy(new_lab, tmp_path):
+    """The bare proxy looks like this machine's own browser, until the tab's origin gives it away."""
+    with school(tmp_path, BARE_PROXY) as (url, port), launch(port=port):
+        lab = new_lab(url, ignore_https_errors=True)
+        lab.page.goto(f"{url}/knn")
+        expect(lab.page.locator("dialog.lab-alert")).to_contain_text("BOUNDARY_LAB_ADDRESS", timeout=PATIENCE)
+        assert lab.page.locator(".lab-bridge").count() == 0
+
+
+def test_an_open_tab_asks_for_the_new_code_after_a_restart(new_lab):
+    port = free_port()
+    with launch("--classroom", port=port, code="first") as server:
+        lab = new_lab(server.url).open("/knn?code=first")
+        upload(lab)
+        lab.type("k", 3)
+        lab.wait_for(k=3).settle()
+    lab.page.get_by_text("The server is not answering").wait_for()
+    with launch("--classroom", port=port, code="second"):
+        enter_code(lab, "first")
+        lab.page.get_by_text("not this classroom's code").wait_for()
+        enter_code(lab, "Second ")
+        lab.wait_for(data="own", k=3).view("scores").filter(has_text="/28").wait_for()
+
+
+@pytest.mark.parametrize("entrance", ["127.0.0.1", "localhost"])
+def test_the_teacher_opens_an_address_that_a_student_hands_in(new_lab, entrance):
+    port = free_port()
+    room = f"http://room.localhost:{port}"  # Chromium takes any such name for this machine
+    with launch("--classroom", port=port, code="sesame", address=room):
+        teacher, student = new_lab("http://"), new_lab("http://")
+        teacher.open(f"{entrance}:{port}/?code=sesame")
+        teacher.page.goto(f"{room}/knn?k=11")
+        assert teacher.wait_for(k=11).address == f"{room}/knn?k=11"
+
+        assert student.page.goto(f"{room}/knn?k=11").status == 403  # though from this machine too
+        enter_code(student, "sesame")
+        assert student.wait_for(k=11).address == f"{room}/knn?k=11"

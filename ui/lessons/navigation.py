@@ -13,7 +13,6 @@ from ui.live.elements import element
 from ui.page import PAGES, Algorithm, Page, Stage
 from ui.scene import Scene
 from ui.shared_params import SITE
-from ui.text import ASSETS
 
 BAR = "lesson-bar"
 WISH = "lesson-wish"  # the move that the bar has asked for
@@ -65,7 +64,6 @@ def draw_bar(scene: Scene) -> None:
     station = course.station_of(scene)
     # Always one container, so that the page under it keeps its place when a lesson starts or ends.
     with st.container(key="lesson" if station else "no-lesson"):
-        st.html(ASSETS / "css" / "lessons.css")
         if station:
             element("lesson", BAR, _bar_data(scene, station), on_wish_change=_take_wish)
 

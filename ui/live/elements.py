@@ -13,7 +13,7 @@ from ui.scene import Scene
 # second import of such a module finish before the first has run.
 _LOADER = """
 export default async function (host) {
-  return (await import(`${location.origin}/lab/js/mount.js`)).mount(host);
+  return (await import(`${window.__streamlit.BACKEND_BASE_URL}lab/js/mount.js`)).mount(host);
 }
 """
 

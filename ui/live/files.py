@@ -1,38 +1,72 @@
-"""The scripts that paint live views."""
+"""Scripts, styles and fonts, Streamlit's among them, each compressed once for all visitors."""
 
+import gzip
+import threading
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
-import plotly
+import streamlit
+from anyio import to_thread
+from starlette.datastructures import Headers
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 from ui.text import ASSETS
 
-PLOTLY_JS = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+STREAMLIT = Path(streamlit.__file__).parent / "static"
+PLOTLY_JS = ASSETS / "vendor" / "plotly.js"
+# By suffix, because Windows' registry may call a script plain text, which browsers refuse to run as a module.
+TEXT_TYPES = {".js": "text/javascript", ".css": "text/css"}
+FOR_EVER = "max-age=31536000, immutable"
+
+_compressing = threading.Lock()  # a class arrives all at once
 
 
-async def _plotly(_: Request) -> Response:
-    # Marked as encoded so that the server does not spend a third of a second zipping it for each visitor.
-    return FileResponse(PLOTLY_JS, headers={"content-encoding": "identity", "cache-control": "max-age=86400"})
+@lru_cache(1024)
+def _gzipped(path: Path, _version: str) -> bytes:
+    return gzip.compress(path.read_bytes(), mtime=0)
 
 
-class _Revalidated(StaticFiles):
-    """Browsers check before reusing a script, so an upgrade never mixes old scripts with new frames."""
+def _gzipped_once(path: Path, version: str) -> bytes:
+    with _compressing:
+        return _gzipped(path, version)
 
-    def file_response(self, *args: Any, **kwargs: Any) -> Response:
-        response = super().file_response(*args, **kwargs)
-        response.headers.update({"cache-control": "no-cache", "content-encoding": "identity"})
-        # Windows' registry may call .js plain text, which browsers refuse to run as a module.
-        if str(args[0]).endswith(".js"):
-            response.headers["content-type"] = "text/javascript; charset=utf-8"
-        return response
+
+class _Files(StaticFiles):
+    """In gzip, the only compression that browsers accept over a classroom's plain HTTP."""
+
+    def __init__(self, directory: Path, cache_control: str) -> None:
+        super().__init__(directory=directory.resolve(), follow_symlink=True)
+        self.cache_control = cache_control
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        headers = {"etag": response.headers["etag"], "cache-control": self.cache_control}
+        # A stated encoding keeps Streamlit from compressing the file again for each visitor.
+        if isinstance(response, FileResponse):
+            file = Path(response.path)
+            kind = TEXT_TYPES.get(file.suffix)
+            if kind and "gzip" in Headers(scope=scope).get("accept-encoding", ""):
+                body = await to_thread.run_sync(_gzipped_once, file, headers["etag"])
+                headers |= {"content-encoding": "gzip", "vary": "accept-encoding"}
+                return Response(body, headers=headers, media_type=kind)
+            return FileResponse(file, headers=headers | {"content-encoding": "identity"}, media_type=kind)
+        return Response(status_code=response.status_code, headers=headers)
+
+
+async def _icons(_: Request) -> Response:
+    """Streamlit's icon font, less the thousands of icons that it never shows."""
+    return FileResponse(ASSETS / "vendor" / "icons.woff2", headers={"cache-control": FOR_EVER})
 
 
 def routes(root: str) -> list[BaseRoute]:
+    # Streamlit's names change with their content. Ours are checked before each reuse, so an upgrade never
+    # mixes old scripts with new frames.
     return [
-        Route(f"{root}/plotly.js", _plotly),
-        *(Mount(f"{root}/{name}", _Revalidated(directory=ASSETS / name)) for name in ("js", "vendor")),
+        Route(f"{root}/static/media/MaterialSymbols-{{version}}", _icons),
+        Mount(f"{root}/static", _Files(STREAMLIT / "static", FOR_EVER)),
+        *(Mount(f"{root}/{name}", _Files(ASSETS / name, "no-cache")) for name in ("js", "css", "vendor")),
     ]

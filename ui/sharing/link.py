@@ -1,6 +1,5 @@
 """The link to a scene, as someone else can open it."""
 
-import ipaddress
 from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import urlencode, urlsplit
@@ -23,7 +22,7 @@ def link(scene: Scene, visited: str, hidden: Sequence[str] = ()) -> str:
     if classroom.code():
         query["code"] = classroom.code()
     path = "" if scene.page.name == "start" else scene.page.name
-    return f"{_origin(visited)}/{path}?{urlencode(query, safe=',')}".removesuffix("?")
+    return f"{_app_address(visited, scene.page.name)}/{path}?{urlencode(query, safe=',')}".removesuffix("?")
 
 
 def qr_code(address: str) -> str:
@@ -60,16 +59,11 @@ def _travels(scene: Scene, name: str) -> bool:
     return not (private or name in kept_out or name in AUDIENCE or name in scene.refused)
 
 
-def _origin(visited: str) -> str:
+def _app_address(visited: str, page: str) -> str:
+    """Where this visitor found the app, unless nobody else would find it there."""
     parts = urlsplit(visited)
-    if classroom.code() and _is_this_machine(parts.hostname or "localhost"):
-        return classroom.origins()[0]
-    return f"{parts.scheme}://{parts.netloc}"
-
-
-def _is_this_machine(host: str) -> bool:
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.split(".")[-1] == "localhost"
-    return address.is_loopback or address.is_unspecified
+    if classroom.is_shared() and (
+        classroom.given_address() or classroom.is_loopback(parts.hostname or "localhost")
+    ):
+        return classroom.addresses()[0]
+    return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix(f'/{page}')}"

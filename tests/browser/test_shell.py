@@ -1,0 +1,63 @@
+"""The page under Streamlit: older browsers, and the icon font."""
+
+import re
+
+from ui.live.files import STREAMLIT
+
+# What Chrome 109, Firefox 115 and iOS 16 lack.
+AGED = """{
+    const iterators = Object.getPrototypeOf(Object.getPrototypeOf([].keys()));
+    for (const name of Object.getOwnPropertyNames(iterators)) delete iterators[name];
+    delete window.Iterator, delete Array.prototype.toSorted, delete Promise.withResolvers;
+    delete Object.groupBy, delete URL.canParse, delete Set.prototype.union, delete AbortSignal.any;
+    const checked = (given) => {
+        if (given[1]?.includes("v")) throw new SyntaxError("Invalid flags");
+        return given;
+    };
+    window.RegExp = new Proxy(RegExp, {
+        apply: (original, _, given) => original(...checked(given)),
+        construct: (original, given) => new original(...checked(given)),
+    });
+}"""
+ANCIENT = """window.Function = new Proxy(Function, {
+    construct(original, given) {
+        if (given.at(-1).includes("static {")) throw new SyntaxError("Unexpected token");
+        return new original(...given);
+    },
+})"""
+
+
+def test_an_older_browser_is_given_what_it_lacks(lab):
+    lab.context.add_init_script(AGED)
+    lab.open("/tree?lang=zh").type("depth", 2)
+    assert lab.wait_for("tree", depth=2).view("tree").locator(".node").count() == 7
+    subtracted = r"'é^\u0301\u0338'.replace(RegExp('[[\\p{Diacritic}--\\p{ASCII}]--\\u{338}]', 'gv'), '')"
+    assert lab.page.evaluate(subtracted) == "é^\u0338"
+
+
+def test_a_present_browser_is_sent_no_polyfill(lab):
+    sent = lab.open("/knn").page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+    assert [name for name in sent if "core-js" in name or "regexp-sets" in name] == []
+    assert lab.page.locator(".lab-alert:visible").count() == 0
+
+
+def test_a_browser_that_is_too_old_is_told_so_in_both_languages(lab):
+    lab.context.add_init_script(ANCIENT)
+    lab.page.goto(f"{lab.url}/knn")
+    told = lab.page.locator("body").inner_text()
+    assert "too old" in told
+    assert "版本过旧" in told
+
+
+def test_the_icon_font_has_every_icon_that_streamlit_names(lab):
+    scripts = "".join(script.read_text("utf-8") for script in STREAMLIT.glob("static/js/*.js"))
+    names = sorted(set(re.findall(r":material/(\w+):", scripts)) - {"star_filled"})  # that one is an image
+    widths = """async (names) => {
+        const context = document.createElement("canvas").getContext("2d");
+        await document.fonts.load((context.font = "20px 'Material Symbols Rounded'"));
+        return names.map((name) => Math.round(context.measureText(name).width));
+    }"""
+    assert "expand_more" in names
+    assert dict(zip(names, lab.open("/").page.evaluate(widths, names), strict=True)) == dict.fromkeys(
+        names, 20
+    )
