@@ -44,11 +44,11 @@ def _stop(connection: HTTPConnection) -> Response | None:
         return None
     if not classroom.is_shared() and not _is_local(connection):
         return refusal("closed")
-    if (origin := connection.headers.get("origin")) and not _is_ours(origin, connection):
+    opening = connection.scope["type"] == "http" and connection.scope.get("method", "GET") == "GET"
+    if not opening and (origin := connection.headers.get("origin")) and not _is_ours(origin, connection):
         return refusal("other_origin", origin=origin[:100])
     if not classroom.code():
         return None
-    opening = connection.scope.get("method", "GET") == "GET" and connection.scope["type"] == "http"
     if opening and _is_code(connection.query_params.get("code")):
         return _welcome(connection)
     admitted = _is_code(connection.cookies.get(COOKIE))

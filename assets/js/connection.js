@@ -3,7 +3,7 @@
 import { html } from "./dom.js";
 
 const EVERY = 2000;
-const PATIENCE = 10; // checks that a first connection may take
+const PATIENCE = 6; // checks that a first connection may take
 
 let refusal;
 let everConnected = false;

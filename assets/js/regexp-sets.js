@@ -3,10 +3,11 @@
 
 {
   const SUBTRACTION = /\[([^[\]]+)--([^[\]]+)\]/;
+  const lookahead = (_, kept, removed) => `(?:(?!${removed.replace("\\-", "-")})${kept})`;
 
   const translated = ([source, flags]) => {
     if (!flags?.includes("v")) return [source, flags];
-    while (SUBTRACTION.test(source)) source = source.replace(SUBTRACTION, "(?:(?!$2)$1)");
+    while (SUBTRACTION.test(source)) source = source.replace(SUBTRACTION, lookahead);
     return [source, flags.replace("v", "u")];
   };
 

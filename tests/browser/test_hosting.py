@@ -145,6 +145,14 @@ def test_a_proxy_in_front_of_a_closed_server_is_told_the_remedy(new_lab, tmp_pat
         assert lab.page.locator(".lab-bridge").count() == 0
 
 
+def test_a_proxy_that_drops_the_websocket_is_named(new_lab, tmp_path):
+    changes = {"proxy_set_header Upgrade $http_upgrade;": ""}
+    with school(tmp_path, changes) as (url, port), launch("--public", port=port, address=url):
+        lab = new_lab(url, ignore_https_errors=True)
+        lab.page.goto(f"{url}/knn")
+        lab.page.get_by_text("must pass the Upgrade").wait_for()
+
+
 def test_an_open_tab_asks_for_the_new_code_after_a_restart(new_lab):
     port = free_port()
     with launch("--classroom", port=port, code="first") as server:

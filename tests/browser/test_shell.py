@@ -2,6 +2,8 @@
 
 import re
 
+from playwright.sync_api import expect
+
 from ui.live.files import STREAMLIT
 
 # What Chrome 109, Firefox 115 and iOS 16 lack.
@@ -27,12 +29,26 @@ ANCIENT = """window.Function = new Proxy(Function, {
 })"""
 
 
+def streamlits_scripts():
+    return "".join(script.read_text("utf-8") for script in STREAMLIT.glob("static/js/*.js"))
+
+
 def test_an_older_browser_is_given_what_it_lacks(lab):
     lab.context.add_init_script(AGED)
     lab.open("/tree?lang=zh").type("depth", 2)
     assert lab.wait_for("tree", depth=2).view("tree").locator(".node").count() == 7
-    subtracted = r"'é^\u0301\u0338'.replace(RegExp('[[\\p{Diacritic}--\\p{ASCII}]--\\u{338}]', 'gv'), '')"
-    assert lab.page.evaluate(subtracted) == "é^\u0338"
+    expect(lab.page.get_by_role("heading", level=1)).to_have_text("决策树")
+
+
+def test_each_of_streamlits_patterns_means_the_same_without_the_v_flag(new_lab):
+    patterns = re.findall(r"RegExp\((`[^`]*`),`[gi]*v`\)", streamlits_scripts())
+    sources = ",".join(pattern for pattern in patterns if "${" not in pattern)
+    marked = f"""[{sources}].map((source) =>
+        "Aé^e\\u0301\\u0338 –-(it's) k[12] 决策树%".replace(RegExp(source, "gv"), "<$&>"))"""
+    present, aged = new_lab(), new_lab()
+    aged.context.add_init_script(AGED)
+    assert "--" in sources
+    assert aged.open("/").page.evaluate(marked) == present.page.evaluate(marked)
 
 
 def test_a_present_browser_is_sent_no_polyfill(lab):
@@ -50,8 +66,9 @@ def test_a_browser_that_is_too_old_is_told_so_in_both_languages(lab):
 
 
 def test_the_icon_font_has_every_icon_that_streamlit_names(lab):
-    scripts = "".join(script.read_text("utf-8") for script in STREAMLIT.glob("static/js/*.js"))
-    names = sorted(set(re.findall(r":material/(\w+):", scripts)) - {"star_filled"})  # that one is an image
+    names = sorted(
+        set(re.findall(r":material/(\w+):", streamlits_scripts())) - {"star_filled"}
+    )  # that one is an image
     widths = """async (names) => {
         const context = document.createElement("canvas").getContext("2d");
         await document.fonts.load((context.font = "20px 'Material Symbols Rounded'"));
