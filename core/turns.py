@@ -28,7 +28,7 @@ FIRST_LEVEL = {Lane.AWAITED: 0.04, Lane.RERUN: 0.5, Lane.AHEAD: 0.25}  # seconds
 
 
 class Line:
-    def __init__(self, places: int, clock: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, places: int, clock: Callable[[], float] = time.perf_counter) -> None:
         self.places, self.clock = places, clock
         self.lock = threading.RLock()
         self.turns: list[Turn] = []

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
@@ -82,6 +83,10 @@ class Job:
         if self.turn:
             self.turn.wake()
 
+    @property
+    def is_following(self) -> bool:
+        return self._followed is not None
+
     def share_done(self) -> float:
         """Its progress, with that of the work that it follows."""
         if (followed := self._followed) is None:
@@ -148,6 +153,12 @@ def expect_long() -> None:
     if turn := present_job().turn:
         turn.fall_back(2 * SLOW)
     checkpoint()
+
+
+def working_time() -> float:
+    """A clock in seconds that stands still while the present job gives way."""
+    turn = present_job().turn
+    return turn.used(turn.line.clock()) if turn else time.perf_counter()
 
 
 def stop_flag() -> Bytes:

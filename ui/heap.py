@@ -18,7 +18,6 @@ def prepare() -> None:
     if _glibc:  # each further arena keeps up to 64 MB that `malloc_trim` cannot reach
         _glibc.mallopt(M_ARENA_MAX, 1)
     # The libraries' objects never die, and a full collection would stop every thread to look at them all.
-    gc.collect()
     gc.freeze()
 
 

@@ -58,7 +58,8 @@ async def stop_abandoned() -> NoReturn:
 
 
 def _cancel(visitor: Visitor, _: Headers, __: bytes) -> Response:
-    if job := background.job_with(visitor.run_id):
+    """Only a run that waits for a result. One that is merely queued would leave an empty page."""
+    if (job := background.job_with(visitor.run_id)) and job.is_following:
         job.cancel()
     return Response(status_code=204)
 

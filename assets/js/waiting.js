@@ -6,7 +6,7 @@ import { state } from "./settings.js";
 const SLOW = 300; // work that takes longer shows its progress
 const SLOW_RUN = 1000;
 
-export const scriptIsRunning = () => Boolean(document.querySelector("[data-test-script-state=running]"));
+const scriptIsRunning = () => Boolean(document.querySelector("[data-test-script-state=running]"));
 
 /** Runs `work(signal, id)` under the progress panel. It gives undefined if the visitor cancels. */
 export async function watched(work) {

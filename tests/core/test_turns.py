@@ -7,7 +7,7 @@ import pytest
 
 from core.lazy import cached_property
 from core.turns import FIRST_LEVEL, OVERDUE, RERUN_PAUSE, Lane, Line, Turn
-from core.work import Cancelled, Job, checkpoint, expect_long, part, running
+from core.work import Cancelled, Job, checkpoint, expect_long, part, running, working_time
 
 PATIENCE = 60  # seconds; only a failure waits this long
 
@@ -123,6 +123,14 @@ def test_work_with_no_place_pauses_at_a_checkpoint(outcome):
         (job.cancel if outcome == "cancelled" else hall.close)()
         thread.join(PATIENCE)
     assert seen == [(outcome, outcome == "cancelled")]
+
+
+def test_a_pause_does_not_count_as_working_time():
+    with Hall(1) as hall, running(Job(turn=(turn := hall.join()))):
+        hall.passes(1)
+        with turn.aside():
+            hall.passes(5)
+        assert working_time() == pytest.approx(1)
 
 
 def test_followed_work_is_a_part_of_its_followers_progress():

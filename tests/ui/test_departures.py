@@ -13,6 +13,7 @@ from core.work import present_job
 from tests.driver import ROOT
 from tests.ui.serving import SlowWork, call, until
 from ui import background, departures, reruns, session
+from ui.memory import results
 from ui.visitor import Visitor
 
 
@@ -39,7 +40,9 @@ def test_a_fit_in_the_script_stops_when_nobody_waits(tab, how):
 
     async def story():
         watching = asyncio.create_task(reruns.stop_abandoned())
-        run = asyncio.create_task(asyncio.to_thread(script, slow))
+        run = asyncio.create_task(
+            asyncio.to_thread(script, lambda: results.get(tab.visitor.token, "fit", slow))
+        )
         await until(lambda: background.progress_of(tab.visitor.run_id) == 0.5)
         if how == "cancel":
             await call("/lab/own/cancel", x_visitor=tab.visitor.token)
@@ -53,6 +56,12 @@ def test_a_fit_in_the_script_stops_when_nobody_waits(tab, how):
     asyncio.run(story())
     assert slow.stopped
     assert tab.warnings[0].startswith("Cancelled")
+
+
+def test_cancel_leaves_a_run_alone_that_waits_for_no_result(tab):
+    with reruns.script_run():
+        asyncio.run(call("/lab/own/cancel", x_visitor=tab.visitor.token))
+        assert not present_job().stop[0]
 
 
 def test_what_a_visitor_left_in_a_cycle_is_freed(tab, monkeypatch):
