@@ -16,6 +16,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 COMMIT_DELAY, IDLE, BLOCK = 0.25, 0.35, 20  # as in assets/js
+PATIENCE = aiohttp.ClientTimeout(total=900)
 
 
 class Session:
@@ -60,7 +61,7 @@ class Session:
 @asynccontextmanager
 async def connect(url: str, page: str, query: dict[str, str]) -> AsyncIterator[Session]:
     async with (
-        aiohttp.ClientSession(url, raise_for_status=True) as http,
+        aiohttp.ClientSession(url, raise_for_status=True, timeout=PATIENCE) as http,
         http.ws_connect("/_stcore/stream", protocols=["streamlit"], max_msg_size=0) as socket,
     ):
         session = Session(http, socket, page, query)
