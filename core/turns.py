@@ -54,18 +54,24 @@ class Line:
         ranks = {turn: (level, -turn.arrived if level else turn.arrived) for turn, level in levels.items()}
         for turn in sorted(ranks, key=ranks.__getitem__):
             lanes[turn.present_lane].append(turn)
+
         chosen = lanes[Lane.AWAITED][: self.places]
         quick = any(turn.used(now) < SLOW for turn in chosen)
+        # A stream of quick work would starve the rest. The oldest takes a slow one's place, or an extra one.
+        behind = (turn for turn in lanes[Lane.AWAITED] + lanes[Lane.RERUN] if levels[turn])
+        oldest = min(behind, key=lambda turn: turn.arrived, default=None)
+        if oldest and oldest not in chosen and now - oldest.arrived > OVERDUE:
+            if len(chosen) == self.places and chosen[-1].used(now) >= SLOW:
+                chosen.pop()
+            chosen.append(oldest)
+
         for rerun in lanes[Lane.RERUN][:1]:
             if rerun.allowed or not quick or now - self._last_rerun > RERUN_PAUSE:
                 chosen.append(rerun)
                 self._last_rerun = now
         if all(turn.used(now) >= SLOW for turn in chosen):
             chosen += lanes[Lane.AHEAD][:1]
-        # A stream of quick work would starve the rest.
-        behind = (turn for turn in lanes[Lane.AWAITED] + lanes[Lane.RERUN] if levels[turn])
-        oldest = min(behind, key=lambda turn: turn.arrived, default=None)
-        return {*chosen, oldest} if oldest and now - oldest.arrived > OVERDUE else set(chosen)
+        return set(chosen)
 
     def places_taken(self) -> int:
         return sum(turn.allowed for turn in self.turns.copy())
