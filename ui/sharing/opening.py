@@ -85,15 +85,16 @@ def _damaged(part: str) -> Problem:
 def _document(raw: bytes) -> dict[str, Any]:
     if len(raw) > MOST_MEGABYTES * MEGABYTE or sum(map(raw.count, (b",", b"[", b"{"))) > MOST_VALUES:
         raise too_large()
-    try:
-        with table.room_to_read(raw):
+    document = None
+    with table.room_to_read(raw):
+        try:
             document = read_json(raw)
-    except Problem:
-        raise
-    except ValueError:
-        if FORMAT.encode() in raw[:100]:
-            raise Problem("saved_broken", "The file is cut short, or is no longer JSON.") from None
-        document = None
+        except Problem:  # it is nested too deep
+            if FORMAT.encode() in raw:
+                raise
+        except ValueError:
+            if FORMAT.encode() in raw[:100]:
+                raise Problem("saved_broken", "The file is cut short, or is no longer JSON.") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise Problem("saved_foreign", "This is not a saved experiment.")
     version = document.get("version")
