@@ -14,6 +14,7 @@ TICK = 0.02  # seconds between reviews, while any work is waiting
 SLOW = 0.5  # seconds of work, after which it no longer holds back the lanes below its own
 RERUN_PAUSE = 0.25  # the longest that pictures hold back the next rerun
 OVERDUE = 2.0  # seconds in line, after which the oldest work that fell back has a place of its own
+STUCK = 10.0  # seconds in which work fails to pause; it may be waiting for a lock that paused work holds
 
 
 class Lane(IntEnum):
@@ -36,11 +37,13 @@ class Line:
         self._last_rerun = clock()
 
     def review(self) -> None:
-        """Hand out the places. Work that loses its own pauses at its next checkpoint, and is not awaited."""
+        """Hand out the places. Work that loses its own pauses at its next checkpoint."""
         with self.lock:
-            chosen = self._choose(self.clock())
+            chosen = self._choose(now := self.clock())
             for turn in self.turns:
                 before, turn.allowed = turn.allowed, turn in chosen
+                if before or turn.allowed:
+                    turn.last_allowed = now
                 if turn.allowed and not before:
                     turn.wake()
             if not self._ticking and self._is_crowded():
@@ -63,7 +66,8 @@ class Line:
         if oldest and oldest not in chosen and now - oldest.arrived > OVERDUE:
             if len(chosen) == self.places and chosen[-1].used(now) >= SLOW:
                 chosen.pop()
-            chosen.append(oldest)
+            chosen.insert(0, oldest)
+        chosen = self._without_pile_up(chosen, lanes[Lane.AWAITED], now)
 
         for rerun in lanes[Lane.RERUN][:1]:
             if rerun.allowed or not quick or now - self._last_rerun > RERUN_PAUSE:
@@ -72,6 +76,14 @@ class Line:
         if all(turn.used(now) >= SLOW for turn in chosen):
             chosen += lanes[Lane.AHEAD][:1]
         return set(chosen)
+
+    def _without_pile_up(self, chosen: list["Turn"], lane: list["Turn"], now: float) -> list["Turn"]:
+        """Slow work resumes only once the slow work that it displaces has reached a checkpoint."""
+        slow = [turn for turn in lane if turn.used(now) >= SLOW]
+        running = [turn for turn in slow if turn.is_computing and not turn.is_stuck(now)]
+        resuming = [turn for turn in chosen if turn in slow and not turn.is_computing]
+        held_back = resuming[max(self.places - len(running), 0) :]
+        return [turn for turn in chosen if turn not in held_back]
 
     def places_taken(self) -> int:
         return sum(turn.allowed for turn in self.turns.copy())
@@ -95,7 +107,7 @@ class Turn:
 
     def __init__(self, line: Line, lane: Lane = Lane.AWAITED) -> None:
         self.line, self.lane, self.arrived = line, lane, line.clock()
-        self.allowed = False
+        self.allowed, self.last_allowed = False, self.arrived
         self._used = 0.0
         self._since: float | None = None  # when it last began to compute
         self._thread: int | None = None
@@ -106,6 +118,13 @@ class Turn:
     def used(self, now: float) -> float:
         since = self._since
         return self._used + (0 if since is None else now - since)
+
+    @property
+    def is_computing(self) -> bool:
+        return self._since is not None
+
+    def is_stuck(self, now: float) -> bool:
+        return not self.allowed and now - self.last_allowed > STUCK
 
     def level(self, now: float) -> int:
         used = self.used(now) - max(map(self._steps.__getitem__, self._loans), default=0)
@@ -135,7 +154,7 @@ class Turn:
 
     def wait(self, stopped: Callable[[], object]) -> None:
         """Return once it has a place, or `stopped`. The pool's helpers never wait: others need them."""
-        if (self.allowed and self._since is not None) or self._thread != threading.get_ident():
+        if (self.allowed and self.is_computing) or self._thread != threading.get_ident():
             return
         with self._woken:
             self._stop_clock()
@@ -143,8 +162,9 @@ class Turn:
             self._since = self.line.clock()
 
     def fall_back(self, seconds: float) -> None:
-        """Stand as if it had used this much more time."""
+        """Stand as if it had used this much more time, and had paused. Call `wait` next."""
         with self.line.lock:
+            self._stop_clock()
             self._used += seconds
             self.line.review()
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from core.lazy import cached_property
-from core.turns import FIRST_LEVEL, OVERDUE, RERUN_PAUSE, Lane, Line, Turn
+from core.turns import FIRST_LEVEL, OVERDUE, RERUN_PAUSE, STUCK, Lane, Line, Turn
 from core.work import Cancelled, Job, checkpoint, expect_long, part, running, working_time
 
 PATIENCE = 60  # seconds; only a failure waits this long
@@ -60,6 +60,26 @@ def test_work_that_is_known_to_be_long_falls_back_at_once():
         with running(Job(turn=hall.join())):
             expect_long()
         assert hall.join().allowed
+
+
+def test_slow_work_resumes_when_the_slow_work_before_it_has_paused_or_is_stuck():
+    with Hall(1) as hall:
+        waiting = Turn(hall.line)
+        waiting.fall_back(1)
+        hall.join()
+        hall.enter_context(waiting.in_line())
+        hall.passes(3)
+        assert not waiting.allowed
+        hall.passes(STUCK + 1)
+        assert waiting.allowed
+
+
+def test_long_work_does_not_all_start_at_once():
+    with Hall(1) as hall:
+        hall.join()
+        hall.passes(1)
+        (long := hall.join()).fall_back(1)
+        assert not long.allowed
 
 
 def test_a_picture_never_waits_for_a_rerun_and_a_rerun_waits_only_a_moment():
