@@ -7,10 +7,11 @@ import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from tests.driver import QUIET, find_browser, serve
@@ -21,7 +22,12 @@ def ours(*, warm: bool = True, **popen: Any) -> Iterator[Any]:
     with serve(stdout=subprocess.DEVNULL, **popen) as server:
         while warm and json.load(urllib.request.urlopen(f"{server.url}/lab/progress"))["compiled"] < 1:
             time.sleep(0.2)
-        yield server
+        try:
+            yield server
+        finally:  # workers that are still compiling would run into the next measurement
+            with suppress(psutil.NoSuchProcess):
+                for worker in psutil.Process(server.pid).children(recursive=True):
+                    worker.kill()
 
 
 @contextmanager

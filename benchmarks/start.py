@@ -6,7 +6,7 @@ import time
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from playwright.sync_api import Browser
@@ -16,7 +16,25 @@ from benchmarks.browser import BASELINE_SHOWS
 from benchmarks.timing import row
 from tests.driver import Lab
 
-OURS_SHOWS = "() => document.querySelector('[data-view=boundary][data-shows]')"
+# Every picture on the first screen, and so all seven portraits of the start page.
+OURS_SHOWS = """() => {
+    const hosts = [...document.querySelectorAll('[class*=st-key-view-]')]
+        .filter((host) => host.getBoundingClientRect().top < innerHeight);
+    return document.querySelector('[data-test-script-state=notRunning]')
+        && hosts.length && hosts.every((host) => host.querySelector('[data-shows]'));
+}"""
+
+# Each page, and the baseline's nearest model; its quickest where it has none.
+PEERS = {
+    "/": "tree",
+    "/logistic": "tree",
+    "/knn": "knn",
+    "/tree": "tree",
+    "/forest": "forest",
+    "/adaboost": "gbdt",
+    "/gbdt": "gbdt",
+    "/xgboost": "gbdt",
+}
 
 
 def first_picture(
@@ -36,18 +54,23 @@ def rows(options: Namespace) -> Iterator[str]:
     with servers.ours():
         pass  # fills the kernels' cache
     with servers.chromium() as browser:
-        for page in ("knn", "forest"):
-            peer = {}
-            if options.baseline:
-                start = partial(servers.baseline, options.baseline)
-                peer["baseline"] = min(
-                    first_picture(browser, start, f"/?model={page}", BASELINE_SHOWS) for _ in range(2)
-                )
-            warm = partial(servers.ours, warm=False)
-            took = min(first_picture(browser, warm, f"/{page}", OURS_SHOWS) for _ in range(2))
-            yield row(f"warm start to /{page}", took, peer)
-            with tempfile.TemporaryDirectory() as empty:
-                cold = partial(servers.ours, warm=False, env=os.environ | {"NUMBA_CACHE_DIR": empty})
+
+        @cache
+        def peer(model: str) -> dict[str, float]:
+            if not options.baseline:
+                return {}
+            start, path = partial(servers.baseline, options.baseline), f"/?model={model}"
+            took = min(first_picture(browser, start, path, BASELINE_SHOWS) for _ in range(2))
+            return {f"baseline {model}": took}
+
+        for path, model in PEERS.items():
+            if options.only in (name := f"warm start to {path}"):
+                warm = partial(servers.ours, warm=False)
                 yield row(
-                    f"first-ever start to /{page}", first_picture(browser, cold, f"/{page}", OURS_SHOWS), peer
+                    name, min(first_picture(browser, warm, path, OURS_SHOWS) for _ in range(2)), peer(model)
                 )
+            if options.only in (name := f"first-ever start to {path}"):
+                with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
+                    cold = partial(servers.ours, warm=False, env=os.environ | {"NUMBA_CACHE_DIR": empty})
+                    took = first_picture(browser, cold, path, OURS_SHOWS)
+                yield row(name, took, peer(model))

@@ -1,33 +1,59 @@
-"""The chapter's algorithms, as scikit-learn-style estimators."""
+"""The chapter's algorithms, as scikit-learn-style estimators.
 
-from core.boosting.adaboost import AdaBoostClassifier, AdaBoostRegressor
-from core.boosting.gbdt import GBDTClassifier, GBDTRegressor
-from core.boosting.xgboost import XGBoostClassifier, XGBoostRegressor
-from core.forest import ForestClassifier, ForestRegressor
-from core.knn import KNNClassifier, KNNRegressor
-from core.logistic import LogisticRegression
-from core.model import surface
-from core.tables.read import read_table
-from core.trees.c45 import C45Classifier
-from core.trees.cart import TreeClassifier, TreeRegressor
-from core.trees.id3 import ID3Classifier
+Each is imported when first used, so that a module of the core can be loaded without scikit-learn.
+"""
 
-__all__ = [
-    "AdaBoostClassifier",
-    "AdaBoostRegressor",
-    "C45Classifier",
-    "ForestClassifier",
-    "ForestRegressor",
-    "GBDTClassifier",
-    "GBDTRegressor",
-    "ID3Classifier",
-    "KNNClassifier",
-    "KNNRegressor",
-    "LogisticRegression",
-    "TreeClassifier",
-    "TreeRegressor",
-    "XGBoostClassifier",
-    "XGBoostRegressor",
-    "read_table",
-    "surface",
-]
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from core.boosting.adaboost import AdaBoostClassifier as AdaBoostClassifier
+    from core.boosting.adaboost import AdaBoostRegressor as AdaBoostRegressor
+    from core.boosting.gbdt import GBDTClassifier as GBDTClassifier
+    from core.boosting.gbdt import GBDTRegressor as GBDTRegressor
+    from core.boosting.xgboost import XGBoostClassifier as XGBoostClassifier
+    from core.boosting.xgboost import XGBoostRegressor as XGBoostRegressor
+    from core.forest import ForestClassifier as ForestClassifier
+    from core.forest import ForestRegressor as ForestRegressor
+    from core.knn.estimators import KNNClassifier as KNNClassifier
+    from core.knn.estimators import KNNRegressor as KNNRegressor
+    from core.logistic import LogisticRegression as LogisticRegression
+    from core.model import surface as surface
+    from core.tables.read import read_table as read_table
+    from core.trees.c45 import C45Classifier as C45Classifier
+    from core.trees.cart import TreeClassifier as TreeClassifier
+    from core.trees.cart import TreeRegressor as TreeRegressor
+    from core.trees.id3 import ID3Classifier as ID3Classifier
+
+_MODULES = {
+    "AdaBoostClassifier": "core.boosting.adaboost",
+    "AdaBoostRegressor": "core.boosting.adaboost",
+    "GBDTClassifier": "core.boosting.gbdt",
+    "GBDTRegressor": "core.boosting.gbdt",
+    "XGBoostClassifier": "core.boosting.xgboost",
+    "XGBoostRegressor": "core.boosting.xgboost",
+    "ForestClassifier": "core.forest",
+    "ForestRegressor": "core.forest",
+    "KNNClassifier": "core.knn.estimators",
+    "KNNRegressor": "core.knn.estimators",
+    "LogisticRegression": "core.logistic",
+    "surface": "core.model",
+    "read_table": "core.tables.read",
+    "C45Classifier": "core.trees.c45",
+    "TreeClassifier": "core.trees.cart",
+    "TreeRegressor": "core.trees.cart",
+    "ID3Classifier": "core.trees.id3",
+}
+__all__ = list(_MODULES)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+if not TYPE_CHECKING:  # so that a misspelt name is still a type error
+
+    def __getattr__(name: str) -> Any:
+        if name not in _MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_MODULES[name]), name)

@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import r2_score
 
-from core.arrays import Bytes, Floats, Ints
-from core.kernels import kernel
+from core.arrays import Bytes, Floats, Floats2D, Ints, Ints2D
+from core.kernels import kernel, part
 from core.model import Classifier, Plane, Regressor, Table
 from core.trees import settings
 from core.trees.cart import Cart
-from core.trees.compiled import at, part, subseed, uniform
+from core.trees.compiled import at, subseed, uniform
 from core.trees.ensemble import Ensemble
 from core.trees.grove import NODE, Grove, Nodes, trimmed
 from core.trees.grow import Bench, grow, most_nodes, new_bench
@@ -239,7 +239,7 @@ def _grow_trees(
     bench: Bench,
     nodes: Nodes,
     sizes: Ints,
-    gains: Floats,
+    gains: Floats2D,
     stop: Bytes,
 ) -> int:
     counts, used = np.empty(len(targets)), 0
@@ -262,7 +262,9 @@ def _grow_trees(
 
 
 @kernel
-def _add_out_of_bag(nodes: Nodes, leaves: Ints, seed: int, first: int, sums: Floats, n_trees: Ints) -> None:
+def _add_out_of_bag(
+    nodes: Nodes, leaves: Ints2D, seed: int, first: int, sums: Floats2D, n_trees: Ints
+) -> None:
     counts = np.empty(len(sums))
     for tree in range(len(leaves)):
         _bootstrap(seed, first + tree, counts)

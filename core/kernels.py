@@ -1,18 +1,29 @@
-"""Turns plain loops into machine code."""
+"""Turns plain loops into machine code, which is kept on disk.
+
+A function is compiled before its first call, from its annotations, so they give each array's dimensions.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-import numba
+from core.fast.functions import Compiled
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile plain loops to machine code, cached on disk. Call each kernel with one set of types."""
-    return cast(Function, numba.njit(nogil=True, cache=True, error_model="numpy")(function))
+    """Compile a function that Python calls, or that makes arrays."""
+    return cast(Function, Compiled(function, nogil=True))
 
 
-def inline(function: Function) -> Function:
-    """A small step of a kernel, compiled into its callers."""
-    return cast(Function, numba.njit(inline="always", error_model="numpy")(function))
+def part(function: Function) -> Function:
+    """Compile a function that only kernels call and that makes no array.
+
+    It then needs no reference counting, which would cost more than a small node's whole split.
+    """
+    return cast(Function, Compiled(function, _nrt=False, no_cpython_wrapper=True))
+
+
+def step(function: Function) -> Function:
+    """A `part` that is merged into its callers. Long loops run faster as parts, with registers to spare."""
+    return cast(Function, Compiled(function, _nrt=False, no_cpython_wrapper=True, forceinline=True))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Bytes, Floats, Ints
+from core.arrays import Bytes, Floats2D, Ints
 from core.kernels import kernel
 
 TIED = 0
@@ -10,7 +10,7 @@ TIE_TOLERANCE = 1e-12
 
 
 @kernel
-def shade(probabilities: Floats, winners: Ints, levels: int) -> Bytes:
+def shade(probabilities: Floats2D, winners: Ints, levels: int) -> Bytes:
     """Per cell, 1 + winner × levels + confidence, from 0 at chance to levels − 1 at certainty; or TIED."""
     n_cells, n_classes = probabilities.shape
     chance = 1 / max(n_classes, 2)

@@ -13,14 +13,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.arrays import Bools, Bytes, Floats, Ints
+from core.arrays import Bools, Bytes, Floats, Floats2D, Ints
 from core.boosting.booster import CHANCE, GOES_ON, LARGEST_RATE, PERFECT, Booster, of_own_class, softmax
 from core.boosting.median import medians, plane_medians
 from core.kernels import kernel
 from core.model import Classifier, Plane, Regressor, Table
 from core.trees import settings
 from core.trees.cart import Cart
-from core.trees.compiled import plain, subseed, uniform
+from core.trees.compiled import subseed, uniform
 from core.trees.grove import Grove, Nodes
 from core.trees.grow import Bench, grow, new_bench, place_the_rest
 from core.trees.growth import Sample
@@ -233,7 +233,7 @@ def _rounds(
     rate: float,
     seed: int,
     weights: Floats,
-    history: Floats,
+    history: Floats2D,
     bench: Bench,
     first: int,
     nodes: Nodes,
@@ -246,7 +246,7 @@ def _rounds(
         tree = nodes[used:]
         if not K:
             _draw_by_weight(seed, first + done, weights, seen)
-        size = grow(data, y, seen, rules, plain(0), bench, tree, stop)
+        size = grow(data, y, seen, rules, 0, bench, tree, stop)
         if not K:
             place_the_rest(data, seen, bench, tree)
         for row in range(len(y)):

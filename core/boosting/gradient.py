@@ -15,12 +15,12 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.arrays import Bytes, Floats, Ints
+from core.arrays import Bytes, Floats, Floats2D, Floats3D, Ints
 from core.boosting.booster import DIVERGED, GOES_ON, LARGEST_RATE, Booster, of_own_class, softmax
-from core.kernels import kernel
+from core.kernels import kernel, part
 from core.model import Classifier, Plane, Regressor, Table
 from core.trees import settings
-from core.trees.compiled import part, plain, subseed, uniform
+from core.trees.compiled import subseed, uniform
 from core.trees.grove import Nodes
 from core.trees.grow import Bench, grow, most_nodes, new_bench, place_the_rest
 from core.trees.growth import Sample
@@ -139,7 +139,7 @@ def newton_step(residuals: float, curvature: float, n_classes: int) -> float:
 
 
 @part
-def _slopes(y: Floats, n_classes: int, F: Floats, g: Floats, h: Floats) -> None:
+def _slopes(y: Floats, n_classes: int, F: Floats2D, g: Floats2D, h: Floats2D) -> None:
     for row in range(len(y)):
         if n_classes == 0:
             g[0, row], h[0, row] = F[0, row] - y[row], 1.0
@@ -160,7 +160,7 @@ def _slopes(y: Floats, n_classes: int, F: Floats, g: Floats, h: Floats) -> None:
 
 @kernel
 def _prepare(
-    y: Floats, n_classes: int, rules: Rules, seed: int, n_sampled: int, index: int, F: Floats, out: Floats
+    y: Floats, n_classes: int, rules: Rules, seed: int, n_sampled: int, index: int, F: Floats2D, out: Floats3D
 ) -> None:
     """Write one round's g, h, and the targets and weights that its trees are grown on."""
     g, h, targets, weights = out[0], out[1], out[2], out[3]
@@ -187,8 +187,8 @@ def _rounds(
     seed: int,
     n_sampled: int,
     first: int,
-    F: Floats,
-    scratch: Floats,
+    F: Floats2D,
+    scratch: Floats3D,
     bench: Bench,
     nodes: Nodes,
     sizes: Ints,
@@ -200,7 +200,7 @@ def _rounds(
         _prepare(y, n_classes, rules, seed, n_sampled, first + done, F, scratch)
         for k in range(len(F)):
             tree = nodes[used:]
-            size = grow(data, targets[k], weights[k], rules, plain(0), bench, tree, stop)
+            size = grow(data, targets[k], weights[k], rules, 0, bench, tree, stop)
             if n_sampled < len(y):
                 place_the_rest(data, weights[k], bench, tree)
             if n_classes and rules.criterion != SECOND_ORDER:

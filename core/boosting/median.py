@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.arrays import Floats, Int32s, Ints
+from core.arrays import Floats, Floats2D, Int32s, Int32s2D, Ints, Ints2D
 from core.kernels import kernel
 from core.model import Plane
-from core.trees.compiled import at, plain
+from core.trees.compiled import at
 from core.trees.grove import Grid, Grove, Nodes, as_grid, leaf_boxes
 from core.work import in_parallel
 
@@ -49,7 +49,7 @@ def plane_medians(grove: Grove, weights: Ints, plane: Plane) -> Floats:
 
 @kernel
 def _running_medians(
-    values: Floats, orders: Ints, weights: Ints, stages: Ints, offset: int, out: Floats
+    values: Floats2D, orders: Ints2D, weights: Ints, stages: Ints, offset: int, out: Floats2D
 ) -> None:
     """Each tree drops its weight into its place in the sorted order, and a marker slides to the middle."""
     places, placed = np.empty(values.shape[1], np.int64), np.empty(values.shape[1], np.int64)
@@ -79,7 +79,7 @@ def _all_boxes(nodes: Nodes, starts: Ints, grid: Grid, bottom: int, top: int) ->
     count = 0
     for root in starts[:-1]:
         count += leaf_boxes(nodes, root, grid, bottom, top, pending, spare)
-    boxes, count = np.empty((count, 5), np.int32), plain(0)
+    boxes, count = np.empty((count, 5), np.int32), 0
     for root in starts[:-1]:
         count += leaf_boxes(nodes, root, grid, bottom, top, pending, boxes[count:])
     return boxes
@@ -87,7 +87,7 @@ def _all_boxes(nodes: Nodes, starts: Ints, grid: Grid, bottom: int, top: int) ->
 
 @kernel
 def _paint_upwards(
-    boxes: Int32s, values: Floats, weights: Ints, order: Ints, lacking: Ints, out: Floats
+    boxes: Int32s2D, values: Floats, weights: Ints, order: Ints, lacking: Ints2D, out: Floats2D
 ) -> None:
     for i in order:
         value, weight, left, right = values[i], weights[i], at(boxes[i, 1]), at(boxes[i, 2])

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
-from core.kernels import kernel
+from core.arrays import Bools, Floats, Floats2D, Ints
+from core.kernels import kernel, part
 from core.knn.minkowski import LANES, Space, measure
 
 ROUNDING = 1e-12  # bounds are widened by this share, so that rounding never rules out a neighbour
 
 
 @kernel
-def spatial_order(places: Floats, leaf: int) -> Ints:
+def spatial_order(places: Floats2D, leaf: int) -> Ints:
     """The order of a k-d tree: the rows are halved along their widest column, down to groups of `leaf`."""
     order = np.empty(len(places), np.int64)
     for i in range(len(order)):
@@ -47,7 +47,7 @@ def spatial_order(places: Floats, leaf: int) -> Ints:
     return order
 
 
-@kernel
+@part
 def kth_smallest(values: Floats, k: int) -> float:
     """Of values ≥ 0, whose bits sort as they do. Bisection only counts, which vectorises."""
     bits = values.view(np.int64)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Ints
-from core.kernels import inline, kernel
+from core.arrays import Floats, Floats2D, Ints
+from core.kernels import part, step
 
 LANES = 64  # queries in a block; the innermost loops run over them, and so compile to vector instructions
 TILE = 8  # a block of a plane is TILE × TILE cells
@@ -20,7 +20,7 @@ _GROUP = 4
 class Space(NamedTuple):
     """The training rows, and how distance to them is measured."""
 
-    points: Floats  # (rows, coordinates)
+    points: Floats2D  # (rows, coordinates)
     caps: Floats  # the widest gap in each coordinate: any two categories are equally far apart
     p: float
 
@@ -29,21 +29,21 @@ def distances_of(keys: Floats, p: float) -> Floats:
     return keys if p > LARGE_P else keys ** (1 / p)
 
 
-@inline
+@step
 def _gap(query: float, point: float, cap: float) -> float:
     """A query has NaN in a coordinate that does not count for it."""
     gap = abs(query - point)
     return (gap if gap < cap else cap) if query == query else 0.0
 
 
-@inline
+@step
 def _add_squares(total: float, a: float, b: float, c: float, d: float) -> float:
     return total + a * a + b * b + c * c + d * d
 
 
-@kernel
+@part
 def measure(
-    block: Floats, points: Floats, rows: Ints, caps: Floats, p: float, keys: Floats, spare: Floats
+    block: Floats2D, points: Floats2D, rows: Ints, caps: Floats, p: float, keys: Floats2D, spare: Floats
 ) -> None:
     """keys[i, lane] = the key from points[rows[i]] to the query block[:, lane]."""
     for i in range(len(rows)):

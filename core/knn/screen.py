@@ -5,9 +5,8 @@ is dropped only if it is too far by more than that, so the neighbours are exactl
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools2D, Float32s2D, Floats, Floats2D, Ints, Ints2D
 from core.kernels import kernel
 from core.knn.boxes import kth_smallest
 from core.knn.minkowski import LANES
@@ -46,16 +45,16 @@ class Screen:
 
 @kernel
 def _sift(
-    rough: NDArray[np.float32],
+    rough: Float32s2D,
     start: int,
     k: int,
     slack: Floats,
     stretch: float,
     limits: Floats,
     counts: Ints,
-    keys: Floats,
-    rows: Ints,
-    wanted: Bools,
+    keys: Floats2D,
+    rows: Ints2D,
+    wanted: Bools2D,
 ) -> None:
     """Each query gathers the rows within its limit, and tightens the limit whenever it has gathered many."""
     width, room = rough.shape[1], keys.shape[1] - _RUN

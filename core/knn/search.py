@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Bools, Bytes, Floats, Ints
-from core.kernels import kernel
+from core.arrays import Bools, Bytes, Floats, Floats2D, Floats3D, Ints, Ints2D, Ints3D
+from core.kernels import kernel, step
 from core.knn.boxes import kth_smallest, narrow
 from core.knn.minkowski import LANES, LARGE_P, Space, measure
 
@@ -25,15 +25,22 @@ class Ballot(NamedTuple):
 class Found(NamedTuple):
     """A search fills either `answers`, or the lists. The others have no room."""
 
-    answers: Floats  # (blocks, LANES, outputs)
-    rows: Ints  # (blocks, LANES, k), in training order
-    keys: Floats  # the same shape
-    tied_out: Ints  # (blocks, LANES)
+    answers: Floats3D  # (blocks, LANES, outputs)
+    rows: Ints3D  # (blocks, LANES, k), in training order
+    keys: Floats3D  # the same shape
+    tied_out: Ints2D  # (blocks, LANES)
 
 
 @kernel
 def _shortlist(
-    space: Space, block: Floats, rows: Ints, sure: Bools, k: int, keys: Floats, cutoff: Floats, seats: Ints
+    space: Space,
+    block: Floats2D,
+    rows: Ints,
+    sure: Bools,
+    k: int,
+    keys: Floats2D,
+    cutoff: Floats,
+    seats: Ints,
 ) -> int:
     """Find each lane's k-th smallest key, `cutoff`, and how many `seats` are left for rows with that key.
 
@@ -75,7 +82,14 @@ def _shortlist(
 
 @kernel
 def _elect(
-    rows: Ints, keys: Floats, cutoff: Floats, seats: Ints, p: float, ballot: Ballot, found: Found, block: int
+    rows: Ints,
+    keys: Floats2D,
+    cutoff: Floats,
+    seats: Ints,
+    p: float,
+    ballot: Ballot,
+    found: Found,
+    block: int,
 ) -> None:
     """Seat each lane's neighbours, the earlier row first at equal distance, and list them or their vote."""
     slots, values, by_distance, rounder = ballot
@@ -124,7 +138,7 @@ def _elect(
 @kernel
 def search(
     space: Space,
-    blocks: Floats,
+    blocks: Floats3D,
     candidates: Ints,
     k: int,
     indexed: bool,
@@ -185,7 +199,7 @@ def search(
         _elect(near[:count], keys, cutoff, seats, space.p, ballot, found, block)
 
 
-@kernel
+@step
 def _unanimous(rows: Ints, slots: Ints) -> bool:
     same = 0
     while same < len(rows) and slots[rows[same]] == slots[rows[0]]:

@@ -5,7 +5,7 @@ A leaf holds LANES rows and a branch holds LANES leaves, so one `measure` covers
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools2D, Floats, Floats3D, Ints
 from core.kernels import kernel
 from core.knn.boxes import ROUNDING, kth_smallest, spatial_order
 from core.knn.minkowski import LANES, Space, measure
@@ -37,7 +37,7 @@ def _in_blocks(points: Floats) -> Floats:
 
 @kernel
 def _descend(
-    space: Space, order: Ints, leaves: Floats, lows: Floats, highs: Floats, k: int, wanted: Bools
+    space: Space, order: Ints, leaves: Floats3D, lows: Floats3D, highs: Floats3D, k: int, wanted: Bools2D
 ) -> None:
     """Visit the nodes within each query's limit, nearest first. The points of `space` are the queries."""
     queries, caps, p = space

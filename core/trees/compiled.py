@@ -1,32 +1,16 @@
-"""What the tree kernels share: a way to compile their inner parts, and seeded random draws."""
+"""What the tree kernels share: integer types, and seeded random draws."""
 
 from collections.abc import Callable
 from typing import Any, cast
 
-import numba
 import numpy as np
 
-from core.kernels import Function
+from core.kernels import step
 
 # An index that is known not to be negative, which saves a test in the innermost loops.
 at = cast(Callable[[Any], int], np.uint64)
-# A plain integer. Numba would compile a function again for a constant, or for a narrower integer.
+# A signed 64-bit integer, from a narrower or an unsigned one, or from a bool.
 plain = cast(Callable[[Any], int], np.int64)
-
-_INNER: Any = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-
-
-def part(function: Function) -> Function:
-    """Compile a function that only kernels call and that makes no array.
-
-    It then needs no reference counting, which would cost more than a small node's whole split.
-    """
-    return cast(Function, numba.njit(**_INNER)(function))
-
-
-def step(function: Function) -> Function:
-    """A `part` that is merged into its callers. Long loops run faster as parts, with registers to spare."""
-    return cast(Function, numba.njit(forceinline=True, **_INNER)(function))
 
 
 @step

@@ -5,16 +5,18 @@ Trees are always added in their own order, so a cell of a plane and the same row
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats, Int32s, Ints
-from core.kernels import kernel
-from core.model import Plane
-from core.trees.compiled import at, part, plain, step
+from core.arrays import Floats, Floats2D, Floats3D, Int32s2D, Ints, Ints2D
+from core.kernels import kernel, part, step
+from core.trees.compiled import at, plain
 from core.work import THREADS, in_parallel
+
+if TYPE_CHECKING:  # the processes that compile these kernels do without scikit-learn
+    from core.model import Plane
 
 NODE = np.dtype(
     [
@@ -28,7 +30,8 @@ NODE = np.dtype(
     ],
     align=True,
 )
-Nodes = NDArray[Any]
+Node = Annotated[Any, NODE]
+Nodes = Annotated[NDArray[Any], NODE]
 Grid = tuple[Floats, Floats, int, int, Floats]  # a Plane's xs, ys, two axes and through
 
 _BLOCK = 1024  # rows that go down a tree together
@@ -75,7 +78,7 @@ class Grove:
         in_parallel(task, range(0, len(rows), size))
         return out
 
-    def plane_sums(self, plane: Plane, start: Floats) -> Floats:
+    def plane_sums(self, plane: "Plane", start: Floats) -> Floats:
         """(outputs, ys, xs): `sums` of all trees in every cell."""
         out = np.empty((len(start), len(plane.ys), len(plane.xs)))
         out[:] = start[:, None, None]
@@ -94,7 +97,7 @@ def trimmed(nodes: Nodes, count: int) -> Nodes:
     return nodes[:count].view(np.uint8).copy().view(NODE)
 
 
-def as_grid(plane: Plane) -> Grid:
+def as_grid(plane: "Plane") -> Grid:
     xs, ys, through = (np.array(values, np.float64) for values in (plane.xs, plane.ys, plane.through))
     return xs, ys, int(plane.axes[0]), int(plane.axes[1]), through
 
@@ -105,12 +108,12 @@ def _is_right(x: float, threshold: float, is_category: bool, missing_right: bool
 
 
 @step
-def goes_right(node: Any, x: float) -> bool:
+def goes_right(node: Node, x: float) -> bool:
     return _is_right(x, node.threshold, node.is_category, node.missing_right)
 
 
 @part
-def descend(tree: Nodes, rows: Floats, moving: Ints, count: int, leaves: Ints) -> None:
+def descend(tree: Nodes, rows: Floats2D, moving: Ints, count: int, leaves: Ints) -> None:
     """Find the leaf of each of the first `count` rows listed in `moving`.
 
     They step down a level together, so the processor overlaps their look-ups and has no branch to guess.
@@ -129,7 +132,7 @@ def descend(tree: Nodes, rows: Floats, moving: Ints, count: int, leaves: Ints) -
 
 
 @part
-def _sift(tree: Nodes, rows: Floats, columns: Floats, copied: Ints, leaves: Ints) -> None:
+def _sift(tree: Nodes, rows: Floats2D, columns: Floats2D, copied: Ints, leaves: Ints) -> None:
     """Find each row's leaf a node at a time, which the processor does for several rows at once.
 
     That needs a feature's values side by side, so they are `copied` to `columns` when first tested.
@@ -152,7 +155,7 @@ def _sift(tree: Nodes, rows: Floats, columns: Floats, copied: Ints, leaves: Ints
 
 
 @kernel
-def _leaves(nodes: Nodes, starts: Ints, rows: Floats, out: Ints) -> None:
+def _leaves(nodes: Nodes, starts: Ints, rows: Floats2D, out: Ints2D) -> None:
     moving = np.empty(len(rows), np.int64)
     for tree in range(len(starts) - 1):
         for row in range(len(rows)):
@@ -164,7 +167,7 @@ def _leaves(nodes: Nodes, starts: Ints, rows: Floats, out: Ints) -> None:
 
 @kernel
 def _sums(
-    nodes: Nodes, starts: Ints, rows: Floats, start: Floats, stages: Ints, offset: int, out: Floats
+    nodes: Nodes, starts: Ints, rows: Floats2D, start: Floats, stages: Ints, offset: int, out: Floats3D
 ) -> None:
     moving, leaves = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64)
     columns, copied = np.empty((rows.shape[1], min(len(rows), _BLOCK))), np.empty(rows.shape[1], np.int64)
@@ -200,7 +203,7 @@ def _first_above(ticks: Floats, low: int, high: int, threshold: float) -> int:
 
 
 @step
-def _put(boxes: Int32s, count: int, node: int, left: int, right: int, bottom: int, top: int) -> int:
+def _put(boxes: Int32s2D, count: int, node: int, left: int, right: int, bottom: int, top: int) -> int:
     if left >= right or bottom >= top:
         return count
     box = boxes[at(count)]
@@ -210,15 +213,14 @@ def _put(boxes: Int32s, count: int, node: int, left: int, right: int, bottom: in
 
 @part
 def leaf_boxes(
-    nodes: Nodes, root: int, grid: Grid, bottom: int, top: int, pending: Int32s, out: Int32s
+    nodes: Nodes, root: int, grid: Grid, bottom: int, top: int, pending: Int32s2D, out: Int32s2D
 ) -> int:
     """Tile lines [bottom, top) of the grid with one tree's (leaf, left, right, bottom, top); give the count.
 
     No two boxes overlap, so `pending` and `out` need at most one line per cell.
     """
     xs, ys, x_axis, y_axis, through = grid
-    none = plain(0)
-    found, waiting = none, _put(pending, none, root, none, len(xs), bottom, top)
+    found, waiting = 0, _put(pending, 0, root, 0, len(xs), bottom, top)
     while waiting:
         waiting -= 1
         box = pending[at(waiting)]
@@ -245,7 +247,7 @@ def leaf_boxes(
 
 
 @kernel
-def _paint(nodes: Nodes, starts: Ints, grid: Grid, bottom: int, top: int, out: Floats) -> None:
+def _paint(nodes: Nodes, starts: Ints, grid: Grid, bottom: int, top: int, out: Floats3D) -> None:
     boxes = np.empty((2, (top - bottom) * out.shape[2], 5), np.int32)
     for tree in range(len(starts) - 1):
         for i in range(leaf_boxes(nodes, starts[tree], grid, bottom, top, boxes[0], boxes[1])):

@@ -3,51 +3,41 @@
 A node is a stretch of each feature's sorted entries. A split partitions every stretch and keeps its order.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.arrays import Bytes, Floats, Ints
-from core.kernels import kernel
-from core.trees.compiled import at, part, plain, step, subseed, uniform
+from core.arrays import Bytes, Floats, Ints, Ints2D
+from core.kernels import kernel, part, step
+from core.trees.compiled import at, plain, subseed, uniform
 from core.trees.grove import Nodes, descend
 from core.trees.presort import RANK, ROW, Presorted
-from core.trees.scan import ENTROPY, SECOND_ORDER, TIE, Record, Rules, Tallies, count_present, scan, summarise
+from core.trees.scan import (
+    DRAFT,
+    ENTROPY,
+    SECOND_ORDER,
+    TIE,
+    Draft,
+    Drafts,
+    Rules,
+    Tallies,
+    count_present,
+    scan,
+    summarise,
+)
 
 LEAST_SECOND_ORDER_GAIN = 1e-6  # XGBoost makes no split that gains less, even at γ = 0
-
-DRAFT = np.dtype(
-    [
-        ("weight", "f8"),  # W, or H
-        ("total", "f8"),  # the sum of the class terms, or G
-        ("spread", "f8"),  # the size that ties are judged against; for squared error, the error itself
-        ("value", "f8"),  # the commonest class, the mean, or −G / (H + λ)
-        ("threshold", "f8"),
-        ("gain", "f8"),
-        ("gain_below", "f8"),  # the greatest gain here or further down
-        ("start", "i4"),
-        ("end", "i4"),
-        ("line", "i4"),  # a line of entries in which [start, end) holds this node's rows
-        ("depth", "i4"),
-        ("feature", "i4"),
-        ("left", "i4"),  # the left child, with the right one after it; 0 for a leaf
-        ("missing_right", "?"),
-        ("open", "?"),  # whether a split is to be sought
-    ],
-    align=True,
-)
 
 
 class Bench(NamedTuple):
     """One thread's working memory, reused from tree to tree."""
 
     features: Ints  # the columns that this tree may use, ascending
-    entries: Ints  # a line for each of them
+    entries: Ints2D  # a line for each of them
     drawn: Ints  # the lines, in the order in which the present node tries them
     spare: Ints
     goes_right: Bytes
-    drafts: NDArray[Any]  # the nodes, in the order of their making
+    drafts: Drafts  # the nodes, in the order of their making
     queue: Ints  # after `grow`, the draft behind each finished node
     leaves: Ints  # after `grow`, the leaf of each row that has weight
     tallies: Tallies
@@ -101,7 +91,7 @@ def grow(
     `targets` are class numbers, values or gradients; for the second-order criterion `weights` are hessians.
     """
     drafts, entries, pending = bench.drafts, bench.entries, bench.queue
-    _begin(drafts[0], entries, plain(0), plain(0), load(data, weights, bench), plain(0), targets, rules)
+    _begin(drafts[0], entries, 0, 0, load(data, weights, bench), 0, targets, rules)
     pending[0], waiting, made = 0, 1, 1
     while waiting:
         waiting -= 1
@@ -114,8 +104,8 @@ def grow(
             continue
         middle = node.start + _apply_split(node, line, position, missing_left, data, rules, bench)
         depth = node.depth + 1
-        _begin(drafts[made], entries, line, plain(node.start), middle, depth, targets, rules)
-        _begin(drafts[made + 1], entries, line, middle, plain(node.end), depth, targets, rules)
+        _begin(drafts[made], entries, line, node.start, middle, depth, targets, rules)
+        _begin(drafts[made + 1], entries, line, middle, node.end, depth, targets, rules)
         if drafts[made].open or drafts[made + 1].open:
             for other in range(len(entries)):
                 if other != line:
@@ -147,7 +137,7 @@ def load(data: Presorted, weights: Floats, bench: Bench) -> int:
 
 @step
 def _begin(
-    node: Record, entries: Ints, line: int, start: int, end: int, depth: int, targets: Floats, rules: Rules
+    node: Draft, entries: Ints2D, line: int, start: int, end: int, depth: int, targets: Floats, rules: Rules
 ) -> None:
     node.line, node.start, node.end, node.depth = line, start, end, depth
     node.left, node.gain, node.open = 0, 0.0, False
@@ -160,7 +150,7 @@ def _begin(
 
 @step
 def choose_split(
-    node: Record, data: Presorted, rules: Rules, seed: int, bench: Bench
+    node: Draft, data: Presorted, rules: Rules, seed: int, bench: Bench
 ) -> tuple[int, int, bool, int]:
     """The best split's line (−1 if none), position and side for missing values, and how many were tried.
 
@@ -170,11 +160,11 @@ def choose_split(
     if rules.max_features:
         for line in range(len(drawn)):
             drawn[line] = line
-        rows_sum = plain(0)  # the draw depends on the node's rows alone, so the working can repeat it
+        rows_sum = 0  # the draw depends on the node's rows alone, so the working can repeat it
         for entry in bench.entries[0][node.start : node.end]:
             rows_sum += entry & ROW
-        seed = subseed(subseed(seed, rows_sum), node.end - plain(node.start))
-    best_line, best_position, missing_left, tried, any_varies = -1, 0, False, plain(0), False
+        seed = subseed(subseed(seed, rows_sum), node.end - node.start)
+    best_line, best_position, missing_left, tried, any_varies = -1, 0, False, 0, False
     to_beat = LEAST_SECOND_ORDER_GAIN if rules.criterion == SECOND_ORDER else -np.inf
     while tried < len(drawn) and not (any_varies and tried >= rules.max_features > 0):
         if rules.max_features:
@@ -207,7 +197,7 @@ def between(low: float, high: float) -> float:
 
 @step
 def _apply_split(
-    node: Record, line: int, position: int, missing_left: bool, data: Presorted, rules: Rules, bench: Bench
+    node: Draft, line: int, position: int, missing_left: bool, data: Presorted, rules: Rules, bench: Bench
 ) -> int:
     """Write the split into the node, mark each row's side, partition `line`, and give the left's size."""
     entries, feature = bench.entries[line][node.start : node.end], bench.features[line]
@@ -276,7 +266,7 @@ def _finish(made: int, data: Presorted, rules: Rules, bench: Bench, out: Nodes) 
 @part
 def place_the_rest(data: Presorted, weights: Floats, bench: Bench, tree: Nodes) -> None:
     """After `grow`, find the leaves of the rows that had no weight."""
-    count = plain(0)
+    count = 0
     for row in range(len(weights)):
         bench.spare[at(count)] = row
         count += weights[row] == 0

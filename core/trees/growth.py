@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Floats, Int32s, Ints
+from core.arrays import Floats, Floats2D, Int32s, Ints
 from core.kernels import kernel
 from core.trees.grove import NODE
 from core.trees.grow import Bench, grow_one, new_bench
@@ -100,7 +100,7 @@ def class_impurity(shares: Floats, criterion: int) -> Floats:
 
 
 @kernel
-def _add_up(jumps: Int32s, totals: Floats) -> None:
+def _add_up(jumps: Int32s, totals: Floats2D) -> None:
     for node in range(len(jumps) - 1, -1, -1):
         if jumps[node]:
             left = node + jumps[node]

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Floats, Floats2D, Ints, Ints2D
 from core.kernels import kernel
 from core.work import in_parallel
 
@@ -17,8 +17,8 @@ _CELLS_PER_TASK = 20_000
 
 
 class Presorted(NamedTuple):
-    rows: Floats
-    entries: Ints  # (columns, rows), each line in ascending order of its column
+    rows: Floats2D
+    entries: Ints2D  # (columns, rows), each line in ascending order of its column
     is_category: Bools
     has_missing: Bools
 
@@ -37,7 +37,7 @@ def presort(rows: Floats, category_counts: Ints) -> Presorted:
 
 
 @kernel
-def _rank(columns: Floats, orders: Ints, entries: Ints) -> None:
+def _rank(columns: Floats2D, orders: Ints2D, entries: Ints2D) -> None:
     for column in range(len(columns)):
         rank, previous = 0, np.nan
         for position in range(columns.shape[1]):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Int32s
-from core.kernels import kernel
+from core.arrays import Bools, Floats, Int32s, Int32s2D
+from core.kernels import kernel, step
 from core.trees.scan import TIE
 from core.trees.structure import LEAF, Tree
 
@@ -65,7 +65,7 @@ def _weakest_links(tree: Tree) -> tuple[Floats, Int32s]:
 
 
 @kernel
-def _find_links(first_child: Int32s, risks: Floats, heaps: Int32s, alphas: Floats, removed: Int32s) -> None:
+def _find_links(first_child: Int32s, risks: Floats, heaps: Int32s2D, alphas: Floats, removed: Int32s) -> None:
     """From the leaves up: a node takes in the links below it, strongest first, while they outlast it."""
     strongest = heaps[2]  # per node, the top of a heap of the links in its branch
     for node in range(len(risks) - 1, -1, -1):
@@ -85,8 +85,8 @@ def _find_links(first_child: Int32s, risks: Floats, heaps: Int32s, alphas: Float
         heaps[0, node], strongest[node] = link, node
 
 
-@kernel
-def _merge(one: int, other: int, heaps: Int32s, alphas: Floats) -> int:
+@step
+def _merge(one: int, other: int, heaps: Int32s2D, alphas: Floats) -> int:
     """Join two skew heaps, greatest α on top. heaps[0] and heaps[1] hold each entry's two branches."""
     top = tail = -1
     while one >= 0 or other >= 0:

@@ -11,19 +11,43 @@ For the first three that is W times the fall in impurity. With two classes, Gini
 variance of the 0/1 label, so the quicker squared-error scan serves.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Floats, Ints
-from core.trees.compiled import at, part, plain, step
+from core.arrays import Floats, Floats2D, Ints
+from core.kernels import part, step
+from core.trees.compiled import at, plain
 from core.trees.presort import MISSING, RANK, ROW
 
 GINI, ENTROPY, SQUARED_ERROR, SECOND_ORDER = range(4)
 
 TIE = 1e-11  # gains this close, relative to the node's own size, differ only by rounding
 
-Record = Any  # one element of a structured array, whose fields kernels read as attributes
+# A node while it is being grown.
+DRAFT = np.dtype(
+    [
+        ("weight", "f8"),  # W, or H
+        ("total", "f8"),  # the sum of the class terms, or G
+        ("spread", "f8"),  # the size that ties are judged against; for squared error, the error itself
+        ("value", "f8"),  # the commonest class, the mean, or −G / (H + λ)
+        ("threshold", "f8"),
+        ("gain", "f8"),
+        ("gain_below", "f8"),  # the greatest gain here or further down
+        ("start", "i4"),
+        ("end", "i4"),
+        ("line", "i4"),  # a line of entries in which [start, end) holds this node's rows
+        ("depth", "i4"),
+        ("feature", "i4"),
+        ("left", "i4"),  # the left child, with the right one after it; 0 for a leaf
+        ("missing_right", "?"),
+        ("open", "?"),  # whether a split is to be sought
+    ],
+    align=True,
+)
+Draft = Annotated[Any, DRAFT]  # kernels read a record's fields as attributes
+Drafts = Annotated[NDArray[Any], DRAFT]
 
 
 class Rules(NamedTuple):
@@ -40,9 +64,9 @@ class Rules(NamedTuple):
 class Tallies(NamedTuple):
     """The scan's working memory."""
 
-    pairs: Floats  # per row: its share of (G, H), or its (class, weight)
-    classes: Floats  # each class's weight: in the node, to the left so far, and where the left side starts
-    gains: Floats  # per position in the node, with missing values sent right ([0]) or left ([1])
+    pairs: Floats2D  # per row: its share of (G, H), or its (class, weight)
+    classes: Floats2D  # each class's weight: in the node, to the left so far, and where the left side starts
+    gains: Floats2D  # per position in the node, with missing values sent right ([0]) or left ([1])
     H_lefts: Floats  # per position too
     n_lefts: Ints
     c_log_c: Floats  # c·log₂c for each whole c; entropy is only asked for with whole weights
@@ -55,7 +79,7 @@ def counts_classes(rules: Rules) -> bool:
 
 @step
 def summarise(
-    node: Record, entries: Ints, targets: Floats, weights: Floats, rules: Rules, tallies: Tallies
+    node: Draft, entries: Ints, targets: Floats, weights: Floats, rules: Rules, tallies: Tallies
 ) -> None:
     """Fill in the node's totals and value, and ready the tallies for its scans."""
     pairs, in_node = tallies.pairs, tallies.classes[0]
@@ -110,7 +134,7 @@ def count_present(entries: Ints) -> int:
 
 @step
 def scan(
-    node: Record, entries: Ints, present: int, is_category: bool, rules: Rules, tallies: Tallies
+    node: Draft, entries: Ints, present: int, is_category: bool, rules: Rules, tallies: Tallies
 ) -> float:
     """Write the gain of a split after each of the `present` rows (−∞ if there can be none); give the best.
 
@@ -129,7 +153,7 @@ def scan(
 
 @part
 def _scan_sums(
-    node: Record, entries: Ints, joined: int, is_category: bool, rules: Rules, tallies: Tallies, gains: Floats
+    node: Draft, entries: Ints, joined: int, is_category: bool, rules: Rules, tallies: Tallies, gains: Floats
 ) -> float:
     """`joined` is how many missing rows, at the end of `entries`, start on the left."""
     pairs, G_joined, H_joined = tallies.pairs, 0.0, 0.0
@@ -165,7 +189,7 @@ def _scan_sums(
 
 @part
 def _scan_classes(
-    node: Record, entries: Ints, joined: int, is_category: bool, rules: Rules, tallies: Tallies, gains: Floats
+    node: Draft, entries: Ints, joined: int, is_category: bool, rules: Rules, tallies: Tallies, gains: Floats
 ) -> float:
     """A row changes one class's term on each side, so a step costs the same for any number of classes."""
     pairs, c_log_c, criterion = tallies.pairs, tallies.c_log_c, rules.criterion

@@ -1,20 +1,23 @@
 """Sending rows down one tree, whatever its kinds of node."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.arrays import Floats, Int32s, Ints
-from core.kernels import kernel
-from core.model import Plane
-from core.trees.compiled import at, part, plain, step
+from core.arrays import Floats, Floats2D, Floats3D, Int32s, Ints
+from core.kernels import kernel, part, step
+from core.trees.compiled import at
 from core.trees.grove import Grid, as_grid
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, SPREAD, STOP, THRESHOLD, Tree
 from core.work import in_parallel
 
+if TYPE_CHECKING:  # the processes that compile these kernels do without scikit-learn
+    from core.model import Plane
+
 # kind, feature, threshold, first_child, n_children, fallback, and the bin edges as one padded row per feature
-Rules = tuple[Int32s, Int32s, Floats, Int32s, Int32s, Int32s, Floats]
-Facts = tuple[Int32s, Floats, Floats, Ints, Floats]
+Rules = tuple[Int32s, Int32s, Floats, Int32s, Int32s, Int32s, Floats2D]
+Facts = tuple[Int32s, Floats, Floats2D, Ints, Floats]
 
 _ROWS_PER_TASK = 8_192
 _BLOCK = 256
@@ -38,7 +41,7 @@ def staged_answers(tree: Tree, rows: Floats, depths: Sequence[int]) -> Floats:
     return out
 
 
-def plane_answers(tree: Tree, plane: Plane) -> Floats:
+def plane_answers(tree: Tree, plane: "Plane") -> Floats:
     """(ys, xs, outputs): `answers` in every cell."""
     out = np.empty((len(plane.ys), len(plane.xs), tree.value.shape[1]))
     _answer_plane(_rules(tree), _facts(tree), as_grid(plane), np.array([tree.depth[-1]], np.int64), out)
@@ -80,7 +83,7 @@ def _facts(tree: Tree) -> Facts:
 
 @step
 def _branch(
-    kind: int, threshold: float, n_children: int, fallback: int, edges: Floats, feature: int, x: float
+    kind: int, threshold: float, n_children: int, fallback: int, edges: Floats2D, feature: int, x: float
 ) -> int:
     """Which child a value follows, or SPREAD, or STOP."""
     if kind == LEAF:
@@ -113,7 +116,14 @@ def _branches(rules: Rules, nodes: Ints, values: Floats) -> Ints:
 
 @part
 def _walk(
-    rules: Rules, facts: Facts, row: Floats, start: int, stages: Ints, out: Floats, slot: int, limits: Floats
+    rules: Rules,
+    facts: Facts,
+    row: Floats,
+    start: int,
+    stages: Ints,
+    out: Floats3D,
+    slot: int,
+    limits: Floats,
 ) -> None:
     """Add the row's answer at each stage to `out[stage, slot]`, going down from the node `start`.
 
@@ -155,7 +165,9 @@ def _walk(
 
 
 @kernel
-def _answer_rows(rules: Rules, facts: Facts, rows: Floats, stages: Ints, offset: int, out: Floats) -> None:
+def _answer_rows(
+    rules: Rules, facts: Facts, rows: Floats2D, stages: Ints, offset: int, out: Floats3D
+) -> None:
     kind, feature, threshold, first_child, n_children, fallback, edges = rules
     value = facts[2]
     reached, moving, limits = np.empty(_BLOCK, np.int64), np.empty(_BLOCK, np.int64), np.empty(rows.shape[1])
@@ -190,20 +202,20 @@ def _answer_rows(rules: Rules, facts: Facts, rows: Floats, stages: Ints, offset:
 
 
 @kernel
-def _answer_plane(rules: Rules, facts: Facts, grid: Grid, stages: Ints, out: Floats) -> None:
+def _answer_plane(rules: Rules, facts: Facts, grid: Grid, stages: Ints, out: Floats3D) -> None:
     """One walk answers a whole box of cells: as far right and up as no test on the way changes."""
     xs, ys, x_axis, y_axis, row = grid
     limits, found = np.empty(len(row)), np.empty((1, len(xs), out.shape[2]))
     box_right, box_top = np.empty(len(xs), np.int64), np.empty(len(xs))  # by the box's left edge
     for y in range(len(ys)):
-        x = plain(0)
+        x = 0
         while x < len(xs):
             if y == 0 or ys[y] > box_top[x]:
                 row[x_axis], row[y_axis] = xs[x], ys[y]
                 limits[x_axis] = limits[y_axis] = np.inf
                 for output in range(out.shape[2]):
                     found[0, x, output] = 0.0
-                _walk(rules, facts, row, plain(0), stages, found, x, limits)
+                _walk(rules, facts, row, 0, stages, found, x, limits)
                 right = x + 1
                 while right < len(xs) and xs[right] <= limits[x_axis]:
                     for output in range(out.shape[2]):

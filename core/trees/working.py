@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Int32s, Ints
+from core.arrays import Bools, Floats, Floats3D, Int32s, Ints
 from core.kernels import kernel
 from core.trees import walk
 from core.trees.grow import Bench, between, choose_split, load
@@ -179,7 +179,7 @@ def _scan_line(
     rule_sets: tuple[Rules, Rules],
     bench: Bench,
     line: int,
-    gains: Floats,
+    gains: Floats3D,
     thresholds: Floats,
 ) -> None:
     """Write gains[set of rules, position, side for missing values], and each position's threshold."""

@@ -7,7 +7,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
-from core.knn import KNNClassifier, KNNRegressor
+from core import KNNClassifier, KNNRegressor
 from core.knn.finder import Finder
 from core.model import Plane, surface
 from core.problem import Problem

@@ -1,7 +1,10 @@
-"""Compiles the kernels in the background at start-up, by drawing every algorithm page once."""
+"""Gets every page ready in the background at start-up: its kernels compiled, then each page drawn once."""
 
 import threading
+import time
 
+from core.fast import workers
+from core.fast.functions import DEFINED
 from ui.live.frames import frame
 from ui.page import algorithms
 from ui.scene import Scene
@@ -19,6 +22,10 @@ def start() -> None:
 def run() -> None:
     global progress
     scenes = [Scene(page, query) for query in SAMPLES for page in algorithms()]
+    # Drawing now would compete with the page that someone has opened, whose kernels the workers take first.
+    while any(worker.poll() is None for worker in workers.start()):
+        progress = sum(function.is_ready for function in DEFINED) / (len(DEFINED) + 1)
+        time.sleep(0.3)
     for done, scene in enumerate(scenes, 1):
         frame(scene, opening_views(scene))
-        progress = done / len(scenes)
+        progress = max(progress, done / len(scenes))

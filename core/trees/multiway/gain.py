@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Bools, Bools2D, Floats, Floats2D, Ints, Ints2D
 from core.kernels import kernel
 from core.trees.multiway.table import MISSING, Cases, CodedTable
 
@@ -61,17 +61,17 @@ def _scan(
     split_info: Floats,
     n_tests: Ints,
     best: Ints,
-    keys: Ints,
-    curve: Floats,
-    allowed: Bools,
+    keys: Ints2D,
+    curve: Floats2D,
+    allowed: Bools2D,
     sizes: Ints,
-    levels: Floats,
+    levels: Floats2D,
     resolution: Floats,
     labels: Ints,
     weights: Floats,
     min_cases: float,
     w_log_w: Floats,
-    scratch: Floats,
+    scratch: Floats2D,
 ) -> None:
     """Move each feature's sorted cases one by one from `ahead` to `behind`, keeping Σ f(w_k) for both."""
 

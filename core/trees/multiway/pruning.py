@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from core.arrays import Floats, Ints
+from core.arrays import Floats, Floats2D, Ints
 from core.kernels import kernel
 from core.trees.multiway.gain import TOLERANCE
 from core.trees.multiway.growth import Tests
-from core.trees.multiway.routing import NO_TEST, ZERO, Flow, arrive, next_branch
+from core.trees.multiway.routing import NO_TEST, Flow, arrive, next_branch
 from core.trees.multiway.table import CodedTable
 from core.work import checkpoint
 
@@ -87,11 +87,11 @@ def _as_leaf(
 
 
 @kernel
-def _prune(flow: Flow, confidence: float, z: float, tally: Floats, last: Floats, raising: Floats) -> None:
+def _prune(flow: Flow, confidence: float, z: float, tally: Floats, last: Floats2D, raising: Floats2D) -> None:
     """Prune bottom up. While a node's largest branch is on trial, visits below it only add up errors."""
     top, trial = 0, -1  # `trial` is the level of that node
     as_subtree = 0.0
-    arrive(flow, flow.visits[top], ZERO, ZERO, len(flow.rows))
+    arrive(flow, flow.visits[top], 0, 0, len(flow.rows))
     while top >= 0 and not flow.stop[0]:
         visit = flow.visits[top]
         if top != trial and next_branch(flow, visit):

@@ -10,21 +10,19 @@ Each grown test marks a *slot* in the tree. `holder[slot]` is the test that stan
 own, NO_TEST once it is a leaf, and one from further down after subtree raising.
 """
 
-from typing import Any, NamedTuple, Self, cast
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.arrays import Bytes, Floats, Ints
-from core.kernels import kernel
+from core.arrays import Bytes, Floats, Floats2D, Ints, Ints2D
+from core.kernels import kernel, step
 from core.trees.multiway.growth import Tests
 from core.trees.multiway.table import MISSING, NO_CUT, CodedTable
 from core.work import stop_flag
 
 NO_TEST = -1
-ZERO = cast(int, np.int64(0))  # a plain 0 would make Numba compile the kernel that takes it twice
 
-Visit = Any  # one record of this type: a node whose branches are being visited
 _VISIT = np.dtype(
     [
         ("slot", np.int64),
@@ -43,10 +41,11 @@ _VISIT = np.dtype(
         ("largest_weight", np.float64),
     ]
 )
+Visit = Annotated[Any, _VISIT]  # a node whose branches are being visited
 
 
 class Flow(NamedTuple):
-    codes: Ints
+    codes: Ints2D
     labels: Ints
     feature: Ints
     cut: Ints
@@ -56,7 +55,7 @@ class Flow(NamedTuple):
     holder: Ints
     rows: Ints
     weights: Floats  # by row
-    visits: NDArray[np.void]  # the stack
+    visits: Annotated[NDArray[np.void], _VISIT]  # the stack
     spare_rows: Ints
     places: Ints  # by branch; all zero between calls
     stop: Bytes
@@ -80,7 +79,7 @@ class Flow(NamedTuple):
         )
 
 
-@kernel
+@step
 def _branch_of(code: int, cut: int) -> int:
     return code if cut == NO_CUT else int(code > cut)
 
@@ -157,10 +156,10 @@ def next_branch(flow: Flow, visit: Visit) -> bool:
 
 
 @kernel
-def count_cases(flow: Flow, first_child: Ints, counts: Floats) -> None:
+def count_cases(flow: Flow, first_child: Ints, counts: Floats2D) -> None:
     """Add up the class weights of every node below the root. `first_child` is by test, `counts` by node."""
     top = 0
-    arrive(flow, flow.visits[top], ZERO, ZERO, len(flow.rows))
+    arrive(flow, flow.visits[top], 0, 0, len(flow.rows))
     while top >= 0 and not flow.stop[0]:
         visit = flow.visits[top]
         if not next_branch(flow, visit):
