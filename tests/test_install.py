@@ -1,17 +1,56 @@
-"""The wheel holds the whole app under one folder, and its command runs away from the checkout."""
+"""Installing: all that is imported is declared, and the wheel's command runs away from the checkout."""
 
+import ast
 import json
 import os
 import subprocess
 import sys
+import tomllib
 import urllib.error
 import urllib.request
 import zipfile
+from importlib.metadata import packages_distributions
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from tests.driver import ROOT, serve
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+APP = PROJECT["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"]
+REQUIREMENTS = [
+    line.partition("#")[0] for line in (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+]
+
+
+def declared(lines):
+    return {canonicalize_name(Requirement(line).name) for line in lines if line.strip()}
+
+
+def imported(*places):
+    """The distributions that the Python files in these places import."""
+    modules = set()
+    for place in places:
+        for path in [ROOT / place] if place.endswith(".py") else (ROOT / place).rglob("*.py"):
+            for node in ast.walk(ast.parse(path.read_bytes())):
+                if isinstance(node, ast.Import):
+                    modules |= {alias.name.partition(".")[0] for alias in node.names}
+                elif isinstance(node, ast.ImportFrom) and not node.level:
+                    modules.add(node.module.partition(".")[0])
+    modules -= {*sys.stdlib_module_names, *(path.stem for path in ROOT.iterdir())}
+    providers = packages_distributions()
+    return {canonicalize_name(providers.get(module, [module])[0]) for module in modules}
+
+
+def test_the_app_requires_just_what_it_imports():
+    assert imported(*APP) == declared(REQUIREMENTS)
+
+
+@pytest.mark.parametrize(("place", "extra"), [("tests", "test"), ("benchmarks", "bench")])
+def test_an_extra_adds_the_rest(place, extra):
+    assert imported(place) <= declared([*REQUIREMENTS, *PROJECT["project"]["optional-dependencies"][extra]])
 
 
 def test_the_wheel_serves_the_app(tmp_path):

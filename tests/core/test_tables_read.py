@@ -447,3 +447,9 @@ def test_numbered_labels_do_not_drown_their_word(encoding):
     names = [f"学生{number}" for number in range(9000)]
     raw = ("n,name\n" + "".join(f"1,{name}\n" for name in names)).encode(encoding)
     assert read_table(raw, "t.csv")["name"].tolist() == names
+
+
+def test_a_gap_leaves_the_text_around_it_whole():
+    """pyarrow up to 23 gives NUL bytes here: its `if_else` misreads a column that starts below a header."""
+    read_back = cells(reading("title\n\ncolour,n\nred,1\n?,2\nblue,3\n"))
+    assert read_back["colour"] == ["red", None, "blue"]
