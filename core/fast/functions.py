@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 from numba import types
 from numba.core.caching import NullCache
@@ -79,6 +79,17 @@ class Compiled(CPUDispatcher):  # type: ignore[misc]
         return super().get_call_template(tuple(widened), keywords)
 
 
+class Inner(Compiled):
+    """A function that only compiled code can call."""
+
+    def __init__(self, function: Callable[..., Any], **options: bool) -> None:
+        super().__init__(function, no_cpython_wrapper=True, **options)
+
+    def __call__(self, *arguments: Any) -> NoReturn:
+        """Numba would jump to a null address."""
+        raise TypeError(f"Only kernels can call {self.__name__}. To call it from Python, make it a kernel.")
+
+
 def compile_together(functions: Iterable[Compiled]) -> Iterator[None]:
     """Get these and their callees ready, sharing the work with other processes. Yields after each turn."""
     waiting = list(dict.fromkeys(one for function in functions for one in (*function.callees, function)))
@@ -104,7 +115,7 @@ def _compile_if_free(function: Compiled) -> bool:
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """The compiler makes millions of objects, and collecting as it goes takes a tenth of its time."""
+    """The compiler makes millions of objects, and collecting them as it goes is slow."""
     was_on = gc.isenabled()
     gc.disable()
     try:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Bools, Floats, Floats2D, Ints
-from core.kernels import kernel, part
+from core.kernels import inner_kernel, kernel, part
 from core.knn.minkowski import LANES, Space, measure
 
 ROUNDING = 1e-12  # bounds are widened by this share, so that rounding never rules out a neighbour
@@ -70,7 +70,7 @@ def kth_smallest(values: Floats, k: int) -> float:
     return np.int64(found).view(np.float64)
 
 
-@kernel
+@inner_kernel
 def narrow(space: Space, low: Floats, high: Floats, k: int, rows: Ints, kept: Ints, sure: Bools) -> int:
     """Copy to `kept` the `rows` that can be among the k nearest somewhere in a box, and count them.
 

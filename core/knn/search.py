@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Bools, Bytes, Floats, Floats2D, Floats3D, Ints, Ints2D, Ints3D
-from core.kernels import kernel, step
+from core.kernels import inner_kernel, kernel, step
 from core.knn.boxes import kth_smallest, narrow
 from core.knn.minkowski import LANES, LARGE_P, Space, measure
 
@@ -31,7 +31,7 @@ class Found(NamedTuple):
     tied_out: Ints2D  # (blocks, LANES)
 
 
-@kernel
+@inner_kernel
 def _shortlist(
     space: Space,
     block: Floats2D,
@@ -80,7 +80,7 @@ def _shortlist(
     return count
 
 
-@kernel
+@inner_kernel
 def _elect(
     rows: Ints,
     keys: Floats2D,

@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 
 import numpy as np
+import pytest
 
 import core
 from core.arrays import Floats
@@ -40,7 +41,7 @@ def test_annotations_give_the_types_that_kernels_are_called_with():
     called = {one for function in ours if function.signatures for one in (function, *function.callees)}
     assert [function.__name__ for function in ours if function not in called] == []
     for function in ours:
-        writable = [signature for signature in function.signatures if "readonly" not in str(signature)]
+        writable = [one for one in function.signatures if "readonly" not in " ".join(map(str, one))]
         assert writable in ([], [function.declared]), function.__name__
 
 
@@ -73,3 +74,8 @@ def test_a_part_is_compiled_once_and_not_copied_into_its_caller(monkeypatch):
     assert twice(np.array([1.0, 2.0, 3.0])) == 27
     [inner], [outer] = sum_of_squares.overloads.values(), twice.overloads.values()
     assert outer.library.get_function(inner.fndesc.mangled_name).is_declaration
+
+
+def test_python_cannot_call_a_part():
+    with pytest.raises(TypeError, match="Only kernels"):
+        sum_of_squares(np.ones(2), 0)

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from core.arrays import Floats, Floats2D, Ints
-from core.kernels import kernel
+from core.kernels import kernel, part
 from core.trees.multiway.gain import TOLERANCE
 from core.trees.multiway.growth import Tests
 from core.trees.multiway.routing import NO_TEST, Flow, arrive, next_branch
@@ -71,7 +71,7 @@ def _estimate(n: float, errors: float, confidence: float, z: float) -> float:
     return faultless + errors * (upper - faultless)
 
 
-@kernel
+@part
 def _as_leaf(
     flow: Flow, low: int, high: int, confidence: float, z: float, tally: Floats
 ) -> tuple[float, float]:

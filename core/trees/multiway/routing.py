@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Bytes, Floats, Floats2D, Ints, Ints2D
-from core.kernels import kernel, step
+from core.kernels import kernel, part, step
 from core.trees.multiway.growth import Tests
 from core.trees.multiway.table import MISSING, NO_CUT, CodedTable
 from core.work import stop_flag
@@ -84,7 +84,7 @@ def _branch_of(code: int, cut: int) -> int:
     return code if cut == NO_CUT else int(code > cut)
 
 
-@kernel
+@part
 def arrive(flow: Flow, visit: Visit, slot: int, start: int, end: int) -> None:
     """Begin to visit a slot's test: put the unknown cases first, and the others in order of branch."""
     test = flow.holder[slot]
@@ -117,7 +117,7 @@ def arrive(flow: Flow, visit: Visit, slot: int, start: int, end: int) -> None:
     visit.share, visit.errors, visit.largest_weight = 1.0, 0.0, 0.0
 
 
-@kernel
+@part
 def next_branch(flow: Flow, visit: Visit) -> bool:
     """Move on to the next branch that has cases. After the last, every weight is as it was on arrival."""
     codes, cut = flow.codes[flow.feature[visit.test]], flow.cut[visit.test]
