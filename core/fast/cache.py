@@ -107,7 +107,9 @@ def _roots() -> Iterator[Path]:
         yield Path(chosen) / "boundary-lab"
         log.warning("NUMBA_CACHE_DIR is ignored: it must be writable by you, and by no other user.")
     yield CORE / "__pycache__" / "kernels"
-    yield platformdirs.user_cache_path("boundary-lab", appauthor=False) / "kernels"
+    users = platformdirs.user_cache_path("boundary-lab", appauthor=False)
+    if users.is_absolute():  # it begins with "~" for a user who has no home
+        yield users / "kernels"
 
 
 def _open(place: Path) -> None:

@@ -33,6 +33,24 @@ def times(x: int, factor: int) -> int:
 def scaled(x: int) -> int:
     return times(x, FACTOR)
 """
+OVERRUN = """
+from core.arrays import Ints
+from core.kernels import kernel, part
+
+@part
+def beyond(values: Ints) -> int:
+    return values[len(values)]
+
+@kernel
+def outer(values: Ints) -> int:
+    return beyond(values)
+
+def tried(values):
+    try:
+        return outer(values)
+    except IndexError:
+        return -1
+"""
 ASK = """
 import json
 from core.fast.functions import DEFINED
@@ -136,11 +154,13 @@ def test_old_versions_go(copy):
     assert set(folders[0].parent.iterdir()) == set(folders[2:])
 
 
-def test_numbas_settings_have_their_own_folder(copy):
+def test_bounds_checks_get_their_own_machine_code(copy):
+    (copy.core / "overrun.py").write_text(OVERRUN)
+    script = "import numpy, core.overrun as o; print(o.tried(numpy.arange(9)[:2]))"
     copy.env["NUMBA_BOUNDSCHECK"] = "0"
-    unchecked = copy.folder()
+    assert copy.run(script) == 2
     copy.env["NUMBA_BOUNDSCHECK"] = "1"
-    assert copy.folder() != unchecked
+    assert copy.run(script) == -1
 
 
 def test_workers_fill_the_cache_once(copy):
