@@ -44,7 +44,7 @@ def first_picture(
     with start() as server:
         lab = Lab(browser, server.url)
         lab.page.goto(server.url + path)
-        lab.page.wait_for_function(shows)
+        lab.page.wait_for_function(shows, polling=20)  # by default it would keep the browser drawing frames
         took = time.perf_counter() - started
         lab.context.close()
     return took

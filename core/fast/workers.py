@@ -44,7 +44,7 @@ def start() -> list[subprocess.Popen[bytes]]:
     silent = subprocess.DEVNULL  # whatever stops a worker, the app meets again when it compiles for itself
     workers = []
     with suppress(OSError):
-        for _ in range(min(THREADS, MOST_WORKERS)):
+        for _ in range(min(max(THREADS - 1, 1), MOST_WORKERS)):  # the app compiles too
             workers.append(subprocess.Popen(command, env=env, stdin=silent, stdout=silent, stderr=silent))
     return workers
 
