@@ -6,6 +6,7 @@ from pages import adaboost, compare, data, forest, gbdt, knn, lessons, logistic,
 from ui import shell, site
 from ui.live.routes import routes
 from ui.page import PAGES
+from ui.reruns import script_run
 
 NAVIGATION = (
     start.PAGE,
@@ -24,7 +25,8 @@ PAGES.update({page.name: page for page in NAVIGATION})
 
 
 def main() -> None:
-    site.draw()
+    with script_run():
+        site.draw()
 
 
 app = st.App(main, routes=[*routes(), *shell.routes()], middleware=site.middleware(), lifespan=site.lifespan)

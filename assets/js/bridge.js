@@ -4,10 +4,12 @@ import { html } from "./dom.js";
 import { plotlyReady } from "./plot.js";
 import * as settings from "./settings.js";
 import { startVault } from "./vault.js";
+import { watchRuns } from "./waiting.js";
 
 export default function bridge(parent) {
   const root = parent.appendChild(html("div", { class: "lab-bridge" }));
   startVault();
+  const unwatchRuns = watchRuns();
   // A click on one of Streamlit's widgets or links must find the last drag already committed.
   const commitFirst = (event) => event.target.closest?.(".lab") || settings.commit();
   document.addEventListener("pointerdown", commitFirst, true);
@@ -26,6 +28,7 @@ export default function bridge(parent) {
     remove() {
       document.removeEventListener("pointerdown", commitFirst, true);
       reconnects.disconnect();
+      unwatchRuns();
       root.remove();
     },
   };

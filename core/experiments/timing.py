@@ -1,12 +1,11 @@
 """How long a fit takes."""
 
-from time import perf_counter
-
 from numba.core.event import install_recorder
 from sklearn.base import clone
 
 from core.data.split import Split
 from core.model import Model
+from core.work import working_time
 
 TRIES = 2
 LONG_ENOUGH = 0.02  # seconds; a shorter fit is too easily disturbed to be timed once
@@ -21,9 +20,9 @@ def timed_fit(model: Model, split: Split) -> tuple[Model, float]:
     for _ in range(TRIES):
         fitted = clone(model)
         with install_recorder("numba:compiler_lock") as compiling:
-            started = perf_counter()
+            started = working_time()
             split.fit(fitted)
-            times.append(perf_counter() - started)
+            times.append(working_time() - started)
         if not compiling.buffer and min(times) >= LONG_ENOUGH:
             break
     return fitted, min(times)

@@ -126,7 +126,7 @@ def test_a_fit_that_compiled_is_timed_again(monkeypatch):
             compiled()
             return super().fit(X, y)
 
-    monkeypatch.setattr(timing, "perf_counter", lambda: next(ticks))
+    monkeypatch.setattr(timing, "working_time", lambda: next(ticks))
     split = split_rows(load("iris"), 0.3, 0)
     assert timing.timed_fit(Compiling(), split)[1] == 1
     assert timing.timed_fit(Compiling(), split)[1] == 2
