@@ -114,7 +114,8 @@ async function keepFile() {
   if (holding) {
     if (before?.id === holding && (await files("readonly", (all) => all.count(before.record)))) return;
     const response = await sendOwn("seal", { "x-id": holding }).catch(() => null);
-    const sealed = response?.ok && (await response.blob().catch(() => null));
+    // Bytes, since WebKit stores no Blob in a private session.
+    const sealed = response?.ok && (await response.arrayBuffer().catch(() => null));
     if (!sealed) return;
     const record = [Date.now(), holding];
     await files("readwrite", (all) => all.put(sealed, record));
