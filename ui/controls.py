@@ -11,6 +11,9 @@ from ui.scene import Scene
 from ui.session import choose
 from ui.shared_params import DATA
 
+SHOWN, RENEWALS = "values in widgets", "renewals of widgets"
+MOST_RENEWALS = 32  # then keys repeat; no browser lags so far behind
+
 
 def applies(scene: Scene, name: str) -> bool:
     """Whether a control is drawn. A link may hide it, and it may wait for a drawing's training rows."""
@@ -18,6 +21,23 @@ def applies(scene: Scene, name: str) -> bool:
         return name not in scene["hide"] and scene.param(name).applies
     except Unfinished:
         return False
+
+
+def _renew_if_changed(name: str, value: object) -> None:
+    """Replace a widget when anything but the widget has changed its value.
+
+    Until our reply arrives, the browser sends the old value with each rerun, and Streamlit would take that
+    for the visitor's choice.
+    """
+    shown, renewals = (st.session_state.setdefault(part, {}) for part in (SHOWN, RENEWALS))
+    if shown.get(name, value) != value:
+        renewals[name] = (renewals.get(name, 0) + 1) % MOST_RENEWALS
+    shown[name] = value
+
+
+def _key(name: str) -> str:
+    """A widget's keys differ in trailing spaces, which the class `st-key-<name>` leaves out."""
+    return name + " " * int(st.session_state[RENEWALS].get(name, 0))
 
 
 def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
@@ -29,14 +49,20 @@ def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
         element("slider", name, slider_data(scene, name))
         return
 
+    value = scene[name]
+    _renew_if_changed(name, value)
+    key = _key(name)
+
     def changed() -> None:
-        value = st.session_state[name]
+        if key != _key(name):
+            return
+        st.session_state[SHOWN].pop(name, None)
+        value = st.session_state[key]
         choose(scene, **{name: (tuple(value) or None) if isinstance(value, list) else value})
 
     label, help_text = scene.t(f"param.{name}.label"), scene.t.find(f"param.{name}.help")
-    value = scene[name]
-    st.session_state[name] = list(value) if isinstance(value, tuple) else value
-    common: dict[str, Any] = {"key": name, "help": help_text, "on_change": changed}
+    st.session_state[key] = list(value) if isinstance(value, tuple) else value
+    common: dict[str, Any] = {"key": key, "help": help_text, "on_change": changed}
     common["label_visibility"] = "visible" if labelled else "collapsed"
     if isinstance(param, Flag):
         st.toggle(label, **common)
