@@ -1,10 +1,12 @@
 // Painting, moving and erasing a plot's points. It edits the `drawn` setting, and frames follow as they do a
 // slider. ui/own/canvas.py is the other half, and core/data/drawing.py describes a drawing.
 
-import { html, same, svg } from "./dom.js";
+import { entitle, html, same, svg } from "./dom.js";
+import { followPointer } from "./gestures.js";
 import { rounded } from "./handles.js";
 import * as settings from "./settings.js";
 import { shapePath } from "./shapes.js";
+import { track } from "./track.js";
 
 const SPACING = 16; // pixels between the points of a stroke
 const REACH = 14; // pixels within which a point is picked up or erased
@@ -52,6 +54,7 @@ function beginEdit({ start }) {
       step.after = JSON.stringify(drawing);
       settings.move({ ...changes, drawn: step.after });
     },
+    takeBack: () => step.after && undo(),
   };
 }
 
@@ -120,25 +123,34 @@ export function brushLayer() {
   };
 
   function follow(event) {
-    if (stroke?.pointer === event.pointerId && TOOLS[hand.tool](spotOf(event))) stroke.show();
+    if (stroke && TOOLS[hand.tool](spotOf(event))) stroke.show();
   }
 
-  function lift(event) {
-    if (stroke?.pointer !== event.pointerId) return;
+  function start(down) {
+    stroke = beginEdit(canvas);
+    follow(down);
+  }
+
+  function end() {
     stroke = null;
     settings.release();
   }
 
-  element.addEventListener("pointerdown", (event) => {
-    if (stroke || event.button !== 0) return;
-    stroke = beginEdit(canvas);
-    if (!stroke) return;
-    stroke.pointer = event.pointerId;
-    element.setPointerCapture(event.pointerId);
-    follow(event);
+  followPointer(element, {
+    eager: true,
+    claims: () => true,
+    start,
+    move: follow,
+    end,
+    cancel() {
+      stroke?.takeBack();
+      end();
+    },
+    tap(event) {
+      start(event);
+      end();
+    },
   });
-  element.addEventListener("pointermove", follow);
-  element.addEventListener("lostpointercapture", lift);
 
   function onKey(event) {
     if (!canvas?.on || event.key !== "z" || !(event.ctrlKey || event.metaKey) || stroke) return;
@@ -192,7 +204,7 @@ export function brushLayer() {
     const swatch = ([name, colour, shape], label) => {
       const marker = svg("path", { d: shapePath(shape, 8, 8, 12), style: `fill:${colour}` });
       const control = tool("brush", { tool: "brush", label }, svg("svg", { viewBox: "0 0 16 16" }, marker));
-      control.ariaLabel = control.title = name;
+      entitle(control, name);
       return control;
     };
     return [...canvas.inks.map(swatch), add];
@@ -212,7 +224,7 @@ export function brushLayer() {
       show();
     };
     show();
-    return [range, reading];
+    return [track(range), reading];
   }
 
   function buildTools() {
@@ -234,7 +246,8 @@ export function brushLayer() {
     for (const control of toolbar.children) {
       if (control.undoes) control.disabled = !canUndo();
       if (!control.choice) continue;
-      control.ariaPressed = Object.entries(control.choice).every(([part, wanted]) => hand[part] === wanted);
+      const held = Object.entries(control.choice).every(([part, wanted]) => hand[part] === wanted);
+      control.setAttribute("aria-pressed", held);
     }
   }
 

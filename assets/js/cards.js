@@ -14,16 +14,15 @@ function cell(tag, content) {
   const { text, colour, shape, bar, tint, strong, pick, chosen } =
     typeof content === "string" ? { text: content } : content;
   const marker = shape && svg("path", { d: shapePath(shape, 6, 6, 9), style: `fill:${colour}` });
-  const wash = (share) => `color-mix(in srgb, ${colour ?? "var(--accent)"} ${share * 100}%, transparent)`;
-  const element = html(
+  // An element of its own, since older browsers cannot make a theme's colour translucent.
+  const looks = `background:${colour ?? "var(--accent)"};opacity:${bar ? 0.4 : tint};width:${100 * Math.min(bar || 1, 1)}%`;
+  return html(
     tag,
     { class: strong && "lab-strong", "aria-current": chosen, ...picking(pick) },
+    (bar || tint) > 0 && html("span", { class: "lab-wash", style: looks }),
     marker && svg("svg", { viewBox: "0 0 12 12" }, marker),
     text,
   );
-  if (tint) element.style.background = wash(tint);
-  if (bar) element.style.background = `linear-gradient(90deg, ${wash(0.4)} ${bar * 100}%, transparent 0)`;
-  return element;
 }
 
 /** Attributes that make an element apply `pick` on a click or on Enter. */

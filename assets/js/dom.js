@@ -18,6 +18,21 @@ export const svg = (tag, attributes = {}, ...children) =>
 export const button = (label, face, onclick) =>
   html("button", { type: "button", class: "lab-button", title: label, "aria-label": label, onclick }, face);
 
+/** Names a control that shows only a sign. By attribute: Firefox 115, the last for Windows 7, has no `ariaLabel`. */
+export function entitle(element, label) {
+  element.title = label;
+  element.setAttribute("aria-label", label);
+}
+
+/** Streamlit sets its theme's variables on each component, so an element outside them copies `source`'s. */
+export function wearTheme(element, source) {
+  const style = getComputedStyle(source);
+  for (const name of ["--st-text-color", "--st-background-color", "--st-primary-color", "--st-font"]) {
+    element.style.setProperty(name, style.getPropertyValue(name));
+  }
+  return element;
+}
+
 /** Deep equality of pictures. Parts that a frame shares with the one before are the same object. */
 export function same(a, b) {
   if (Object.is(a, b)) return true;

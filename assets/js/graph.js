@@ -1,13 +1,14 @@
 // Paints a Graphviz tree that pans and zooms. Lighting a path needs no new layout.
 
 import { button, html } from "./dom.js";
+import { followPinch, followPointer, sideways } from "./gestures.js";
 import { graphWorker } from "./server.js";
 import * as settings from "./settings.js";
 
 const OPENING_SCALE = [0.8, 1.5]; // below the first, labels are too small to read
 const SCALE = [0.03, 4];
 const MARGIN = 6; // pixels around the tree
-const CLICK_SLOP = 5;
+const HINT_TIME = 1500;
 const LAYOUTS_KEPT = 64;
 
 let worker;
@@ -34,14 +35,15 @@ const within = (value, [low, high]) => Math.min(Math.max(value, low), high);
 export function graphPainter(root) {
   const title = html("span", { class: "lab-title" });
   const sheet = html("div", { class: "lab-sheet" });
-  const pane = html("div", { class: "lab-graph" }, sheet);
+  const hint = html("div", { class: "lab-nudge", hidden: "" });
+  const pane = html("div", { class: "lab-graph" }, sheet, hint);
   const tools = [
     button(settings.word("zoom_out"), "−", () => zoom(1 / 1.3)),
     button(settings.word("zoom_in"), "+", () => zoom(1.3)),
     button(settings.word("fit"), "⤢", () => frame(SCALE[0], true)),
   ];
   root.append(html("div", { class: "lab-head" }, title, ...tools), pane);
-  let picture, dot, grab, chosen;
+  let picture, dot, chosen, grab, pressed, hintTimer;
   let view = { x: 0, y: 0, scale: 1 };
   let steered = false; // once the visitor has panned or zoomed, new layouts keep their view
   let anchor = "n0"; // the node that stays put through a new layout
@@ -117,7 +119,9 @@ export function graphPainter(root) {
     for (const element of drawing.querySelectorAll("[id]")) {
       element.dataset.node = element.id;
       element.removeAttribute("id"); // a page may hold two trees
-      if (element.dataset.node in picture.picks) Object.assign(element, { tabIndex: 0, role: "button" });
+      if (!(element.dataset.node in picture.picks)) continue;
+      element.setAttribute("tabindex", 0);
+      element.setAttribute("role", "button");
     }
     if (focused) node(focused)?.focus({ preventScroll: true });
     const after = middleOf(anchor);
@@ -142,24 +146,37 @@ export function graphPainter(root) {
     chosen = picture.chosen;
   }
 
-  pane.addEventListener("pointerdown", (event) => {
-    if (event.button) return;
-    grab = { x: event.clientX, y: event.clientY, view, target: event.target.closest(".node"), moved: false };
-    pane.setPointerCapture(event.pointerId);
+  /** One finger up or down scrolls the page. Where it may have been meant for the tree, say what does that. */
+  function nudge() {
+    if (view.y >= 0 && view.y + sheet.offsetHeight * view.scale <= pane.clientHeight) return;
+    hint.textContent = settings.word("two_fingers");
+    hint.hidden = false;
+    clearTimeout(hintTimer);
+    hintTimer = setTimeout(() => (hint.hidden = true), HINT_TIME);
+  }
+
+  pane.addEventListener("pointerdown", (event) => (pressed = event.target.closest(".node")));
+  followPointer(pane, {
+    claims: sideways,
+    start: (down) => (grab = { x: down.clientX - view.x, y: down.clientY - view.y }),
+    move: (event) => look({ ...view, x: event.clientX - grab.x, y: event.clientY - grab.y }),
+    tap: () => pick(pressed),
+    scrolled: nudge,
   });
-  pane.addEventListener("pointermove", (event) => {
-    if (!grab) return;
-    const [dx, dy] = [event.clientX - grab.x, event.clientY - grab.y];
-    grab.moved ||= Math.hypot(dx, dy) > CLICK_SLOP;
-    if (grab.moved) look({ ...grab.view, x: grab.view.x + dx, y: grab.view.y + dy });
+  followPinch(pane, () => {
+    const [first, { x: left, y: top }] = [view, pane.getBoundingClientRect()];
+    return {
+      move(from, to, factor) {
+        const scale = within(first.scale * factor, SCALE);
+        const ratio = scale / first.scale;
+        const x = to[0] - left - (from[0] - left - first.x) * ratio;
+        look({ x, y: to[1] - top - (from[1] - top - first.y) * ratio, scale });
+      },
+    };
   });
-  pane.addEventListener("pointerup", () => {
-    if (grab && !grab.moved) pick(grab.target);
-    grab = null;
-  });
-  pane.addEventListener("pointercancel", () => (grab = null));
   pane.addEventListener("keydown", (event) => event.key === "Enter" && pick(event.target.closest(".node")));
-  pane.addEventListener("focusin", (event) => grab || reveal(event.target.closest(".node")));
+  pane.addEventListener("focusin", ({ target }) => target === pressed || reveal(target.closest(".node")));
+  pane.addEventListener("focusout", ({ target }) => target === pressed && (pressed = null));
   pane.addEventListener(
     "wheel",
     (event) => {
@@ -175,7 +192,7 @@ export function graphPainter(root) {
   return {
     paint(next) {
       picture = next;
-      title.textContent = title.title = next.title;
+      title.textContent = next.title;
       if (next.dot === dot) return light();
       dot = next.dot;
       return layOut(dot).then((markup) => {

@@ -1,6 +1,8 @@
 // The points on a plot that can be dragged. Each moves at once, and the picture follows.
 
-import { html } from "./dom.js";
+import { entitle, html } from "./dom.js";
+import { followPointer, sideways } from "./gestures.js";
+import { toggleHelp } from "./help.js";
 import * as settings from "./settings.js";
 
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
@@ -58,20 +60,9 @@ export function handleLayer() {
   }
 
   function makeKnob(index) {
-    const drop = () => {
-      dragged = undefined;
-      settings.release();
-    };
-    return html("button", {
+    const knob = html("button", {
       type: "button",
       class: "lab-handle",
-      onpointerdown(event) {
-        dragged = index;
-        event.target.setPointerCapture(event.pointerId);
-      },
-      onpointermove: (event) => dragged === index && moveTo(index, spotOf(event)),
-      onpointerup: drop,
-      onpointercancel: drop,
       onkeydown(event) {
         if (!KEYS[event.key]) return;
         event.preventDefault();
@@ -85,6 +76,29 @@ export function handleLayer() {
         settings.release();
       },
     });
+    let before;
+    const end = () => {
+      dragged = undefined;
+      settings.release();
+    };
+    followPointer(knob, {
+      eager: true,
+      claims: (dx, dy) => marks[index].slots[1] !== null || sideways(dx, dy),
+      start() {
+        const chosen = settings.chosen();
+        const names = [marks[index].sets, Object.keys(marks[index].also ?? {})].flat();
+        before = Object.fromEntries(names.map((name) => [name, chosen[name] ?? null]));
+        dragged = index;
+      },
+      move: (event) => marks[index] && moveTo(index, spotOf(event)),
+      end,
+      cancel() {
+        settings.move(before);
+        end();
+      },
+      tap: () => toggleHelp(knob, knob.title),
+    });
+    return knob;
   }
 
   function draw(allMarks, nextBox) {
@@ -93,7 +107,8 @@ export function handleLayer() {
     while (element.children.length > marks.length) element.lastChild.remove();
     for (const [index, mark] of marks.entries()) {
       const knob = element.children[index] ?? element.appendChild(makeKnob(index));
-      knob.ariaLabel = knob.title = mark.name;
+      entitle(knob, mark.name);
+      knob.classList.toggle("lab-sideways", mark.slots[1] === null);
       knob.style.background = mark.colour;
       if (knob.textContent !== mark.text) knob.textContent = mark.text;
       knob.hidden = mark.x === null || mark.y === null;

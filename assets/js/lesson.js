@@ -1,6 +1,6 @@
 // The bar of a lesson or a challenge: its words come with each frame, and its moves go to Streamlit.
 
-import { button, html } from "./dom.js";
+import { button, entitle, html } from "./dom.js";
 import { addView } from "./frames.js";
 import * as settings from "./settings.js";
 
@@ -40,9 +40,7 @@ export default function lesson(parent) {
   );
 
   function go(by) {
-    for (const play of document.querySelectorAll(".lab-play")) {
-      if (play.ariaLabel === settings.word("pause")) play.click();
-    }
+    for (const play of document.querySelectorAll(".lab-play[data-playing]")) play.click();
     // A slider that kept the focus would keep the arrow keys, too.
     if (!root.contains(document.activeElement)) document.activeElement?.blur();
     settings.commit(); // or a drag that is still on its way would land on the next step
@@ -87,11 +85,11 @@ export default function lesson(parent) {
         });
       }
       [spec, host] = [data, nextHost];
-      title.textContent = title.title = root.ariaLabel = spec.title;
+      title.textContent = spec.title;
+      root.setAttribute("aria-label", spec.title);
       count.textContent = spec.count;
       root.classList.toggle("lab-projected", spec.projected);
-      for (const [name, element] of Object.entries(buttons))
-        element.ariaLabel = element.title = spec.words[name];
+      for (const [name, element] of Object.entries(buttons)) entitle(element, spec.words[name]);
       next.textContent = spec.ends ? "»" : "›";
       back.disabled = spec.place === 0;
     },

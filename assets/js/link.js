@@ -27,6 +27,7 @@ export default function link(parent) {
   // navigator.clipboard exists only on HTTPS and localhost, and a classroom is neither.
   function copyIt() {
     box.focus();
+    box.setSelectionRange(0, box.value.length); // iOS ignores select()
     const copied = document.execCommand("copy");
     copy.textContent = copied ? words.copied : words.not_copied;
     if (copied) copy.focus();
@@ -37,7 +38,7 @@ export default function link(parent) {
       words = next.words;
       if (box.value !== next.address) copy.textContent = words.copy;
       box.value = caption.textContent = next.address;
-      box.ariaLabel = poster.ariaLabel = words.link;
+      for (const named of [box, poster]) named.setAttribute("aria-label", words.link);
       small.alt = large.alt = code.title = words.qr;
       code.hidden = !next.qr;
       if (next.qr) small.src = large.src = next.qr;

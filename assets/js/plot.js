@@ -3,14 +3,15 @@
 
 import { brushLayer } from "./brush.js";
 import { button, html, resolveColour, same } from "./dom.js";
+import { followPointer } from "./gestures.js";
 import { handleLayer } from "./handles.js";
+import { withHelp } from "./help.js";
 import { markLayer } from "./marks.js";
+import { pinchToZoom } from "./pinch-zoom.js";
 import { loadPlotly } from "./server.js";
 import * as settings from "./settings.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
-const CLICK_SLOP = 5; // pixels that a pointer may move and still have clicked
-
 const REST = 200; // ms that axes wait for the hand before they follow the data
 
 let plotlyLoaded;
@@ -34,7 +35,7 @@ function themed(value, colourOf) {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, themed(item, colourOf)]));
 }
 
-function layoutOf(picture, chart) {
+function layoutOf(picture, chart, held) {
   const { layout } = picture.figure;
   const { fontFamily, fontSize } = getComputedStyle(chart);
   const line = {
@@ -65,13 +66,10 @@ function layoutOf(picture, chart) {
       maxheight: 60,
     },
     hoverlabel: { bgcolor: "var(--paper)", bordercolor: "var(--rule)", font: { color: "var(--ink)" } },
-    // A finger on the plot should scroll the page.
-    dragmode: matchMedia("(pointer: coarse)").matches ? false : "zoom",
-    // Plotly keeps a zoom while this stays the same. Where the zoom is a setting, the frame decides.
-    uirevision: picture.zooms ? undefined : `${layout.xaxis.title.text}/${layout.yaxis.title.text}`,
+    dragmode: "zoom",
     ...layout,
-    xaxis: dressed(layout.xaxis),
-    yaxis: dressed(layout.yaxis),
+    xaxis: dressed({ ...layout.xaxis, ...held.xaxis?.zoom }),
+    yaxis: dressed({ ...layout.yaxis, ...held.yaxis?.zoom }),
   };
 }
 
@@ -85,9 +83,13 @@ export function plotPainter(root) {
   const body = html("div", { class: "lab-plot" }, marks.element, chart, brush.element, handles.element);
   root.append(html("div", { class: "lab-head" }, title, unzoom, brush.toggle), brush.toolbar, body);
   unzoom.hidden = true;
-  let picture, figure, size, pressed, axesTimer;
+  const setHelp = withHelp(title);
+  let picture, figure, size, axesTimer;
+  let held = {}; // a zoom that is no setting: for each axis, { zoom, of }. It lasts while the axis is the same.
 
   const ranges = () => [...chart._fullLayout.xaxis.range, ...chart._fullLayout.yaxis.range];
+
+  const identity = (name) => [figure.layout[name].title.text, figure.layout[name].range];
 
   function drawMarks() {
     if (!chart._fullLayout) return;
@@ -110,24 +112,40 @@ export function plotPainter(root) {
     const colourOf = (name) => (colours[name] ??= resolveColour(name, root));
     size = [chart.clientWidth, chart.clientHeight];
     figure = picture.figure;
+    held = Object.fromEntries(Object.entries(held).filter(([name, { of }]) => same(of, identity(name))));
+    if (!picture.zooms) unzoom.hidden = !Object.keys(held).length;
     await Plotly.react(
       chart,
       themed(figure.data, colourOf),
-      themed(layoutOf(picture, chart), colourOf),
+      themed(layoutOf(picture, chart, held), colourOf),
       CONFIG,
     );
     if (first) {
       chart.on("plotly_afterplot", drawMarks);
-      chart.on("plotly_relayout", zoomed);
+      chart.on("plotly_relayout", boxed);
     }
     drawMarks();
   }
 
-  function zoomed(change) {
-    drawMarks();
-    if (!Object.keys(change).some((key) => key.includes(".range["))) return;
+  function zoomed(axes) {
     unzoom.hidden = false;
-    if (picture.zooms) settings.set({ [picture.zooms]: shortWindow() });
+    if (picture.zooms) return;
+    for (const name of axes) {
+      held[name] = {
+        zoom: { range: [...chart._fullLayout[name].range], autorange: false },
+        of: identity(name),
+      };
+    }
+  }
+
+  const keepZoom = () => picture.zooms && settings.set({ [picture.zooms]: shortWindow() });
+
+  function boxed(change) {
+    drawMarks();
+    const axes = ["xaxis", "yaxis"].filter((name) => [0, 1].some((end) => `${name}.range[${end}]` in change));
+    if (!axes.length) return;
+    zoomed(axes);
+    keepZoom();
   }
 
   function shortWindow() {
@@ -140,19 +158,13 @@ export function plotPainter(root) {
     unzoom.hidden = true;
     if (picture.zooms) settings.set({ [picture.zooms]: null });
     else {
-      Plotly.purge(chart);
+      held = {};
       await drawFigure();
     }
   }
 
-  // Plotly covers the page once the pointer moves, so the release is heard on the window.
-  chart.addEventListener("pointerdown", (event) => (pressed = event), true);
-  const released = (event) => {
-    const distance = pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY);
-    if (pressed?.button === 0 && distance < CLICK_SLOP) handles.clicked(event);
-    pressed = null;
-  };
-  window.addEventListener("pointerup", released, true);
+  followPointer(chart, { tap: handles.clicked });
+  pinchToZoom(body, chart, { moved: zoomed, ended: keepZoom });
 
   const resizes = new ResizeObserver(() => {
     if (picture && !same(size, [chart.clientWidth, chart.clientHeight])) drawFigure();
@@ -163,7 +175,8 @@ export function plotPainter(root) {
     paint(next) {
       picture = next;
       brush.offer(next.canvas);
-      if (title.textContent !== next.title) title.textContent = title.title = next.title;
+      if (title.textContent !== next.title) title.textContent = next.title;
+      setHelp(next.canvas?.on ? next.title : ""); // beside the drawing tools it is cut to one line
       if (next.zooms) {
         unzoom.hidden = !(next.zooms in settings.chosen());
         zoomable.set(root, () => [
@@ -186,7 +199,6 @@ export function plotPainter(root) {
       resizes.disconnect();
       brush.remove();
       zoomable.delete(root);
-      window.removeEventListener("pointerup", released, true);
       window.Plotly?.purge(chart);
     },
   };

@@ -1,21 +1,34 @@
 // A slider that reports while it is dragged, with a box for typing its value. The main one also plays.
 
-import { button, html } from "./dom.js";
+import { button, entitle, html } from "./dom.js";
 import { caughtUp } from "./frames.js";
+import { withHelp } from "./help.js";
 import { windowsOnScreen } from "./plot.js";
 import * as settings from "./settings.js";
+import { track } from "./track.js";
 
 const PLAY_TIME = 9000; // for the whole range, within the bounds on one step
 const STEP_TIME = [16, 700];
 
 const toNumber = (text) => (text === "inf" ? Infinity : Number(text));
 
+/** What phones' keyboards and Chinese input give, as JavaScript writes a number. 1,000 stays in doubt. */
+const tidied = (text) =>
+  text
+    .normalize("NFKC")
+    .trim()
+    .replace(/^(∞|inf)$/i, "Infinity")
+    .replace(/[−–—]/g, "-")
+    .replace("。", ".")
+    .replace(/^(?!-?[1-9]\d*,\d{3}$)(-?\d*),/, "$1.");
+
 export default function slider(parent) {
   let spec;
   let playing = null;
 
   const label = html("span", { class: "lab-label" });
-  const box = html("input", { type: "text", class: "lab-value", inputmode: "decimal", onchange: typed });
+  const setHelp = withHelp(label);
+  const box = html("input", { type: "text", class: "lab-value", autocomplete: "off", onchange: typed });
   const range = html("input", { type: "range", oninput: dragged, onchange: settings.release });
   const play = button("", "", () => (playing ? stop() : start()));
   const back = button("", "‹", () => step(-1));
@@ -24,7 +37,7 @@ export default function slider(parent) {
     "div",
     { class: "lab lab-slider" },
     html("div", { class: "lab-line" }, label, box),
-    html("div", { class: "lab-line" }, play, back, range, forward),
+    html("div", { class: "lab-line" }, play, back, track(range), forward),
   );
   // No change event comes when a drag ends where it began.
   range.addEventListener("pointerup", settings.release);
@@ -53,11 +66,21 @@ export default function slider(parent) {
     range.value = spec.low + place() * spec.step;
     range.setAttribute("aria-valuetext", shown);
     if (document.activeElement !== box) box.value = shown;
-    play.textContent = playing ? "❚❚" : "▶";
-    play.ariaLabel = play.title = settings.word(playing ? "pause" : "play");
-    back.ariaLabel = back.title = settings.word("back");
-    forward.ariaLabel = forward.title = settings.word("forward");
+    play.textContent = playing ? "❚❚" : "▶\ufe0e"; // the selector keeps iOS from drawing an emoji
+    play.toggleAttribute("data-playing", Boolean(playing));
+    entitle(play, settings.word(playing ? "pause" : "play"));
+    entitle(back, settings.word("back"));
+    entitle(forward, settings.word("forward"));
   }
+
+  /** The label opens the help, and gives its own words in full where they are cut short. */
+  function offerHelp() {
+    if (!spec) return;
+    const clipped = label.scrollWidth > label.clientWidth;
+    setHelp([clipped && spec.label, spec.help].filter(Boolean).join("\n"));
+  }
+  const resizes = new ResizeObserver(offerHelp);
+  resizes.observe(label);
 
   function dragged() {
     const notch = spec.notches[Math.round((range.valueAsNumber - spec.low) / spec.step)];
@@ -67,11 +90,7 @@ export default function slider(parent) {
   }
 
   function typed() {
-    const entry = box.value
-      .normalize("NFKC")
-      .trim()
-      .replace(/^(∞|inf)$/i, "Infinity")
-      .replace("−", "-");
+    const entry = tidied(box.value);
     const value = entry ? Number(entry) : NaN;
     const { low, most, whole } = spec.typed;
     const endless = value === Infinity && spec.notches.at(-1) === "inf";
@@ -118,14 +137,17 @@ export default function slider(parent) {
       spec = next;
       const max = spec.low + (spec.notches.length - 1) * spec.step;
       Object.assign(range, { min: spec.low, max: Number(max.toFixed(10)), step: spec.step });
-      label.textContent = range.ariaLabel = box.ariaLabel = spec.label;
-      label.title = spec.help ?? "";
+      label.textContent = spec.label;
+      for (const input of [range, box]) input.setAttribute("aria-label", spec.label);
+      box.inputMode = spec.typed.low < 0 ? "text" : "decimal"; // iOS's keypads for numbers have no minus
+      offerHelp();
       play.hidden = back.hidden = forward.hidden = !spec.plays;
       show();
     },
     remove() {
       stop(false);
       unlisten();
+      resizes.disconnect();
       root.remove();
     },
   };

@@ -1,4 +1,4 @@
-// A view as one standalone SVG drawing. It is traced from the page, so it serves every painter, and it uses
+// A view as the markup of a standalone SVG drawing. It is traced from the page, so it serves every painter, and it uses
 // only shapes, text and images, so that slide and drawing programs can read it.
 
 import { svg } from "./dom.js";
@@ -70,12 +70,10 @@ function lines(node, style) {
   return found.map(({ box, text }) => svg("text", { x: box.x, y: box.y + 0.73 * box.height, ...font }, text));
 }
 
-/** An element's background, a table cell's bar, and its border or outline. */
-function backdrop(box, style) {
+/** An element's background behind its `content`, and its border or outline over that. */
+function boxed(box, style, content) {
   const shape = { ...frameOf(box), rx: Number.parseFloat(style.borderRadius) || 0 };
-  const parts = [svg("rect", { ...shape, ...paint("fill", style.backgroundColor) })];
-  const bar = style.backgroundImage.match(/90deg, (.+?\)) ([\d.]+)%/);
-  if (bar) parts.push(svg("rect", { ...shape, width: (box.width * bar[2]) / 100, ...paint("fill", bar[1]) }));
+  const parts = [svg("rect", { ...shape, ...paint("fill", style.backgroundColor) }), ...content];
   const ring = style.boxShadow.match(/^(.+?\)) 0px 0px 0px (\d+)px$/);
   const edge = (colour, width) => ({ fill: "none", "stroke-width": width, ...paint("stroke", colour) });
   if (ring) parts.push(svg("rect", { ...shape, ...edge(ring[1], ring[2]) }));
@@ -85,7 +83,9 @@ function backdrop(box, style) {
     const d = `M${box.left} ${box.bottom}H${box.right}`;
     parts.push(svg("path", { d, ...edge(style.borderBottomColor, style.borderBottomWidth) }));
   }
-  return parts.filter((part) => part.getAttribute("fill-opacity") !== "0");
+  return parts.filter(
+    (part) => part && !(part.localName === "rect" && part.getAttribute("fill-opacity") === "0"),
+  );
 }
 
 function traced(element, canvases) {
@@ -103,7 +103,7 @@ function traced(element, canvases) {
   const viewBox = Object.values(frameOf(box)).join(" ");
   const content =
     style.overflow === "hidden" ? [svg("svg", { ...frameOf(box), viewBox }, ...inside)] : inside;
-  return svg("g", { opacity: style.opacity !== "1" && style.opacity }, ...backdrop(box, style), ...content);
+  return svg("g", { opacity: style.opacity !== "1" && style.opacity }, ...boxed(box, style, content));
 }
 
 /** The page's upright web font, which a file cannot fetch. */
@@ -147,6 +147,5 @@ export async function snapshot(view) {
     figure,
   );
   // XML cannot hold control characters, though a column's name can.
-  const markup = new XMLSerializer().serializeToString(drawing).replace(/[^\t\n -\ufffd]/g, " ");
-  return { markup, width, height };
+  return new XMLSerializer().serializeToString(drawing).replace(/[^\t\n -\ufffd]/g, " ");
 }

@@ -1,21 +1,27 @@
 // Sends a chosen, dropped or pasted table to the server. If it cannot be read, nothing else changes.
 
-import { html } from "./dom.js";
+import { button, entitle, html } from "./dom.js";
+import { toggleHelp } from "./help.js";
 import { sendOwn } from "./server.js";
-import { word } from "./settings.js";
+import { listen, word } from "./settings.js";
 
 export default function upload(parent) {
   let spec, host;
   const chooser = html("input", { type: "file", hidden: "", onchange: () => send(chooser.files[0]) });
   const choose = html("button", { type: "button", class: "lab-button", onclick: () => chooser.click() });
   const kinds = html("span", { class: "lab-hint" });
+  const about = button("", "?", () => toggleHelp(about, kinds.textContent));
   const text = html("textarea", { rows: 1, spellcheck: "false", autocomplete: "off", oninput: typed });
   const use = html("button", { type: "button", class: "lab-button", onclick: sendText });
   const status = html("div", { class: "lab-outcome", role: "status" });
-  const line = html("div", { class: "lab-line" }, choose, chooser, text, use);
+  const line = html("div", { class: "lab-line" }, choose, chooser, about, text, use);
   const ondragover = (event) => event.preventDefault();
   const root = html("div", { class: "lab lab-upload", ondragover, ondrop }, line, kinds, status);
   parent.append(root);
+  // The words may arrive after this element does.
+  const nameAbout = () => entitle(about, word("which_files"));
+  const unlisten = listen((event) => event === "received" && nameAbout());
+  nameAbout();
 
   function ondrop(event) {
     if (!event.dataTransfer.files.length) return;
@@ -66,12 +72,17 @@ export default function upload(parent) {
       const { words } = spec;
       choose.textContent = words.upload;
       choose.title = kinds.textContent = words.upload_kinds;
-      text.placeholder = text.ariaLabel = words.paste_here;
+      about.hidden = spec.paste;
+      text.placeholder = words.paste_here;
+      text.setAttribute("aria-label", words.paste_here);
       use.textContent = words.use_pasted;
       text.hidden = kinds.hidden = !spec.paste;
       root.classList.toggle("lab-wide", spec.paste);
       typed();
     },
-    remove: () => root.remove(),
+    remove() {
+      unlisten();
+      root.remove();
+    },
   };
 }

@@ -1,0 +1,66 @@
+// Help that needs no hover: a bubble that a tap, Enter or Space opens, and that anything else closes.
+
+import { html, wearTheme } from "./dom.js";
+
+const GAP = 6; // pixels from the element, and from the screen's edge
+
+let shown; // { element, bubble }
+
+function close() {
+  shown?.bubble.remove();
+  shown = null;
+}
+
+/** Shows `text` beside `element`, or hides it if it is there. */
+export function toggleHelp(element, text) {
+  const again = shown?.element === element;
+  close();
+  if (again || !text) return;
+  // On the body, since the sidebar would cut it off.
+  const bubble = wearTheme(
+    html("div", { class: "lab lab-help", role: "alert", onclick: close }, text),
+    element,
+  );
+  document.body.append(bubble);
+  const { left, top, bottom } = element.getBoundingClientRect();
+  const above = top - GAP - bubble.offsetHeight;
+  bubble.style.left = `${Math.max(Math.min(left, innerWidth - GAP - bubble.offsetWidth), GAP)}px`;
+  bubble.style.top = `${above >= GAP ? above : bottom + GAP}px`;
+  shown = { element, bubble };
+}
+
+/** Lets a piece of text open help. Gives a function that sets the help; with none, it is only text again. */
+export function withHelp(element) {
+  let help = "";
+  element.addEventListener("click", () => toggleHelp(element, help));
+  element.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    toggleHelp(element, help);
+  });
+  return (text) => {
+    if (text === help) return;
+    help = text;
+    for (const [name, value] of Object.entries({ role: "button", tabindex: 0, title: text })) {
+      if (text) element.setAttribute(name, value);
+      else element.removeAttribute(name);
+    }
+  };
+}
+
+const closeIfElsewhere = ({ target }) =>
+  shown?.element.contains(target) || shown?.bubble === target || close();
+document.addEventListener("pointerdown", closeIfElsewhere, true);
+document.addEventListener("focusin", closeIfElsewhere, true);
+document.addEventListener("keydown", ({ key }) => key === "Enter" || key === " " || close(), true);
+document.addEventListener("scroll", ({ target }) => shown && target.contains(shown.element) && close(), true);
+
+/** Streamlit's help icon lies inside its toggle, which takes a press on it for its own, and the focus too. */
+function pressStreamlitsIcon(event) {
+  const icon = event.target.closest?.("[data-testid=stTooltipHoverTarget] > button");
+  if (!icon) return;
+  icon.addEventListener(event.type, (arrived) => arrived.stopPropagation(), { once: true });
+  // Under a finger the help stays open only while the icon has the focus, and Safari gives a button none.
+  if (event.type === "click") icon.focus();
+}
+for (const name of ["pointerdown", "click"]) document.addEventListener(name, pressStreamlitsIcon, true);
