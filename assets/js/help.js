@@ -57,7 +57,7 @@ document.addEventListener("scroll", ({ target }) => shown && target.contains(sho
 
 /** Streamlit's help icon lies inside its toggle, which takes a press on it for its own, and the focus too. */
 function pressStreamlitsIcon(event) {
-  const icon = event.target.closest?.("[data-testid=stTooltipHoverTarget] > button");
+  const icon = event.target.closest?.("[data-testid=stTooltipHoverTarget] > button[aria-label^=Help]");
   if (!icon) return;
   icon.addEventListener(event.type, (arrived) => arrived.stopPropagation(), { once: true });
   // Under a finger the help stays open only while the icon has the focus, and Safari gives a button none.
