@@ -40,8 +40,8 @@ export function withHelp(element) {
   });
   return (text) => {
     if (text === help) return;
-    help = text;
-    for (const [name, value] of Object.entries({ role: "button", tabindex: 0, title: text })) {
+    help = text; // a screen reader reads the title, so this need not pass for a button
+    for (const [name, value] of Object.entries({ tabindex: 0, title: text })) {
       if (text) element.setAttribute(name, value);
       else element.removeAttribute(name);
     }
