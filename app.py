@@ -1,5 +1,9 @@
 """Boundary Lab. Start it with `streamlit run app.py`."""
 
+from core.fast import workers
+
+workers.start()  # on a first start, they compile the kernels while the rest is imported
+
 import streamlit as st
 
 from pages import adaboost, compare, data, forest, gbdt, knn, lessons, logistic, start, tree, xgboost

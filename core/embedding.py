@@ -1,11 +1,10 @@
 """Encoded rows as points with no gaps, for the models that do arithmetic on features."""
 
-from functools import cached_property
-
 import numpy as np
 
 from core.arrays import Floats
 from core.columns import Columns
+from core.lazy import cached_property
 
 
 class Embedding:

@@ -11,14 +11,12 @@ import streamlit as st
 from streamlit import runtime
 
 from core import work
-from ui import background, downloads, heap, reruns
+from ui import downloads, heap, reruns
 from ui.visitor import visitors
 
 
 async def see_off() -> None:
     """Runs for as long as the server does."""
-    heap.prepare()
-    background.share_the_interpreter()
     await asyncio.gather(reruns.stop_abandoned(), _close_sessions())
 
 

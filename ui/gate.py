@@ -11,7 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from ui import classroom
+from ui import hosting
 from ui.refusal import ask_for_code, refusal
 
 COOKIE = "boundary_lab_code"
@@ -42,12 +42,12 @@ def _stop(connection: HTTPConnection) -> Response | None:
     """What to answer in place of the app, if anything."""
     if connection.url.path == "/_stcore/health":
         return None
-    if not classroom.is_shared() and not _is_local(connection):
+    if not hosting.is_shared() and not _is_local(connection):
         return refusal("closed")
     opening = connection.scope["type"] == "http" and connection.scope.get("method", "GET") == "GET"
     if not opening and (origin := connection.headers.get("origin")) and not _is_ours(origin, connection):
         return refusal("other_origin", origin=origin[:100])
-    if not classroom.code():
+    if not hosting.code():
         return None
     if opening and _is_code(connection.query_params.get("code")):
         return _welcome(connection)
@@ -64,13 +64,13 @@ def _stop(connection: HTTPConnection) -> Response | None:
 def _is_local(connection: HTTPConnection) -> bool:
     """By its name too, since another site may point a name of its own at this machine."""
     host = connection.url.hostname
-    named = classroom.is_loopback(host) or host in st.get_option("server.allowedHosts")
-    return named and classroom.is_loopback(connection.client and connection.client.host)
+    named = hosting.is_loopback(host) or host in st.get_option("server.allowedHosts")
+    return named and hosting.is_loopback(connection.client and connection.client.host)
 
 
 def _is_ours(origin: str, connection: HTTPConnection) -> bool:
     """A proxy may have rewritten the Host, so the address that visitors use counts too."""
-    given = classroom.given_address() if classroom.is_shared() else None
+    given = hosting.given_address() if hosting.is_shared() else None
     hosts = [connection.headers.get("host"), given and given.netloc]
     return origin.partition("://")[2] in hosts
 
@@ -81,7 +81,7 @@ def _is_code(offered: str | None) -> bool:
     def plain(text: str) -> bytes:
         return unicodedata.normalize("NFKC", text).strip().casefold().encode(errors="replace")
 
-    return secrets.compare_digest(plain(offered or ""), plain(classroom.code()))
+    return secrets.compare_digest(plain(offered or ""), plain(hosting.code()))
 
 
 def _welcome(connection: HTTPConnection) -> Response:
@@ -89,11 +89,11 @@ def _welcome(connection: HTTPConnection) -> Response:
 
     Neither the redirect nor the cookie names a folder, so both keep to the one that the browser is in.
     """
-    url, given = connection.url.remove_query_params("code"), classroom.given_address()
+    url, given = connection.url.remove_query_params("code"), hosting.given_address()
     page = quote(url.path.rpartition("/")[2])
     response = RedirectResponse(f"./{page}?{url.query}".removesuffix("?"), 303)
     secure = url.scheme == "https" or bool(given and given.scheme == "https")
-    response.set_cookie(COOKIE, classroom.code(), path=None, secure=secure, httponly=True, samesite="lax")
+    response.set_cookie(COOKIE, hosting.code(), path=None, secure=secure, httponly=True, samesite="lax")
     return response
 
 
@@ -104,23 +104,23 @@ def _welcome(connection: HTTPConnection) -> Response:
 def _may_be_the_teacher(connection: HTTPConnection) -> bool:
     client, server = connection.client and connection.client.host, connection.scope.get("server") or [""]
     return (
-        (classroom.is_loopback(client) or client == server[0])
-        and classroom.is_loopback(URL(classroom.local_address()).hostname)
+        (hosting.is_loopback(client) or client == server[0])
+        and hosting.is_loopback(URL(hosting.local_address()).hostname)
         and _is_direct(connection.url)
     )
 
 
 def _is_direct(url: URL) -> bool:
     """Whether this is one of the addresses that students are given, on this process's own port."""
-    ours = [URL(address).netloc for address in classroom.addresses()]
-    direct = URL(classroom.direct_address(url.hostname or ""))
+    ours = [URL(address).netloc for address in hosting.addresses()]
+    direct = URL(hosting.direct_address(url.hostname or ""))
     return (
         url.netloc in ours and url.netloc == direct.netloc and url.hostname not in ("127.0.0.1", "localhost")
     )
 
 
 def _ask_loopback(name: str, wanted: str) -> Response:
-    return RedirectResponse(f"{classroom.direct_address(name)}{VOUCH}?{urlencode({'for': wanted})}", 303)
+    return RedirectResponse(f"{hosting.direct_address(name)}{VOUCH}?{urlencode({'for': wanted})}", 303)
 
 
 def _vouch(connection: HTTPConnection, admitted: bool) -> Response:
@@ -134,4 +134,4 @@ def _vouch(connection: HTTPConnection, admitted: bool) -> Response:
         return refusal("no_path", 404)
     if not admitted and connection.url.hostname == "127.0.0.1":
         return _ask_loopback("localhost", str(wanted))
-    return RedirectResponse(wanted.include_query_params(code=classroom.code() if admitted else ""), 303)
+    return RedirectResponse(wanted.include_query_params(code=hosting.code() if admitted else ""), 303)

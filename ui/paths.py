@@ -3,7 +3,7 @@
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ui import classroom
+from ui import hosting
 from ui.page import PAGES
 from ui.refusal import refusal
 
@@ -19,7 +19,7 @@ class Paths:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = None
         if scope["type"] != "lifespan":
-            given = classroom.given_address()
+            given = hosting.given_address()
             prefix, path = given.path if given else "", scope["path"]
             # What remains is checked, since the prefix may itself be /lab.
             if path.startswith(f"{prefix}/") and _is_ours(path.removeprefix(prefix)):

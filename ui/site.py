@@ -12,7 +12,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.problem import Problem
-from ui import classroom, session
+from ui import background, heap, hosting, session
 from ui.controls import control
 from ui.departures import see_off
 from ui.experiments import bench
@@ -64,7 +64,7 @@ def _drawn_below() -> None:
 
 
 def middleware() -> list[Middleware]:
-    classroom.check_settings()
+    hosting.check_settings()
     return [Middleware(Paths), Middleware(Gate)]
 
 
@@ -82,11 +82,13 @@ def _send_without_delay() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     _send_without_delay()
+    heap.prepare()
+    background.share_the_interpreter()
     warmup.start()
-    if classroom.is_shared():
-        classroom.announce()
+    if hosting.is_shared():
+        hosting.announce()
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an st.App
-        address = classroom.invitation(classroom.local_address())
+        address = hosting.invitation(hosting.local_address())
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     departures = asyncio.create_task(see_off())
     yield

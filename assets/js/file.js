@@ -1,9 +1,9 @@
 // A button that has the server make a file, and then saves it. ui/downloads.py is the other half.
 
 import { html, same } from "./dom.js";
-import { address } from "./server.js";
+import { address, sendOwn } from "./server.js";
 import * as settings from "./settings.js";
-import { ask, watched } from "./waiting.js";
+import { watched } from "./waiting.js";
 
 const RETRY = 100;
 const NOT_OFFERED = 409; // a rerun has yet to reach the button
@@ -17,11 +17,11 @@ async function ticketIn(response) {
   return address(`own/file/${ticket}`);
 }
 
-export const save = (href) => html("a", { href, download: "" }).click();
+const save = (href) => html("a", { href, download: "" }).click();
 
 /** An address for a file that was made in the browser, since some WebViews cannot save a blob. */
-export const addressOf = async (content, name, signal, id = "") =>
-  ticketIn(await ask("send-back", { "x-name": encodeURIComponent(name) }, content, signal, id));
+export const addressOf = async (content, name, signal) =>
+  ticketIn(await sendOwn("send-back", { "x-name": encodeURIComponent(name) }, content, signal));
 
 /** `finish(href, spec, signal)` may turn the server's file into another, and gives that one's address. */
 export default function file(parent, finish = (href) => href) {
@@ -36,7 +36,7 @@ export default function file(parent, finish = (href) => href) {
     while (root.isConnected) {
       signal.throwIfAborted();
       if (same(settings.chosen(), settings.state().query)) {
-        const response = await ask("download", { "x-download": spec.key }, null, signal, id);
+        const response = await sendOwn("download", { "x-download": spec.key }, null, signal, id);
         if (response.status !== NOT_OFFERED) return finish(await ticketIn(response), spec, signal);
       }
       await new Promise((resume) => setTimeout(resume, RETRY));
@@ -44,8 +44,8 @@ export default function file(parent, finish = (href) => href) {
   }
 
   async function download() {
-    if (button.ariaBusy === "true") return;
-    button.ariaBusy = "true";
+    if (button.hasAttribute("aria-busy")) return;
+    button.setAttribute("aria-busy", true);
     status.hidden = true;
     try {
       const href = await watched(made);
@@ -54,7 +54,7 @@ export default function file(parent, finish = (href) => href) {
       status.textContent = error instanceof Refusal ? error.message : settings.word("download_failed");
       status.hidden = false;
     }
-    button.ariaBusy = "false";
+    button.removeAttribute("aria-busy");
   }
 
   return {

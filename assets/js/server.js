@@ -23,12 +23,13 @@ export async function frames(order, signal) {
   return unpack(await response.arrayBuffer());
 }
 
-/** A request to one of the routes of ui/own/routes.py. */
-export const sendOwn = (route, headers, body) =>
+/** A request to a `receiver` of ui/own/routes.py, whose work stops when the request is dropped. */
+export const sendOwn = (route, headers, body, signal, id = "") =>
   fetch(address(`own/${route}`), {
     method: "POST",
-    headers: { "x-visitor": state().visitor, "x-lang": state().lang, ...headers },
+    headers: { "x-visitor": state().visitor, "x-lang": state().lang, "x-work": id, ...headers },
     body,
+    signal,
   });
 
 /** Shows how far the request `id` has come, until the returned function is called. */

@@ -2,8 +2,8 @@
 
 import { button, entitle, html } from "./dom.js";
 import { toggleHelp } from "./help.js";
-import { sendOwn } from "./server.js";
 import { listen, word } from "./settings.js";
+import { sendWatched } from "./waiting.js";
 
 export default function upload(parent) {
   let spec, host;
@@ -41,14 +41,14 @@ export default function upload(parent) {
 
   async function send(file, decimal = "") {
     if (!file) return;
-    const [say, headers] = [status.replaceChildren.bind(status), { "x-decimal": decimal }];
+    const say = status.replaceChildren.bind(status);
+    const headers = { "x-decimal": decimal, "x-name": encodeURIComponent(file.name) };
     chooser.value = "";
     if (file.size > spec.largest) return say(spec.tooLarge);
     say(word("reading"));
     choose.disabled = use.disabled = true;
     try {
-      const response = await sendOwn("offer", { ...headers, "x-name": encodeURIComponent(file.name) }, file);
-      const answer = await response.json();
+      const answer = await sendWatched("offer", headers, file);
       const retry = (name, mark) =>
         html("button", { type: "button", class: "lab-button", onclick: () => send(file, mark) }, word(name));
       if (answer.recipe) {
@@ -59,7 +59,7 @@ export default function upload(parent) {
       } else if (answer.mark) {
         const [seen, other] = answer.mark === "." ? [".", ","] : [",", "."];
         say(answer.text, retry("decimal_mark", seen), retry("thousands_mark", other));
-      } else say(answer.text);
+      } else say(answer.text ?? "");
     } catch {
       say(word("upload_failed"));
     }

@@ -1,6 +1,6 @@
 // Long work that is no frame: its progress shows, and Cancel stops it.
 
-import { address, sendOwn, watch } from "./server.js";
+import { sendOwn, watch } from "./server.js";
 import { state } from "./settings.js";
 
 const SLOW = 300; // work that takes longer shows its progress
@@ -24,18 +24,9 @@ export async function watched(work) {
   }
 }
 
-/** A request to a `receiver` of ui/own/routes.py, whose work stops when the request is dropped. */
-export const ask = (route, headers, body, signal, id) =>
-  fetch(address(`own/${route}`), {
-    method: "POST",
-    headers: { "x-visitor": state().visitor, "x-lang": state().lang, "x-work": id, ...headers },
-    body,
-    signal,
-  });
-
 /** Sends a file under the progress panel, and gives the server's answer; {} if the visitor cancels. */
 export const sendWatched = async (route, headers, file) =>
-  (await watched(async (signal, id) => (await ask(route, headers, file, signal, id)).json())) ?? {};
+  (await watched(async (signal, id) => (await sendOwn(route, headers, file, signal, id)).json())) ?? {};
 
 /** Shows the progress of Streamlit's slow runs (ui/reruns.py), until the returned function is called. */
 export function watchRuns() {

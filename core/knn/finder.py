@@ -1,7 +1,6 @@
 """Puts queries into blocks for the search, and shares the blocks among the threads."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -15,6 +14,7 @@ from core.knn.minkowski import LANES, TILE, Space, distances_of
 from core.knn.screen import MAX_COORDINATE, Screen
 from core.knn.search import Ballot, Found, search
 from core.knn.tree import Tree
+from core.lazy import cached_property
 from core.model import Plane
 from core.work import THREADS, checkpoint, in_parallel, stop_flag
 

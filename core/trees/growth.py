@@ -1,7 +1,6 @@
 """One tree with all that it was grown from, so that any of its nodes can be worked out again."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from core.arrays import Floats, Floats2D, Int32s, Ints
 from core.kernels import kernel
+from core.lazy import cached_property
 from core.trees.grove import NODE
 from core.trees.grow import Bench, grow_one, new_bench
 from core.trees.presort import Presorted

@@ -1,11 +1,11 @@
 """The one tree structure: parallel arrays with one entry per node."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Int32s, Ints
+from core.lazy import cached_property
 
 # How a node sends a row on to its children.
 LEAF = 0

@@ -1,12 +1,12 @@
 """The working at one node, as data. Its gains come from the very scan that grew the tree."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Floats3D, Int32s, Ints
 from core.kernels import kernel
+from core.lazy import cached_property
 from core.trees import walk
 from core.trees.grow import Bench, between, choose_split, load
 from core.trees.growth import Sample, class_impurity

@@ -18,7 +18,7 @@ KEPT = "() => JSON.parse(sessionStorage.getItem('boundary-lab'))"
 STORED_FILES = """() => new Promise((resolve) => {
     indexedDB.open("boundary-lab").onsuccess = ({ target }) => {
         target.result.transaction("files").objectStore("files").getAll().onsuccess = (event) =>
-            resolve(Promise.all(event.target.result.map((blob) => blob.text())));
+            resolve(event.target.result.map((bytes) => new TextDecoder().decode(bytes)));
     };
 })"""
 AXES = """() => {

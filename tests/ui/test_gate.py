@@ -8,8 +8,8 @@ from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 
 import app  # noqa: F401  (registers the pages)
-from ui.classroom import announce, check_settings, given_address
 from ui.gate import COOKIE, VOUCH, Gate
+from ui.hosting import announce, check_settings, given_address
 from ui.paths import Paths
 
 CODE = "k7m2p9x4qa"

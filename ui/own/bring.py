@@ -69,7 +69,8 @@ def sidebar(scene: Scene) -> None:
             st.button(label, on_click=lambda: session.choose(scene, data=scene["data"]), width="stretch")
     if scene["recipe"] or scene["drawn"]:
         label, about = scene.t("own.forget"), scene.t("own.forget_help")
-        st.button(label, key="forget", help=about, on_click=_forget, args=(scene,), width="stretch")
+        st.button(label, key="forget", on_click=_forget, args=(scene,), width="stretch")
+        st.caption(about)  # on a phone, Streamlit gives a button no tooltip
 
 
 def _shows_its_data(scene: Scene) -> bool:

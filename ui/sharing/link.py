@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 import segno
 
 from core.problem import Problem
-from ui import classroom, sources
+from ui import hosting, sources
 from ui.experiments.pin import OWN
 from ui.params import Choice, Flag, Number, Picks
 from ui.scene import Scene
@@ -19,8 +19,8 @@ def link(scene: Scene, visited: str, hidden: Sequence[str] = ()) -> str:
     query = {name: text for name, text in scene.query.items() if _travels(scene, name)}
     if hidden:
         query["hide"] = ",".join(hidden)
-    if classroom.code():
-        query["code"] = classroom.code()
+    if hosting.code():
+        query["code"] = hosting.code()
     path = "" if scene.page.name == "start" else scene.page.name
     return f"{_app_address(visited, scene.page.name)}/{path}?{urlencode(query, safe=',')}".removesuffix("?")
 
@@ -62,8 +62,8 @@ def _travels(scene: Scene, name: str) -> bool:
 def _app_address(visited: str, page: str) -> str:
     """Where this visitor found the app, unless nobody else would find it there."""
     parts = urlsplit(visited)
-    if classroom.is_shared() and (
-        classroom.given_address() or classroom.is_loopback(parts.hostname or "localhost")
+    if hosting.is_shared() and (
+        hosting.given_address() or hosting.is_loopback(parts.hostname or "localhost")
     ):
-        return classroom.addresses()[0]
+        return hosting.addresses()[0]
     return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/').removesuffix(f'/{page}')}"

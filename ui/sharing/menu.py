@@ -7,7 +7,7 @@ import streamlit as st
 from core.problem import Problem
 from core.tables.limits import MEGABYTE
 from core.work import Cancelled
-from ui import classroom, session
+from ui import hosting, session
 from ui.downloads import download_button
 from ui.experiments import log
 from ui.live.elements import element
@@ -72,7 +72,7 @@ def _link(scene: Scene) -> None:
         address = link.link(scene, st.context.url or "", hidden)
         words = {name: t(f"share.{name}") for name in ("link", "copy", "copied", "not_copied", "qr")}
         element("link", "link", {"address": address, "qr": (code := link.qr_code(address)), "words": words})
-        notes = ["in_classroom" if classroom.code() else "local_only"]
+        notes = ["in_classroom" if hosting.code() else "in_public" if hosting.is_public() else "local_only"]
         notes += ["qr_too_long"] * (not code) + ["without_own_data"] * link.shows_own_data(scene)
         st.caption(" ".join(t(f"share.{note}") for note in notes))
     if not scene["projector"]:

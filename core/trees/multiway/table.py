@@ -1,12 +1,12 @@
 """The training table as whole-number codes, so that one scan serves categories, bins and thresholds."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.lazy import cached_property
 
 MISSING = 2**31 - 1  # sorts after every other code
 NO_CUT = -1  # the `cut` of a test with one branch per code
