@@ -55,8 +55,8 @@ async def hold_class(server: Any, size: int, seconds: float, *, follow: bool, ou
                 outcome.replies.append(await student.change("seed", value))
                 changes += 1
                 await asyncio.sleep(now + own.uniform(0.8, 1.2) - (time.perf_counter() - started))
-            if isinstance(student, LabStudent) and student.ahead:
-                student.ahead.cancel()
+            if isinstance(student, LabStudent):
+                await student.leave()
                 outcome.reruns += student.reruns
 
     everyone = asyncio.gather(*map(attend, range(size)), return_exceptions=True)

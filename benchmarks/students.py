@@ -15,7 +15,7 @@ from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
-COMMIT_DELAY, IDLE, BLOCK = 0.25, 0.35, 20  # as in assets/js
+COMMIT_DELAY, LONGEST_DELAY, IDLE, BLOCK = 0.25, 3, 0.35, 20  # as in assets/js
 PATIENCE = aiohttp.ClientTimeout(total=900)
 
 
@@ -37,7 +37,13 @@ class Session:
 
     async def run(self) -> list[Any]:
         """Rerun the script and give the deltas that it sent."""
+        await self.ask_for_run()
+        return await self.end_of_run()
+
+    async def ask_for_run(self) -> None:
         await self.socket.send_bytes(self.message.SerializeToString())
+
+    async def end_of_run(self) -> list[Any]:
         deltas = []
         while True:
             if (received := await self.inbox.get()) is None:
@@ -90,9 +96,11 @@ class BaselineStudent:
 
 class LabStudent:
     def __init__(self, session: Session) -> None:
-        self.session, self.sequence = session, 0
+        self.session, self.sequence, self.frame_time = session, 0, 0.0
         self.reruns: list[float] = []
         self.ahead: asyncio.Task[None] | None = None
+        self.commit: asyncio.Task[None] | None = None
+        self.rerun: asyncio.Task[None] | None = None
 
     async def arrive(self) -> None:
         await self._look_at(await self.session.run())
@@ -133,22 +141,42 @@ class LabStudent:
         await self._frames()
 
     async def change(self, name: str, value: float) -> float:
-        """The time to the new picture. A commit follows, and frames ahead until the next change."""
+        """The time to the new picture. A commit and frames ahead follow; a tab waits for neither."""
+        for task in filter(None, (self.ahead, self.commit)):
+            task.cancel()
+        self.ahead, started = None, time.perf_counter()
+        self.session.query[name] = str(value)
+        self.commit = asyncio.create_task(self._commit(name, str(value)))
+        await self._frames()
+        self.frame_time = time.perf_counter() - started
+        self.ahead = asyncio.create_task(self._fetch_ahead())
+        return self.frame_time
+
+    async def _commit(self, name: str, text: str) -> None:
+        while True:
+            await asyncio.sleep(min(max(3 * self.frame_time, COMMIT_DELAY), LONGEST_DELAY))
+            if self.ahead:  # which begins with the picture
+                break
+        self.sequence += 1
+        commit = {"page": self.state["page"], "sequence": self.sequence, "changes": {name: text}}
+        self.session.widget(self.bridge).json_value = json.dumps({"commit": commit})
+        await self.session.ask_for_run()
+        if not self.rerun or self.rerun.done():
+            self.rerun = asyncio.create_task(self._time_rerun())
+
+    async def _time_rerun(self) -> None:
+        """From the oldest commit that is unanswered."""
+        sent = time.perf_counter()
+        await self.session.end_of_run()
+        self.reruns.append(time.perf_counter() - sent)
+
+    async def leave(self) -> None:
         if self.ahead:
             self.ahead.cancel()
-        started = time.perf_counter()
-        self.session.query[name] = str(value)
-        await self._frames()
-        took = time.perf_counter() - started
-        self.ahead = asyncio.create_task(self._fetch_ahead())
-        await asyncio.sleep(COMMIT_DELAY - took)
-        self.sequence += 1
-        commit = {"page": self.state["page"], "sequence": self.sequence, "changes": {name: str(value)}}
-        self.session.widget(self.bridge).json_value = json.dumps({"commit": commit})
-        sent = time.perf_counter()
-        await self.session.run()
-        self.reruns.append(time.perf_counter() - sent)
-        return took
+        if self.commit:
+            await self.commit
+        if self.rerun:
+            await self.rerun
 
     async def _fetch_ahead(self) -> None:
         await asyncio.sleep(IDLE)

@@ -25,7 +25,7 @@ class Lane(IntEnum):
     AHEAD = 2  # frames that nobody has asked to see yet
 
 
-FIRST_LEVEL = {Lane.AWAITED: 0.04, Lane.RERUN: 0.5, Lane.AHEAD: 0.25}  # seconds
+FIRST_LEVEL = {Lane.AWAITED: 0.16, Lane.RERUN: 0.5, Lane.AHEAD: 0.25}  # seconds
 
 
 class Line:

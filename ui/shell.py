@@ -19,7 +19,7 @@ from ui.refusal import in_each_language, no_such_page
 from ui.text import ASSETS
 
 SHEETS = ("shell", "site", "views", "own", "sharing", "lessons")
-OUR_ELEMENTS = ("mount", "bridge", "view", "slider", "upload", "runs")
+OUR_ELEMENTS = ("mount", "bridge", "view", "slider", "upload", "runs", "touch-help")
 STREAMLITS_ELEMENTS = (
     "BidiComponent",
     "Button",
@@ -29,6 +29,8 @@ STREAMLITS_ELEMENTS = (
     "PageLink",
     "Selectbox",
 )
+# Plotly runs while Streamlit waits for its first reply.
+START_PLOTLY = '<script type="module">import { plotlyReady } from "./lab/js/plot.js"; plotlyReady();</script>'
 IMPORT = re.compile(r'(?:from|import) ?"\./([\w.-]+\.js)"')
 
 
@@ -57,6 +59,7 @@ def _shell(plots: bool) -> str:
         support=(ASSETS / "js" / "support.js").read_text("utf-8"),
         streamlit="\n".join(re.findall(r'<(?:link|script)\s[^>]*"lab/static/[^>]*>(?:</script>)?', own)),
         preloads="\n".join(_preloads(plots)),
+        plotly=START_PLOTLY * plots,
         styles="\n".join(f'<link rel="stylesheet" href="lab/css/{name}.css">' for name in SHEETS),
         **{
             name: in_each_language(f"shell.{name}")

@@ -82,6 +82,7 @@ async function fetchNow(target, value, order) {
   const controller = new AbortController();
   request = { key: target.key, controller, started: performance.now() };
   abandoned = "";
+  const answered = settings.timeFrame();
   let unwatch;
   const watchTimer = setTimeout(() => {
     unwatch = server.watch(id, () => {
@@ -97,6 +98,7 @@ async function fetchNow(target, value, order) {
   } catch {
     if (!controller.signal.aborted) await new Promise((resume) => setTimeout(resume, RETRY));
   }
+  answered();
   clearTimeout(watchTimer);
   unwatch?.();
   request = null;

@@ -2,11 +2,14 @@
 // Values are URL text; null stands for a default. ui/session.py is the other half.
 
 const COMMIT_DELAY = 250; // so that a held arrow key or a quick second drag costs one rerun
+const LONGEST_DELAY = 3000;
 
 let server = { page: "", query: {}, private: [], main: null, words: {} };
 let send = () => {};
 let sequence = 0;
 let commitTimer;
+let frameAsked = null; // when, if its answer has yet to come
+let sliderDelay = COMMIT_DELAY;
 let held = {}; // in force only until the hand lets go
 const pending = new Map();
 const listeners = new Set();
@@ -45,12 +48,32 @@ export function move(changes, hold = {}) {
   tell("moved");
 }
 
-export function release() {
+function letGo(then, delay) {
   held = {};
   writeAddress();
-  clearTimeout(commitTimer);
-  commitTimer = setTimeout(commit, COMMIT_DELAY);
+  later(then, delay);
   tell("released");
+}
+
+function later(then, delay) {
+  clearTimeout(commitTimer);
+  commitTimer = setTimeout(then, delay);
+}
+
+export const release = () => letGo(commit, COMMIT_DELAY);
+
+/** A slider's picture needs no rerun. So that follows the picture, and the later, the busier the server is. */
+export const releaseSlider = () => letGo(commitAfterFrame, sliderDelay);
+
+const commitAfterFrame = () => (frameAsked ? later(commitAfterFrame, sliderDelay) : commit());
+
+/** Call it on asking for a frame, and what it gives on the answer. */
+export function timeFrame() {
+  frameAsked = performance.now();
+  return () => {
+    sliderDelay = Math.min(Math.max(3 * (performance.now() - frameAsked), COMMIT_DELAY), LONGEST_DELAY);
+    frameAsked = null;
+  };
 }
 
 export function set(changes) {

@@ -29,7 +29,7 @@ export default function slider(parent) {
   const label = html("span", { class: "lab-label" });
   const setHelp = withHelp(label);
   const box = html("input", { type: "text", class: "lab-value", autocomplete: "off", onchange: typed });
-  const range = html("input", { type: "range", oninput: dragged, onchange: settings.release });
+  const range = html("input", { type: "range", oninput: dragged, onchange: settings.releaseSlider });
   const play = button("", "", () => (playing ? stop() : start()));
   const back = button("", "‹", () => step(-1));
   const forward = button("", "›", () => step(1));
@@ -40,7 +40,7 @@ export default function slider(parent) {
     html("div", { class: "lab-line" }, play, back, track(range), forward),
   );
   // No change event comes when a drag ends where it began.
-  range.addEventListener("pointerup", settings.release);
+  range.addEventListener("pointerup", settings.releaseSlider);
   play.classList.add("lab-play");
   parent.append(root);
 
@@ -82,6 +82,11 @@ export default function slider(parent) {
   const resizes = new ResizeObserver(offerHelp);
   resizes.observe(label);
 
+  function jumpTo(value) {
+    settings.move(changes(value));
+    settings.releaseSlider();
+  }
+
   function dragged() {
     const notch = spec.notches[Math.round((range.valueAsNumber - spec.low) / spec.step)];
     stop(false);
@@ -95,7 +100,7 @@ export default function slider(parent) {
     const { low, most, whole } = spec.typed;
     const endless = value === Infinity && spec.notches.at(-1) === "inf";
     if (endless || (value >= low && value <= most && (!whole || Number.isInteger(value)))) {
-      settings.set(changes(endless ? "inf" : String(value)));
+      jumpTo(endless ? "inf" : String(value));
       return;
     }
     const complaint = settings.word(whole ? "whole_range" : "range");
@@ -108,7 +113,7 @@ export default function slider(parent) {
   function step(by) {
     const notch = spec.notches[place() + by];
     stop(false);
-    if (notch !== undefined) settings.set(changes(notch));
+    if (notch !== undefined) jumpTo(notch);
   }
 
   function start() {
@@ -127,7 +132,7 @@ export default function slider(parent) {
     if (!playing) return;
     clearInterval(playing);
     playing = null;
-    if (release) settings.release();
+    if (release) settings.releaseSlider();
   }
 
   const unlisten = settings.listen(show);

@@ -92,6 +92,8 @@ def pin_buttons(scene: Scene) -> None:
             st.toast(plain(t.problem(problem)))
         except Cancelled:  # the next run draws the page without the pin
             st.rerun()
+    if not scene["pin"]:
+        element("touch-help", "pin-help", {"text": t("pin.help"), "label": t("live.about_pin")})
     if scene["pin"] and st.button(t("pin.unpin"), key="unpin"):
         _pin(scene, {"pin": None, "pinned": None})
 
