@@ -7,7 +7,7 @@ run: .venv/has-app
 	$(BIN)/python launch.py $(ARGS)
 
 test: .venv/has-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: .venv/has-lint
 	$(BIN)/ruff check
