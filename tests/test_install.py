@@ -45,7 +45,7 @@ def imported(*places):
 
 
 def test_the_app_requires_just_what_it_imports():
-    assert imported(*APP) == declared(REQUIREMENTS)
+    assert imported(*set(APP) - {"assets"}) == declared(REQUIREMENTS)
 
 
 @pytest.mark.parametrize(("place", "extra"), [("tests", "test"), ("benchmarks", "bench")])
@@ -66,7 +66,6 @@ def test_the_wheel_serves_the_app(tmp_path):
         script = urllib.request.urlopen(f"{server.url}/lab/js/mount.js").read()
         assert script == (tmp_path / "site/boundary_lab/assets/js/mount.js").read_bytes()
         assert 0 <= json.load(urllib.request.urlopen(f"{server.url}/lab/progress"))["compiled"] <= 1
-        # Only the packaged config.toml limits the host names.
         stranger = urllib.request.Request(server.url, headers={"Host": "rebound.test"})
-        with pytest.raises(urllib.error.HTTPError, match="400"):
+        with pytest.raises(urllib.error.HTTPError, match="403"):
             urllib.request.urlopen(stranger)

@@ -42,7 +42,7 @@ export function watchRuns() {
   }, SLOW);
   // Any panel's Cancel: a slow run and a slow frame mostly wait for one fit, which either would keep going.
   const cancel = ({ target }) => {
-    if (target.matches?.(".lab-progress progress ~ button") && performance.now() - since > SLOW)
+    if (target.matches?.(".lab-progress progress ~ button") && scriptIsRunning())
       sendOwn("cancel").catch(() => {});
   };
   document.addEventListener("click", cancel, true);

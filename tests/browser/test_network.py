@@ -40,6 +40,19 @@ def test_frames_ahead_wait_for_the_first_picture(lab):
     lab.page.wait_for_selector("[data-view=boundary][data-swept]")
 
 
+def test_a_slider_costs_a_busy_server_no_rerun_before_its_picture(lab):
+    with lab.page.expect_websocket() as opening:
+        lab.open("/knn")
+    socket, sent = opening.value, []
+    socket.on("framesent", lambda message: sent.append(message))
+    lab.page.route("**/lab/frames", lambda _: None)  # which holds each request
+    lab.type("seed", 77)
+    lab.page.wait_for_timeout(1500)
+    assert not any(b'"77"' in message for message in sent)
+    with socket.expect_event("framesent", lambda message: b'"77"' in message):
+        lab.page.unroute("**/lab/frames")
+
+
 @pytest.mark.parametrize("encoding", ["gzip", "identity"])
 def test_a_script_is_the_same_in_each_encoding_and_is_not_sent_twice(lab, encoding):
     address = f"{lab.url}/lab/js/mount.js"

@@ -65,7 +65,6 @@ def test_a_fit_in_the_script_shows_progress_and_is_cancelled(lab):
     lab.page.locator(".lab-progress progress[value]").wait_for()
     lab.page.locator("[data-test-script-state=running]").wait_for()
     with lab.page.expect_response("**/lab/own/cancel"):
-        lab.page.wait_for_timeout(500)  # a run that has only just begun is left alone
         lab.page.locator(".lab-progress button").last.click()
     lab.settle()
     assert "all_rows" not in lab.address
