@@ -6,13 +6,15 @@ import * as settings from "./settings.js";
 import { startVault } from "./vault.js";
 import { watchRuns } from "./waiting.js";
 
+const APPROACHES = ["pointerdown", "focusin", "keydown"];
+
 export default function bridge(parent) {
   const root = parent.appendChild(html("div", { class: "lab-bridge" }));
   startVault();
   const unwatchRuns = watchRuns();
-  // A click on one of Streamlit's widgets or links must find the last drag already committed.
+  // A click or a key on one of Streamlit's widgets or links must find the last drag already committed.
   const commitFirst = (event) => event.target.closest?.(".lab") || settings.commit();
-  document.addEventListener("pointerdown", commitFirst, true);
+  for (const type of APPROACHES) document.addEventListener(type, commitFirst, true);
   // Streamlit reconnects to a restarted server without a rerun, and would lose the visitor's next click.
   const app = document.querySelector("[data-test-connection-state]");
   const reconnects = new MutationObserver(() => {
@@ -26,7 +28,7 @@ export default function bridge(parent) {
       settings.receive(state, (commit) => host.setStateValue("commit", commit));
     },
     remove() {
-      document.removeEventListener("pointerdown", commitFirst, true);
+      for (const type of APPROACHES) document.removeEventListener(type, commitFirst, true);
       reconnects.disconnect();
       unwatchRuns();
       root.remove();

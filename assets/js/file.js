@@ -3,6 +3,7 @@
 import { html, same } from "./dom.js";
 import { address, sendOwn } from "./server.js";
 import * as settings from "./settings.js";
+import { stopPlaying } from "./slider.js";
 import { watched } from "./waiting.js";
 
 const RETRY = 100;
@@ -32,6 +33,7 @@ export default function file(parent, finish = (href) => href) {
 
   /** The file is that of the settings on screen, so the server must have heard of the last drag. */
   async function made(signal, id) {
+    stopPlaying();
     settings.commit();
     while (root.isConnected) {
       signal.throwIfAborted();

@@ -13,7 +13,7 @@ const RETRY = 1000;
 const views = new Set();
 let sweep = { key: "", frames: new Map() }; // every frame held, all for one set of the other settings
 let request = null;
-let abandoned = ""; // the sweep whose work the visitor cancelled
+let abandoned = ""; // the sweep whose work the visitor cancelled, until they touch a setting
 let scheduled = null;
 
 /** `view` is { page, name, paint(picture, shows), wait() }. A `paint` that takes time gives a promise. */
@@ -166,6 +166,7 @@ for (const type of ["pointerover", "pointerdown", "focusin", "keydown"]) {
 }
 
 settings.listen((event) => {
+  if (event === "moved") abandoned = "";
   if (event !== "moved" && request && performance.now() - request.started > SLOW) {
     if (request.key !== wanted().key) request.controller.abort();
   }

@@ -3,6 +3,7 @@
 import { button, entitle, html } from "./dom.js";
 import { addView } from "./frames.js";
 import * as settings from "./settings.js";
+import { stopPlaying } from "./slider.js";
 
 const CLICKER = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
@@ -40,7 +41,7 @@ export default function lesson(parent) {
   );
 
   function go(by) {
-    for (const play of document.querySelectorAll(".lab-play[data-playing]")) play.click();
+    stopPlaying();
     // A slider that kept the focus would keep the arrow keys, too.
     if (!root.contains(document.activeElement)) document.activeElement?.blur();
     settings.commit(); // or a drag that is still on its way would land on the next step

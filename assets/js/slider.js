@@ -22,6 +22,10 @@ const tidied = (text) =>
     .replace("。", ".")
     .replace(/^(?!-?[1-9]\d*,\d{3}$)(-?\d*),/, "$1.");
 
+export function stopPlaying() {
+  for (const play of document.querySelectorAll(".lab-play[data-playing]")) play.click();
+}
+
 export default function slider(parent) {
   let spec;
   let playing = null;
@@ -124,8 +128,7 @@ export default function slider(parent) {
       if (notch === undefined) stop();
       else settings.move(changes(notch));
     }, pause);
-    if (place() === spec.notches.length - 1) settings.move(changes(spec.notches[0]));
-    show();
+    settings.move(place() === spec.notches.length - 1 ? changes(spec.notches[0]) : {});
   }
 
   function stop(release = true) {

@@ -60,6 +60,31 @@ def test_an_export_shows_progress_and_stops(new_lab, how):
     assert arrived == []
 
 
+def test_the_main_slider_starts_cancelled_work_again(lab):
+    lab.open("/knn").page.route("**/lab/frames", lambda _: None)  # which holds each request
+    lab.type("seed", 31)
+    lab.page.locator(".lab-progress button").click()
+    lab.view("boundary").get_by_text("Cancelled").wait_for()
+    lab.page.unroute("**/lab/frames")
+    lab.slider("k").press("ArrowRight")
+    assert lab.wait_for("boundary", k=8).shows()["seed"] == 31
+
+
+def test_a_key_on_a_button_finds_the_last_slider_change(lab):
+    lab.open("/knn").page.route("**/lab/frames", lambda _: None)
+    lab.type("k", 1)
+    lab.page.locator(".st-key-pin button").first.press("Enter")
+    lab.page.locator(".st-key-unpin").wait_for()
+    assert "k%3D1" in lab.address
+
+
+def test_a_download_stops_play(lab):
+    lab.open("/knn?tab=predict").page.locator(".st-key-k .lab-play").click()
+    with lab.page.expect_download():
+        lab.page.locator(".lab-download").first.dispatch_event("click")
+    assert lab.shows()["k"] < 100
+
+
 def test_a_fit_in_the_script_shows_progress_and_is_cancelled(lab):
     lab.page.goto(f"{lab.url}/forest?n=200000&all_rows=1&depth=12&tab=working")
     lab.page.locator(".lab-progress progress[value]").wait_for()
