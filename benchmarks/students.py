@@ -154,7 +154,8 @@ class LabStudent:
 
     async def _commit(self, name: str, text: str) -> None:
         while True:
-            await asyncio.sleep(min(max(3 * self.frame_time, COMMIT_DELAY), LONGEST_DELAY))
+            rerun_time = self.reruns[-1] if self.reruns else 0
+            await asyncio.sleep(min(max(COMMIT_DELAY, 3 * self.frame_time, 2 * rerun_time), LONGEST_DELAY))
             if self.ahead:  # which begins with the picture
                 break
         self.sequence += 1

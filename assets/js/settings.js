@@ -9,7 +9,8 @@ let send = () => {};
 let sequence = 0;
 let commitTimer;
 let frameAsked = null; // when, if its answer has yet to come
-let sliderDelay = COMMIT_DELAY;
+let lastCommit = null; // { sequence, sent }, until it is acknowledged
+let [frameTime, rerunTime] = [0, 0];
 let held = {}; // in force only until the hand lets go
 const pending = new Map();
 const listeners = new Set();
@@ -63,15 +64,17 @@ function later(then, delay) {
 export const release = () => letGo(commit, COMMIT_DELAY);
 
 /** A slider's picture needs no rerun. So that follows the picture, and the later, the busier the server is. */
-export const releaseSlider = () => letGo(commitAfterFrame, sliderDelay);
+export const releaseSlider = () => letGo(commitAfterFrame, sliderDelay());
 
-const commitAfterFrame = () => (frameAsked ? later(commitAfterFrame, sliderDelay) : commit());
+const sliderDelay = () => Math.min(Math.max(COMMIT_DELAY, 3 * frameTime, 2 * rerunTime), LONGEST_DELAY);
+
+const commitAfterFrame = () => (frameAsked ? later(commitAfterFrame, sliderDelay()) : commit());
 
 /** Call it on asking for a frame, and what it gives on the answer. */
 export function timeFrame() {
   frameAsked = performance.now();
   return () => {
-    sliderDelay = Math.min(Math.max(3 * (performance.now() - frameAsked), COMMIT_DELAY), LONGEST_DELAY);
+    frameTime = performance.now() - frameAsked;
     frameAsked = null;
   };
 }
@@ -87,6 +90,7 @@ export function commit(evenIfUnchanged = false) {
   if (!pending.size && !evenIfUnchanged) return;
   sequence += 1;
   const changes = Object.fromEntries([...pending].map(([name, { text }]) => [name, text]));
+  lastCommit = { sequence, sent: lastCommit?.sent ?? performance.now() };
   send({ page: server.page, sequence, changes });
 }
 
@@ -95,6 +99,11 @@ export function receive(next, sender) {
   const restarted = samePage && next.visitor !== server.visitor;
   const before = chosen();
   [server, send] = [next, sender];
+  if (!samePage || restarted) lastCommit = null;
+  if (lastCommit?.sequence <= next.acknowledged) {
+    rerunTime = performance.now() - lastCommit.sent;
+    lastCommit = null;
+  }
   for (const [name, change] of pending) {
     if (!samePage || change.sequence <= next.acknowledged) pending.delete(name);
   }
