@@ -12,7 +12,7 @@ from tests.ui.scenes import scene_of
 from tests.ui.serving import SlowWork, call, until
 from ui import background, downloads, session
 from ui.own import table
-from ui.own.predict import predictions
+from ui.own.predictions import predictions
 from ui.sharing import offline
 from ui.views.tree_diagram import usual_looks
 from ui.views.tree_downloads import rules, whole_dot

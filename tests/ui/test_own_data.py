@@ -16,6 +16,7 @@ from ui import sources
 from ui.live.frames import frame
 from ui.memory import EVERYONE, results
 from ui.own import predict, table
+from ui.own.predictions import predictions
 from ui.page import PAGES, algorithms
 from ui.scene import Scene
 from ui.visitor import Visitor
@@ -65,7 +66,7 @@ def test_a_word_among_the_targets_numbers_costs_only_its_row():
 
 
 def test_predictions_keep_each_rows_identifier():
-    rows = predict.predictions(own("Id,x,y\n11,1,a\n12,5,\n13,2,b\n14,7,a\n"))
+    rows = predictions(own("Id,x,y\n11,1,a\n12,5,\n13,2,b\n14,7,a\n"))
     assert rows[["Id", "x"]].to_numpy().tolist() == [[11, 1], [13, 2], [14, 7]]
 
 
@@ -186,7 +187,7 @@ def test_a_canvas_gives_hints_until_it_has_a_model(page):
 @pytest.mark.parametrize("page", PAGE_NAMES)
 def test_the_download_agrees_with_the_scores_and_the_typed_row(page):
     scene = own(page=page).but(test=0.3, row=2)
-    rows = predict.predictions(scene)
+    rows = predictions(scene)
     test = rows[rows["Split"] == "Test"]
     assert (test["pet"] == test["Predicted"]).mean() == pytest.approx(scene.scores[1].score[scene.position])
     assert predict.prediction(scene)["title"] == f"Predicted pet: {rows['Predicted'][1]}"
