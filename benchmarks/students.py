@@ -11,7 +11,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 import aiohttp
-from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -111,13 +110,10 @@ class LabStudent:
         async with self.session.http.post(
             "/lab/own/offer", data=io.BytesIO(table), headers=headers
         ) as response:
-            offered = {"event": "offered", "value": (await response.json())["recipe"]}
-        self.session.widget(self.uploader).json_value = "{}"
-        trigger = self.session.message.rerun_script.widget_states.widgets.add()
-        trigger.id, trigger.json_trigger_value = (
-            _make_trigger_id(self.uploader, "events"),
-            json.dumps([offered]),
-        )
+            recipe = (await response.json())["recipe"]
+        self.sequence += 1
+        action = {"sequence": self.sequence, "key": "upload", "value": recipe, "page": self.state["page"]}
+        self._report([action | {"query": self.session.query}])
         await self._look_at(await self.session.run())
         took = time.perf_counter() - started
         async with self.session.http.post(
@@ -131,11 +127,14 @@ class LabStudent:
         for delta in deltas:
             element = delta.new_element.bidi_component
             data = json.loads(element.bytes or "{}")
-            if data.get("module") == "bridge":
-                self.bridge, self.state = element.id, data
-                self.session.query |= data["query"]
-            elif data.get("module") == "upload":
-                self.uploader = element.id
+            if data.get("module") == "uplink":
+                self.uplink = element.id
+            elif data.get("module") == "bridge":
+                self.state = data
+                for patch in data["patches"]:
+                    for changed in patch["changes"].values():
+                        merged = self.session.query | changed
+                        self.session.query = {name: text for name, text in merged.items() if text is not None}
             elif data.get("module") == "view":
                 self.views.append(data["view"])
         await self._frames()
@@ -146,21 +145,29 @@ class LabStudent:
             task.cancel()
         self.ahead, started = None, time.perf_counter()
         self.session.query[name] = str(value)
-        self.commit = asyncio.create_task(self._commit(name, str(value)))
+        self.commit = asyncio.create_task(self._commit())
         await self._frames()
         self.frame_time = time.perf_counter() - started
         self.ahead = asyncio.create_task(self._fetch_ahead())
         return self.frame_time
 
-    async def _commit(self, name: str, text: str) -> None:
+    def _report(self, actions: list[dict[str, Any]]) -> None:
+        page, homes = self.state["page"], {}
+        for name, text in self.session.query.items():
+            homes.setdefault("shared" if name in self.state["following"] else page, {})[name] = text
+        applied = max((patch["serial"] for patch in self.state["patches"]), default=0)
+        report = {"sequence": self.sequence, "visitor": self.state["visitor"], "applied": applied}
+        report |= {"page": page, "homes": homes, "actions": actions}
+        self.session.widget(self.uplink).json_value = json.dumps({"report": report})
+
+    async def _commit(self) -> None:
         while True:
             rerun_time = self.reruns[-1] if self.reruns else 0
             await asyncio.sleep(min(max(COMMIT_DELAY, 3 * self.frame_time, 2 * rerun_time), LONGEST_DELAY))
             if self.ahead:  # which begins with the picture
                 break
         self.sequence += 1
-        commit = {"page": self.state["page"], "sequence": self.sequence, "changes": {name: text}}
-        self.session.widget(self.bridge).json_value = json.dumps({"commit": commit})
+        self._report([])
         await self.session.ask_for_run()
         if not self.rerun or self.rerun.done():
             self.rerun = asyncio.create_task(self._time_rerun())

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from ui.controls import control
+from ui.controls import button, control
 from ui.downloads import download_button
 from ui.lessons import course, navigation
 from ui.lessons.printing import worksheet_html
@@ -18,14 +18,18 @@ from ui.shared_params import LARGEST_SEED, SITE
 ACROSS = 4
 
 
+def start(station: course.Station, _: Scene) -> None:
+    navigation.start(station)
+
+
 def lessons(scene: Scene) -> None:
     lang, entries = scene["lang"], list(enumerate(course.lessons().items(), 1))
     for first in range(0, len(entries), ACROSS):
         row = entries[first : first + ACROSS]
         for (number, (name, lesson)), column in zip(row, st.columns(ACROSS), strict=False):
             with column, st.container(border=True, gap="xxsmall", height="stretch"):
-                if st.button(f"**{number}\\. {lesson.title[lang]}** →", key=f"start_{name}", type="tertiary"):
-                    navigation.start(lesson.steps[0])
+                label = f"{number}. {lesson.title[lang]} →"
+                button(f"start_{name}", label, partial(start, lesson.steps[0]), look="link")
                 st.caption(lesson.summary[lang])
 
 
@@ -36,10 +40,9 @@ def challenges(scene: Scene) -> None:
             with column, st.container(border=True, gap="xsmall", height="stretch"):
                 st.markdown(f"**{scene.t(f'{page.name}.title')}**")
                 for name, challenge in course.challenges().items():
-                    if challenge.page == page.name and st.button(
-                        challenge.title[scene["lang"]], key=f"try_{name}", width="stretch"
-                    ):
-                        navigation.start(challenge)
+                    if challenge.page == page.name:
+                        title = challenge.title[scene["lang"]]
+                        button(f"try_{name}", title, partial(start, challenge), wide=True)
 
 
 def worksheets(scene: Scene) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core import LogisticRegression
 from core.problem import Problem
+from ui.controls import button
 from ui.live.elements import live
 from ui.page import Algorithm, Picture, Stage, Tab
 from ui.params import Choice, Param
@@ -118,15 +119,15 @@ def predicts_numbers(scene: Scene) -> bool:
 
 
 def offer(scene: Scene, data: str) -> None:
-    view = scene["view"] if scene["view"] in ("why", "threshold") else None
-    st.button(
-        scene.t(f"offer.{data}"), key=f"offer_{data}", on_click=lambda: choose(scene, data=data, view=view)
-    )
+    def take(seen: Scene) -> None:
+        choose(seen, data=data, view=seen["view"] if seen["view"] in ("why", "threshold") else None)
+
+    button(f"offer_{data}", scene.t(f"offer.{data}"), take)
 
 
 def without_the_model(scene: Scene) -> Scene:
     """The line and its rival are fits of their own, which the model's settings and tabs are not about."""
-    formulas_only = Choice(default="formulas", options=("formulas",))
+    formulas_only = Choice(default="formulas", options=("formulas",), style="tabs")
     page = scene.page  # a lesson may have rearranged it
     assert isinstance(page, Algorithm)
     return scene.but(replace(page, more=["class"], params={**page.params, "tab": formulas_only}), tab=None)

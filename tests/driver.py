@@ -91,11 +91,6 @@ class Lab:
         )
         return self
 
-    def expect_download(self):
-        """Waits out the last change's commit first: a rerun voids a download that is being asked for."""
-        self.page.wait_for_timeout(600)
-        return self.settle().page.expect_download()
-
     def view(self, name):
         return self.page.locator(f'[data-view="{name}"]').first
 
@@ -128,7 +123,4 @@ class Lab:
 
     def pick(self, name, label):
         """Choose from a control's menu."""
-        self.page.locator(f".st-key-{name} input").click()
-        self.page.keyboard.press("ControlOrMeta+a")
-        self.page.keyboard.type(label)
-        self.page.get_by_role("option", name=label, exact=True).click()
+        self.page.locator(f".st-key-{name} select").select_option(label=label)

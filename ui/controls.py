@@ -1,18 +1,19 @@
-"""The widget for each kind of parameter."""
+"""The control for each kind of parameter, and buttons.
 
-from typing import Any
+They are our own elements, which read and change the tab's settings. Streamlit's hold a value of their own.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
 
 import streamlit as st
 
 from core.data.drawing import Unfinished
+from ui import session
 from ui.live.elements import element
 from ui.params import Choice, Flag, Number, Picks, write
 from ui.scene import Scene
-from ui.session import choose
 from ui.shared_params import DATA
-
-SHOWN, RENEWALS = "values in widgets", "renewals of widgets"
-MOST_RENEWALS = 32  # then keys repeat; no browser lags so far behind
 
 
 def applies(scene: Scene, name: str) -> bool:
@@ -23,62 +24,67 @@ def applies(scene: Scene, name: str) -> bool:
         return False
 
 
-def _renew_if_changed(name: str, value: object) -> None:
-    """Replace a widget when anything but the widget has changed its value.
-
-    Until our reply arrives, the browser sends the old value with each rerun, and Streamlit would take that
-    for the visitor's choice.
-    """
-    shown, renewals = (st.session_state.setdefault(part, {}) for part in (SHOWN, RENEWALS))
-    if shown.get(name, value) != value:
-        renewals[name] = (renewals.get(name, 0) + 1) % MOST_RENEWALS
-    shown[name] = value
-
-
-def _key(name: str) -> str:
-    """A widget's keys differ in trailing spaces, which the class `st-key-<name>` leaves out."""
-    return name + " " * int(st.session_state[RENEWALS].get(name, 0))
-
-
 def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
-    """Draw a parameter's widget, if it applies. Its element has the class `st-key-<name>`."""
+    """Draw a parameter's control, if it applies. Its element has the class `st-key-<name>`."""
     if not applies(scene, name):
         return
-    param = scene.param(name)
+    param, t = scene.param(name), scene.t
     if isinstance(param, Number):
         element("slider", name, slider_data(scene, name))
-        return
-
-    value = scene[name]
-    _renew_if_changed(name, value)
-    key = _key(name)
-
-    def changed() -> None:
-        if key != _key(name):
-            return
-        st.session_state[SHOWN].pop(name, None)
-        value = st.session_state[key]
-        choose(scene, **{name: (tuple(value) or None) if isinstance(value, list) else value})
-
-    label, help_text = scene.t(f"param.{name}.label"), scene.t.find(f"param.{name}.help")
-    st.session_state[key] = list(value) if isinstance(value, tuple) else value
-    common: dict[str, Any] = {"key": key, "help": help_text, "on_change": changed}
-    common["label_visibility"] = "visible" if labelled else "collapsed"
-    if isinstance(param, Flag):
-        st.toggle(label, **common)
+    elif isinstance(param, Flag):
+        element("choice", name, _data(scene, name) | {"style": "switch"})
     elif isinstance(param, Picks):
-        everything = scene.t(f"param.{name}.none", count=param.count)
-        st.multiselect(
-            label, range(param.count), format_func=param.names.__getitem__, placeholder=everything, **common
-        )
+        everything = t(f"param.{name}.none", count=param.count)
+        element("picks", name, _data(scene, name) | {"options": param.names, "everything": everything})
     elif isinstance(param, Choice):
-        names = {
-            option: param.names.get(option) or scene.t(f"param.{name}.{option}") for option in param.options
+        options = {one: param.names.get(one) or t(f"param.{name}.{one}") for one in param.options}
+        more = {
+            one: [stale for stale in param.stale_after(one) if stale not in param.resets] for one in options
         }
-        if param.style == "menu":
-            st.selectbox(label, param.options, format_func=names.__getitem__, **common)
-        else:
-            st.segmented_control(label, param.options, format_func=names.__getitem__, required=True, **common)
+        data = _data(scene, name) | {
+            "style": param.style,
+            "options": list(options.items()),
+            "labelled": labelled,
+        }
+        data["resetsFor"] = {option: names for option, names in more.items() if names}
+        element("choice", name, data, width="stretch" if labelled or param.style == "tabs" else "content")
+
+
+def menu(
+    name: str, label: str, options: Mapping[str, str], default: str, also: Mapping[str, Mapping[str, str]]
+) -> None:
+    """For a setting whose options are known only to its page. Each applies its settings in `also` too."""
+    data = {"name": name, "label": label, "options": list(options.items()), "default": default, "also": also}
+    element("choice", name, data | {"style": "menu"}, width=240)
+
+
+def button(
+    key: str,
+    label: str,
+    act: Callable[[Scene], None],
+    *,
+    look: Literal["plain", "primary", "link"] = "plain",
+    wide: bool = False,
+    about: str = "",
+    disabled: bool = False,
+) -> None:
+    """`act` is given the scene that was on screen at the click, which may be newer than this run's."""
+    session.on(key, lambda scene, _: act(scene))
+    data = {"key": key, "label": label, "look": look, "wide": wide, "help": about, "disabled": disabled}
+    element("action", key, data, width="stretch" if wide else "content")
+
+
+def _data(scene: Scene, name: str) -> dict[str, Any]:
+    param = scene.param(name)
+    return {
+        "page": scene.page.name,
+        "name": name,
+        "label": scene.t(f"param.{name}.label"),
+        "help": scene.t.find(f"param.{name}.help"),
+        # The language's default is the browser's.
+        "default": scene[name] if name == "lang" else write(param.default),
+        "resets": param.resets,
+    }
 
 
 def controls_row(scene: Scene, *names: str) -> None:
@@ -98,17 +104,11 @@ def slider_data(scene: Scene, name: str) -> dict[str, Any]:
     assert isinstance(param, Number)
     notches = list(map(write, param.notches))
     low, step = (0, 1) if param.stops else (param.low, param.step)
-    return {
-        "page": scene.page.name,
-        "name": name,
-        "label": scene.t(f"param.{name}.label"),
-        "help": scene.t.find(f"param.{name}.help"),
+    return _data(scene, name) | {
         "low": low,
         "step": step,
         "notches": notches,
-        "typed": {"low": param.low, "most": param.most, "whole": isinstance(param.step, int)},
-        "default": write(param.default),
-        "resets": param.resets,
+        "typed": {"low": param.least, "most": param.most, "whole": isinstance(param.step, int)},
         "also": dict(param.also),
         "plays": param.plays or name == scene.page.main,
         "holdsAxes": name in DATA and "zoom" not in param.resets,

@@ -27,6 +27,10 @@ class Page:
     draw: Callable[["Scene"], None]  # lays out the Streamlit elements
     main: str = ""  # the slider whose frames are sent ahead of the hand
 
+    def is_private(self, name: str) -> bool:
+        entry = self.params[name]
+        return isinstance(entry, Param) and entry.private
+
 
 @dataclass(frozen=True)
 class Stage:
@@ -54,6 +58,12 @@ class Algorithm(Page):
     stages: Mapping[str, Stage]  # the first that applies is the default; worded by `param.view.<name>`
     more: Sequence[str]  # the model's further controls, in the sidebar
     tabs: Mapping[str, Tab]  # worded by `param.tab.<name>`
+
+    @property
+    def controls(self) -> list[str]:
+        """The model's, from every stage and the sidebar."""
+        stages = (one for stage in self.stages.values() for one in (stage, *stage.variants))
+        return list(dict.fromkeys([*(name for stage in stages for name in stage.controls), *self.more]))
 
 
 PAGES: dict[str, Page] = {}  # filled by app.py, in the order of the navigation bar

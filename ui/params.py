@@ -28,6 +28,10 @@ class Param(ABC):
     def to_arg(self, value: Any) -> Any:
         return value
 
+    def stale_after(self, text: str | None) -> tuple[str, ...]:
+        """The settings that go when this one is given that value."""
+        return self.resets
+
 
 def write(value: object) -> str:
     """Any parameter's value as URL text."""
@@ -58,6 +62,7 @@ class Number(Param):
     high: float
     step: float = 1
     limit: float | None = None  # the most that may be typed or linked, if that is past the slider's end
+    floor: float | None = None  # likewise the least
     endless: bool = False  # one more notch, for infinity
     plays: bool = False  # it has the main slider's step and Play buttons
     stops: tuple[float, ...] = ()  # uneven notches, in place of steps
@@ -72,6 +77,10 @@ class Number(Param):
         return (self.stops or _evenly(self.low, self.high, self.step)) + (math.inf,) * self.endless
 
     @property
+    def least(self) -> float:
+        return self.low if self.floor is None else min(self.low, self.floor)
+
+    @property
     def most(self) -> float:
         return max(self.high, self.limit or self.high)
 
@@ -80,7 +89,7 @@ class Number(Param):
         if self.endless and value == math.inf:
             return value
         whole = isinstance(self.step, int)
-        if not self.low <= value <= self.most or (whole and not value.is_integer()):
+        if not self.least <= value <= self.most or (whole and not value.is_integer()):
             raise ValueError(text)
         return int(value) if whole else value
 
@@ -95,7 +104,7 @@ class Choice(Param):
 
     options: tuple[str, ...]
     names: Mapping[str, str] = field(default_factory=dict)
-    style: Literal["buttons", "menu"] = "buttons"
+    style: Literal["buttons", "menu", "tabs"] = "buttons"
 
     def parse(self, text: str) -> str:
         if text not in self.options:
@@ -166,6 +175,24 @@ class Point(Param):
         if len(parts) != self.size or not all(abs(value) <= 1e150 for value in given):
             raise ValueError(text)
         return tuple(float(part or "nan") for part in parts)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Row(Point):
+    """One value for each feature. A category is given by name, as `~sunny`, or by its code in this split."""
+
+    gaps: bool = True
+
+    def parse(self, text: str) -> tuple[Any, ...]:
+        parts = text.split(",")
+        numbers = super().parse(",".join("" if part.startswith("~") else part for part in parts))
+        return tuple(
+            part if part.startswith("~") else number for part, number in zip(parts, numbers, strict=True)
+        )
+
+
+def category_cell(name: str) -> str:
+    return "~" + name.replace("%", "%25").replace(",", "%2C")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from core.arrays import Floats
+from core.columns import UNSEEN
 from core.data.dataset import Dataset
 from core.data.disturb import Disturbance, disturb
 from core.data.split import Split
@@ -17,7 +18,7 @@ from ui import sources, what_ifs
 from ui.memory import EVERYONE, Address, reserve, results
 from ui.own import table
 from ui.page import Algorithm, Page
-from ui.params import Number, Param, write
+from ui.params import Number, Param, category_cell, write
 from ui.text import Text, exact
 from ui.visitor import Visitor
 
@@ -127,9 +128,38 @@ class Scene:
     @cached_property
     def query_row(self) -> Floats:
         """The query point, encoded: where it was put, or a row of the data."""
-        if self["q"]:
-            return np.array(self["q"], np.float64)
-        return np.array(self.split.rows[self["row"] - 1])
+        if not self["q"]:
+            return np.array(self.split.rows[self["row"] - 1])
+        row = np.array([UNSEEN if isinstance(cell, str) else cell for cell in self["q"]], np.float64)
+        for feature, (cell, known) in enumerate(zip(self["q"], self.category_cells, strict=True)):
+            if isinstance(cell, str) and (cell in known or not known):
+                row[feature] = known.index(cell) if known else math.nan
+        return row
+
+    @cached_property
+    def query_cells(self) -> tuple[float | str, ...]:
+        """The query point as the setting `q` holds it: categories by name, since a new split recodes them."""
+
+        def cell(feature: int, value: float) -> float | str:
+            known = self.category_cells[feature]
+            if not known or math.isnan(value):
+                return value
+            if value in range(len(known)):
+                return known[int(value)]
+            if self["q"]:
+                given: float | str = self["q"][feature]
+                return given
+            return category_cell(str(self.split.dataset.features.iat[self["row"] - 1, feature]))
+
+        return tuple(cell(*entry) for entry in enumerate(self.query_row.tolist()))
+
+    @cached_property
+    def category_cells(self) -> list[list[str]]:
+        """For each feature, how `q` writes its categories, in the order of their codes."""
+        return self.remember(
+            (self.split_key, "category cells"),
+            lambda: [list(map(category_cell, names)) for names in self.split.columns.categories],
+        )
 
     # Names, in the visitor's language where the data is built in
 

@@ -1,6 +1,7 @@
-"""The parameters that follow the visitor from page to page."""
+"""The parameters that pages share."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,8 +9,8 @@ from core.data.drawing import Drawing
 from core.data.own import Recipe
 from core.data.split import LIVE_ROWS
 from ui import sources, what_ifs
-from ui.page import Table
-from ui.params import Choice, Document, Flag, Id, Number, Param, Picks, Point, Window
+from ui.page import PAGES, Algorithm, Table
+from ui.params import Choice, Document, Flag, Id, Number, Param, Picks, Row, Window
 from ui.scene import Scene
 from ui.sharing.params import AUDIENCE
 from ui.text import LANGUAGES
@@ -36,8 +37,32 @@ ABOUT_COLUMNS = (
 ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows", "own", "sketch", "draw")
 
 
+# A book's worked examples, and the pages that work them.
+EXAMPLES = {
+    "hours_pass": ("logistic",),
+    "vote": ("knn",),
+    "three_distances": ("knn",),
+    "play_tennis": ("tree",),
+    "play_tennis_numeric": ("tree",),
+    "play_tennis_id": ("tree",),
+    "ten_signs": ("adaboost",),
+    "ten_values": ("gbdt", "xgboost"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class DataChoice(Choice):
+    def stale_after(self, text: str | None) -> tuple[str, ...]:
+        """A worked example opens with its book's settings."""
+        if text not in EXAMPLES:
+            return self.resets
+        pages = [page for name in EXAMPLES[text] if isinstance(page := PAGES.get(name), Algorithm)]
+        models = (f"{page.name}.{name}" for page in pages for name in page.controls)
+        return (*self.resets, *what_ifs.AMOUNTS, "scale", "split", *models)
+
+
 def data_choice(default: str) -> Param:
-    return Choice(default=default, options=sources.CHOICES, style="menu", resets=ABOUT_DATA)
+    return DataChoice(default=default, options=sources.CHOICES, style="menu", resets=ABOUT_DATA)
 
 
 def _size(scene: Scene) -> Param:
@@ -125,7 +150,7 @@ def _query_point(scene: Scene) -> Param:
             0.0 if categories else float(f"{(drawing.box[2 * side] + drawing.box[2 * side + 1]) / 2:.12g}")
             for side, categories in enumerate(drawing.categories)
         )
-    return Point(default=middle, size=scene.n_features, gaps=True)
+    return Row(default=middle, size=scene.n_features)
 
 
 SITE: Table = {"lang": Choice(default="en", options=LANGUAGES), **AUDIENCE}
@@ -152,5 +177,7 @@ DATA: Table = {
     "row": _query_row,
     "q": _query_point,
 }
+
+FOLLOWING = {*SITE, *DATA, "pin", "pinned"} - {"zoom"}  # another page's plot may have no way to undo a zoom
 
 STANDARDISE = Flag(arg="standardize")

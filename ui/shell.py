@@ -18,17 +18,9 @@ from ui.page import PAGES
 from ui.refusal import in_each_language, no_such_page
 from ui.text import ASSETS
 
-SHEETS = ("shell", "site", "views", "own", "sharing", "lessons")
-OUR_ELEMENTS = ("mount", "bridge", "view", "slider", "upload", "runs", "touch-help")
-STREAMLITS_ELEMENTS = (
-    "BidiComponent",
-    "Button",
-    "ButtonGroup",
-    "Checkbox",
-    "Multiselect",
-    "PageLink",
-    "Selectbox",
-)
+SHEETS = ("shell", "site", "views", "controls", "own", "sharing", "lessons")
+OUR_ELEMENTS = ("mount", "uplink", "bridge", "view", "slider", "choice", "picks", "action", "upload", "runs")
+STREAMLITS_ELEMENTS = ("BidiComponent", "PageLink")
 # Plotly runs while Streamlit waits for its first reply.
 START_PLOTLY = '<script type="module">import { plotlyReady } from "./lab/js/plot.js"; plotlyReady();</script>'
 IMPORT = re.compile(r'(?:from|import) ?"\./([\w.-]+\.js)"')
@@ -57,6 +49,7 @@ def _shell(plots: bool) -> str:
     own = (STREAMLIT / "index.html").read_text("utf-8").replace("./static/", "lab/static/")
     return Template((ASSETS / "shell.html").read_text("utf-8")).substitute(
         support=(ASSETS / "js" / "support.js").read_text("utf-8"),
+        theme=(ASSETS / "js" / "theme.js").read_text("utf-8"),
         streamlit="\n".join(re.findall(r'<(?:link|script)\s[^>]*"lab/static/[^>]*>(?:</script>)?', own)),
         preloads="\n".join(_preloads(plots)),
         plotly=START_PLOTLY * plots,

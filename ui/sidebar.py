@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ui import what_ifs
-from ui.controls import applies, control
+from ui.controls import applies, button, control
 from ui.own import bring
 from ui.page import Algorithm
 from ui.scene import Scene
@@ -47,16 +47,17 @@ def _what_ifs(scene: Scene) -> None:
             _controls(scene, *names)
 
 
-def _offer_two_features(scene: Scene) -> None:
-    def narrow() -> None:
+def _narrow(scene: Scene) -> None:
+    if not (scene.flat or scene["extra"]):
         in_use = scene["features"] or range(scene.n_features)
         choose(scene, features=(in_use[int(scene["x"])], in_use[int(scene["y"])]))
 
+
+def _offer_two_features(scene: Scene) -> None:
     if not (applies(scene, "x") or applies(scene, "y")):
         return
     with st.container(border=True, gap="xsmall"):
         control(scene, "x")
         control(scene, "y")
         if not scene["extra"] and applies(scene, "features"):
-            label = scene.t("site.train_on_two")
-            st.button(label, key="train_on_two", on_click=narrow, type="primary", width="stretch")
+            button("train_on_two", scene.t("site.train_on_two"), _narrow, look="primary", wide=True)

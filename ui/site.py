@@ -12,7 +12,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.problem import Problem
-from ui import background, heap, hosting, session
+from ui import background, bridge, heap, hosting, session
 from ui.controls import control
 from ui.departures import see_off
 from ui.experiments import bench
@@ -31,6 +31,7 @@ def draw() -> None:
     """One run of the Streamlit script."""
     st.set_page_config(layout="wide", page_icon=ICON, initial_sidebar_state=280)
     state = session.current()
+    bridge.hear()
     # The page is known only after st.navigation, whose titles need the language; so that is read first.
     t = Text(session.language())
     first = next(iter(PAGES))
@@ -39,11 +40,12 @@ def draw() -> None:
         for name in PAGES
     }
     link = st.navigation(list(state.links.values()), position="top")
-    page = PAGES[link.url_path or first]
-    menu.go_to_opened_page(page)
-
-    navigation.follow(page)
-    scene = session.open_scene(page)
+    routed = PAGES[link.url_path or first]
+    session.on("back", navigation.go_back)
+    if not state.knows_tab:
+        navigation.follow(routed, st.query_params.to_dict())
+    page = bridge.page_to_draw(routed)
+    scene = bridge.open_scene(page)
     bench.keep_log()
     if scene["projector"]:
         st.html(ASSETS / "css" / "projector.css")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Literal
 
 import streamlit as st
 
@@ -16,7 +17,6 @@ from ui.own import canvas, predict
 from ui.page import Algorithm, Stage, Tab, Table, View
 from ui.params import Choice, Flag, Param
 from ui.scene import Scene
-from ui.session import choose
 from ui.shared_params import DATA, SITE
 from ui.sidebar import data_sidebar
 from ui.views import boundary, curve, results
@@ -53,7 +53,7 @@ def algorithm(
     all_tabs = {"results": Tab(_results_tab), **tabs, **bench.TABS, "formulas": Tab(_formulas_tab)}
     stages = bench.stages(stages)
     scores = partial(bench.scores, views.get("scores", lambda scene: results.scores(scene, notice(scene))))
-    layout: Table = {"view": _one_of(stages), "tab": _one_of(all_tabs), "cv": Flag()}
+    layout: Table = {"view": _one_of(stages), "tab": _one_of(all_tabs, "tabs"), "cv": Flag()}
     return Algorithm(
         name=name,
         main=main,
@@ -72,10 +72,14 @@ def opening_views(scene: Scene) -> list[str]:
     return ["scores", *(view for _, column in stage_of(scene).columns for view in column)]
 
 
-def _one_of(parts: Mapping[str, Stage] | Mapping[str, Tab]) -> Callable[[Scene], Param]:
+def _one_of(
+    parts: Mapping[str, Stage] | Mapping[str, Tab], style: Literal["buttons", "tabs"] = "buttons"
+) -> Callable[[Scene], Param]:
     def entry(scene: Scene) -> Param:
         options = tuple(name for name, part in parts.items() if _fits(scene, part))
-        return Choice(default=options[0], options=options, applies=len(options) > 1)
+        return Choice(
+            default=options[0], options=options, style=style, applies=len(options) > 1 or style == "tabs"
+        )
 
     return entry
 
@@ -119,7 +123,9 @@ def _draw(scene: Scene) -> None:
             bench.draw_stage(scene)
         else:
             _columns(scene, stage)
-    _tabs(scene, scene.page.tabs)
+    control(scene, "tab", labelled=False)
+    with st.container(key="pane"):
+        scene.page.tabs[scene["tab"]].draw(scene)
 
 
 def _columns(scene: Scene, stage: Stage) -> None:
@@ -128,19 +134,6 @@ def _columns(scene: Scene, stage: Stage) -> None:
         with column:
             for view in views:
                 live(scene, view, height=f"calc((var(--stage) + 0.5rem) / {len(views)} - 0.5rem)")
-
-
-def _tabs(scene: Scene, tabs: Mapping[str, Tab]) -> None:
-    choice = scene.param("tab")
-    assert isinstance(choice, Choice)
-    by_label = {scene.t(f"param.tab.{name}"): name for name in choice.options}
-    key = f"tab-{scene.page.name}-{scene['lang']}"
-    st.session_state[key] = scene.t(f"param.tab.{scene['tab']}")
-    panes = st.tabs(
-        list(by_label), key=key, on_change=lambda: choose(scene, tab=by_label[st.session_state[key]])
-    )
-    with panes[choice.options.index(scene["tab"])]:
-        tabs[scene["tab"]].draw(scene)
 
 
 def _results_tab(scene: Scene) -> None:

@@ -1,34 +1,40 @@
-// The one element on a page that talks to Streamlit: settings come down, and commits go up.
+// The element that brings each run's news to the tab. ui/bridge.py is the other half.
 
+import "./address.js";
 import { html } from "./dom.js";
 import { plotlyReady } from "./plot.js";
 import * as settings from "./settings.js";
 import { startVault } from "./vault.js";
 import { watchRuns } from "./waiting.js";
 
-const APPROACHES = ["pointerdown", "focusin", "keydown"];
+const APPROACHES = ["pointerdown", "keydown"];
+
+/** A rerun that one of Streamlit's own links or widgets starts must be of what is on screen. */
+function approached({ target, key }) {
+  const isPress = !key || key === "Enter" || key === " ";
+  if (isPress && target.closest?.("a, button, input, summary, [role=tab]") && !target.closest(".lab"))
+    settings.freeze();
+}
 
 export default function bridge(parent) {
   const root = parent.appendChild(html("div", { class: "lab-bridge" }));
   startVault();
   const unwatchRuns = watchRuns();
-  // A click or a key on one of Streamlit's widgets or links must find the last drag already committed.
-  const commitFirst = (event) => event.target.closest?.(".lab") || settings.commit();
-  for (const type of APPROACHES) document.addEventListener(type, commitFirst, true);
-  // Streamlit reconnects to a restarted server without a rerun, and would lose the visitor's next click.
+  for (const type of APPROACHES) document.addEventListener(type, approached, true);
+  // Streamlit reconnects without a rerun, though the last report, or the whole session, may be lost.
   const app = document.querySelector("[data-test-connection-state]");
   const reconnects = new MutationObserver(() => {
     if (app.dataset.testConnectionState === "CONNECTED") settings.commit(true);
   });
   if (app) reconnects.observe(app, { attributeFilter: ["data-test-connection-state"] });
   return {
-    update(state, host) {
+    update(state) {
       if (state.main) plotlyReady();
       document.documentElement.lang = state.lang === "zh" ? "zh-Hans" : "en";
-      settings.receive(state, (commit) => host.setStateValue("commit", commit));
+      settings.receive(state);
     },
     remove() {
-      for (const type of APPROACHES) document.removeEventListener(type, commitFirst, true);
+      for (const type of APPROACHES) document.removeEventListener(type, approached, true);
       reconnects.disconnect();
       unwatchRuns();
       root.remove();

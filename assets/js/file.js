@@ -1,9 +1,8 @@
 // A button that has the server make a file, and then saves it. ui/downloads.py is the other half.
 
-import { html, same } from "./dom.js";
+import { html } from "./dom.js";
 import { address, sendOwn } from "./server.js";
 import * as settings from "./settings.js";
-import { stopPlaying } from "./slider.js";
 import { watched } from "./waiting.js";
 
 const RETRY = 100;
@@ -33,11 +32,10 @@ export default function file(parent, finish = (href) => href) {
 
   /** The file is that of the settings on screen, so the server must have heard of the last drag. */
   async function made(signal, id) {
-    stopPlaying();
-    settings.commit();
+    settings.freeze();
     while (root.isConnected) {
       signal.throwIfAborted();
-      if (same(settings.chosen(), settings.state().query)) {
+      if (settings.isMirrored()) {
         const response = await sendOwn("download", { "x-download": spec.key }, null, signal, id);
         if (response.status !== NOT_OFFERED) return finish(await ticketIn(response), spec, signal);
       }

@@ -29,7 +29,7 @@ const present = () => [...views].filter((view) => view.page === settings.state()
 export function wanted() {
   const { page, main, visitor, holding } = settings.state();
   const query = settings.inForce();
-  const value = main ? (query[main.name] ?? main.default) : "";
+  const value = query[main?.name] ?? ""; // not the default's value, which may be changing with the rest
   const others = Object.entries(query).filter(([name]) => name !== main?.name);
   const names = [...new Set(present().map((view) => view.name))].sort();
   const key = JSON.stringify([page, visitor, holding, others.sort(), names]);
@@ -63,6 +63,10 @@ function schedule() {
 function refresh() {
   const { key, value, order } = wanted();
   if (!order.views.length) return;
+  if (!settings.isLaidOut()) {
+    for (const view of present()) view.wait();
+    return;
+  }
   if (key !== sweep.key) {
     sweep.ahead?.abort();
     sweep = { key, frames: new Map(), blocks: new Set() };
@@ -128,10 +132,10 @@ const worthFetching = (target) => target.touched || !(server.linkIsSlow() || set
 async function fetchAhead(target) {
   if (target !== sweep || !target.rested || target.ahead || !settings.state().main) return;
   target.ahead = new AbortController();
-  const { name, notches } = settings.state().main;
+  const { name, notches, default: usual } = settings.state().main;
   while (target === sweep) {
     const { value, order } = wanted();
-    const place = Math.max(notches.indexOf(value), 0);
+    const place = Math.max(notches.indexOf(value || usual), 0);
     const [block] = Array.from({ length: Math.ceil(notches.length / BLOCK) }, (_, index) => index)
       .filter((index) => !target.blocks.has(index))
       .sort((a, b) => Math.abs((a + 0.5) * BLOCK - place) - Math.abs((b + 0.5) * BLOCK - place));
@@ -166,6 +170,7 @@ for (const type of ["pointerover", "pointerdown", "focusin", "keydown"]) {
 }
 
 settings.listen((event) => {
+  if (event === "frozen") return;
   if (event === "moved") abandoned = "";
   if (event !== "moved" && request && performance.now() - request.started > SLOW) {
     if (request.key !== wanted().key) request.controller.abort();

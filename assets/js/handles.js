@@ -38,9 +38,8 @@ export function handleLayer() {
       const [low, high] = box.slice(2 * side, 2 * side + 2);
       const inset = mark.whole[side] ? 0.01 : 0;
       const value = Math.min(Math.max(target[side], low + inset), high - inset);
-      spot[side] = values[mark.slots[side]] = mark.whole[side]
-        ? Math.round(value) + 0
-        : rounded(value, high - low);
+      spot[side] = mark.whole[side] ? Math.round(value) + 0 : rounded(value, high - low);
+      values[mark.slots[side]] = mark.codes[side][spot[side]] ?? spot[side];
     }
     // Held here too, so that a second key press need not wait for the first one's frame.
     marks[index] = { ...mark, x: spot[0], y: spot[1], values };

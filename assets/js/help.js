@@ -1,6 +1,7 @@
 // Help that needs no hover: a bubble that a tap, Enter or Space opens, and that anything else closes.
 
-import { html, wearTheme } from "./dom.js";
+import { button, entitle, html, wearTheme } from "./dom.js";
+import { listen, word } from "./settings.js";
 
 const GAP = 6; // pixels from the element, and from the screen's edge
 
@@ -48,19 +49,28 @@ export function withHelp(element) {
   };
 }
 
+/** A "?" beside a control that has no label to tap. Gives { element, update(name, help), remove() }. */
+export function helpButton() {
+  let [name, help] = ["", ""];
+  const element = button("", "?", () => toggleHelp(element, help));
+  element.classList.add("lab-about");
+  const show = () => {
+    element.hidden = !help;
+    if (help) entitle(element, word("about").replace("{name}", name));
+  };
+  return {
+    element,
+    update(...given) {
+      [name, help] = given;
+      show();
+    },
+    remove: listen((event) => event === "received" && show()), // the words may arrive after the control
+  };
+}
+
 const closeIfElsewhere = ({ target }) =>
   shown?.element.contains(target) || shown?.bubble === target || close();
 document.addEventListener("pointerdown", closeIfElsewhere, true);
 document.addEventListener("focusin", closeIfElsewhere, true);
 document.addEventListener("keydown", ({ key }) => key === "Enter" || key === " " || close(), true);
 document.addEventListener("scroll", ({ target }) => shown && target.contains(shown.element) && close(), true);
-
-/** Streamlit's help icon lies inside its toggle, which takes a press on it for its own, and the focus too. */
-function pressStreamlitsIcon(event) {
-  const icon = event.target.closest?.("[data-testid=stTooltipHoverTarget] > button[aria-label^=Help]");
-  if (!icon) return;
-  icon.addEventListener(event.type, (arrived) => arrived.stopPropagation(), { once: true });
-  // Under a finger the help stays open only while the icon has the focus, and Safari gives a button none.
-  if (event.type === "click") icon.focus();
-}
-for (const name of ["pointerdown", "click"]) document.addEventListener(name, pressStreamlitsIcon, true);

@@ -1,9 +1,8 @@
-// The bar of a lesson or a challenge: its words come with each frame, and its moves go to Streamlit.
+// The bar of a lesson or a challenge: its words come with each frame, and its moves go to Python.
 
 import { button, entitle, html } from "./dom.js";
 import { addView } from "./frames.js";
 import * as settings from "./settings.js";
-import { stopPlaying } from "./slider.js";
 
 const CLICKER = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
@@ -12,8 +11,7 @@ const USES_ARROWS = `input:not([type=checkbox]), textarea, select, [contentedita
 const USES_PAGE_KEYS = "textarea, [role=listbox], [role=combobox][aria-expanded=true], [role=grid]";
 
 export default function lesson(parent) {
-  let spec, host, unregister;
-  let wish = null; // the last move asked for; quick presses count on from it until it is granted
+  let spec, unregister;
 
   const [before, say, ask] = [html("b"), html("span"), html("strong")];
   const words = html(
@@ -30,7 +28,7 @@ export default function lesson(parent) {
     back: button("", "‹", () => go(-1)),
     next: button("", "›", () => go(1)),
     restore: button("", "↺", () => go(0)),
-    leave: button("", "✕", () => settings.set({ lesson: null, slide: null, challenge: null })),
+    leave: button("", "✕", () => settings.choose({ lesson: null, slide: null, challenge: null })),
   };
   for (const [name, element] of Object.entries(buttons)) element.dataset.move = name;
   const { back, next, restore, leave } = buttons;
@@ -41,13 +39,9 @@ export default function lesson(parent) {
   );
 
   function go(by) {
-    stopPlaying();
     // A slider that kept the focus would keep the arrow keys, too.
     if (!root.contains(document.activeElement)) document.activeElement?.blur();
-    settings.commit(); // or a drag that is still on its way would land on the next step
-    const from = wish && wish.ticket !== spec.granted ? wish.place : spec.place;
-    wish = { place: Math.max(from + by, 0), challenges: spec.challenges, ticket: Math.random() };
-    host.setStateValue("wish", wish);
+    settings.act("lesson-bar", by);
     root.closest("[data-testid=stMain]")?.scrollTo(0, 0);
   }
 
@@ -75,7 +69,7 @@ export default function lesson(parent) {
   }
 
   return {
-    update(data, nextHost) {
+    update(data) {
       if (data.page !== spec?.page) {
         unregister?.();
         unregister = addView({
@@ -85,7 +79,7 @@ export default function lesson(parent) {
           wait: () => words.classList.add("lab-waiting"),
         });
       }
-      [spec, host] = [data, nextHost];
+      spec = data;
       title.textContent = spec.title;
       root.setAttribute("aria-label", spec.title);
       count.textContent = spec.count;

@@ -8,8 +8,16 @@ import view from "./view.js";
 
 export function show({ page, lang, words, slider: main, rows, note }, unwrap) {
   stock(unwrap, main.name, main.notches);
-  const state = { page, lang, words, main, query: {}, private: [], acknowledged: 0 };
-  settings.receive(state, () => {});
+  settings.receive({
+    page,
+    lang,
+    words,
+    main,
+    names: [main.name],
+    following: [],
+    patches: [],
+    acknowledged: 0,
+  });
 
   const root = document.querySelector("main");
   const updates = [];

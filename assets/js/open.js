@@ -1,11 +1,11 @@
 // Sends a saved experiment to the server. If it is refused, the reason shows and nothing else changes.
 
 import { html } from "./dom.js";
-import { word } from "./settings.js";
+import { act, word } from "./settings.js";
 import { sendWatched } from "./waiting.js";
 
 export default function open(parent) {
-  let spec, host;
+  let spec;
   const chooser = html("input", { type: "file", accept: ".json", hidden: "", onchange: send });
   const choose = html("button", { type: "button", class: "lab-button", onclick: () => chooser.click() });
   const status = html("div", { class: "lab-outcome", role: "status" });
@@ -26,15 +26,15 @@ export default function open(parent) {
     try {
       const { text, offered } = await sendWatched("experiment", {}, file);
       status.textContent = text ?? "";
-      if (offered) host.setTriggerValue("offered", true);
+      if (offered) act("open_experiment");
     } catch {
       status.textContent = word("upload_failed");
     }
   }
 
   return {
-    update(next, nextHost) {
-      [spec, host] = [next, nextHost];
+    update(next) {
+      spec = next;
       choose.textContent = spec.label;
     },
     remove: () => root.remove(),

@@ -1,24 +1,32 @@
-// The settings as the browser knows them: the server's, overlaid with changes that it has yet to acknowledge.
-// Values are URL text; null stands for a default. ui/session.py is the other half.
+// The tab owns the settings. It reports them whole to Python (ui/mirror.py), which answers with patches.
+
+import { change, forget, homes, patch, SHARED } from "./homes.js";
 
 const COMMIT_DELAY = 250; // so that a held arrow key or a quick second drag costs one rerun
 const LONGEST_DELAY = 3000;
 
-let server = { page: "", query: {}, private: [], main: null, words: {} };
-let send = () => {};
-let sequence = 0;
+let server = { page: "", names: [], following: [], private: [], main: null, words: {} };
+let send;
+let sequence = 0; // counts the visitor's changes and actions
+let reported = 0;
+let awaited = 0; // the last change that may lay the page out anew
+let applied = 0; // the serial of the server's last patch
+let restarted = false;
+let actions = []; // until they are answered
+let held = null; // during a drag: what is in force only until the hand lets go
 let commitTimer;
 let frameAsked = null; // when, if its answer has yet to come
-let lastCommit = null; // { sequence, sent }, until it is acknowledged
+let commitSent = null; // when, until it is acknowledged
 let [frameTime, rerunTime] = [0, 0];
-let held = {}; // in force only until the hand lets go
-const pending = new Map();
 const listeners = new Set();
 
 export const state = () => server;
 export const word = (key) => server.words[key] ?? "";
 
-/** Calls back with "moved" during a drag, "released" at its end, and "received" for news from the server. */
+/**
+ * Calls back with "moved" during a drag, "released" at its end, "frozen" when nothing may move any more by
+ * itself, and "received" for news from the server.
+ */
 export function listen(listener) {
   listeners.add(listener);
   return () => listeners.delete(listener);
@@ -28,30 +36,41 @@ const tell = (event) => {
   for (const listener of listeners) listener(event);
 };
 
-/** What has been chosen, private values included. */
+// Reading
+
+const homeOf = (name) => (server.following.includes(name) ? SHARED : server.page);
+
+/** What has been chosen on this page, private values included. */
 export function chosen() {
-  const query = { ...server.query };
-  for (const [name, { text }] of pending) {
-    if (text === null) delete query[name];
-    else query[name] = text;
-  }
-  return query;
+  const entries = server.names.map((name) => [name, homes[homeOf(name)]?.[name]]);
+  return Object.fromEntries(entries.filter(([, text]) => text !== undefined));
 }
 
 /** What frames are drawn for. */
 export const inForce = () => ({ lang: server.lang, ...held, ...chosen() });
 
-export function move(changes, hold = {}) {
+export const isMoving = () => held !== null;
+
+/** Whether the views on screen are those of the present settings. */
+export const isLaidOut = () => server.acknowledged >= awaited;
+
+/** Whether Python's last run was of the present settings. */
+export const isMirrored = () => server.acknowledged === sequence && !actions.length;
+
+// Changing. Values are URL text, and null stands for a default.
+
+/** `stale` names settings that lose their meaning, on any page. `hold` is in force until the release. */
+export function move(changes, { stale = [], hold = {} } = {}) {
   clearTimeout(commitTimer);
   sequence += 1;
-  for (const [name, text] of Object.entries(changes)) pending.set(name, { text, sequence });
+  forget(stale, sequence);
+  for (const [name, text] of Object.entries(changes)) change(homeOf(name), name, text, sequence);
   held = { ...hold, ...held };
   tell("moved");
 }
 
 function letGo(then, delay) {
-  held = {};
-  writeAddress();
+  held = null;
   later(then, delay);
   tell("released");
 }
@@ -84,49 +103,71 @@ export function set(changes) {
   release();
 }
 
+/** A change that may call for other views, so that frames wait for the page. */
+export function choose(changes, stale) {
+  awaited = sequence + 1;
+  move(changes, { stale });
+  release();
+  commit();
+}
+
+/** Takes up what this tab held before it was reloaded. */
+export function adopt(kept) {
+  for (const [home, query] of Object.entries(kept)) {
+    for (const [name, text] of Object.entries(query)) {
+      sequence = 1;
+      change(home, name, text, sequence);
+    }
+  }
+}
+
+// Talking to Python
+
+/** Stops Play, and tells the server what is on screen. */
+export function freeze() {
+  tell("frozen");
+  commit();
+}
+
+/** Has Python's handler of `key` (ui/session.py) act on the settings that are on screen now. */
+export function act(key, value = null) {
+  tell("frozen");
+  sequence += 1;
+  actions.push({ sequence, key, value, page: server.page, query: chosen() });
+  commit();
+}
+
 /** Tell the server now, without waiting for the hand to rest. */
 export function commit(evenIfUnchanged = false) {
   clearTimeout(commitTimer);
-  if (!pending.size && !evenIfUnchanged) return;
-  sequence += 1;
-  const changes = Object.fromEntries([...pending].map(([name, { text }]) => [name, text]));
-  lastCommit = { sequence, sent: lastCommit?.sent ?? performance.now() };
-  send({ page: server.page, sequence, changes });
+  if (evenIfUnchanged) sequence += 1;
+  if (reported === sequence || !send || !server.page) return;
+  reported = sequence;
+  commitSent ??= performance.now();
+  send({ sequence, visitor: server.visitor, applied, page: server.page, homes, actions });
 }
 
-export function receive(next, sender) {
-  const samePage = next.page === server.page;
-  const restarted = samePage && next.visitor !== server.visitor;
-  const before = chosen();
-  [server, send] = [next, sender];
-  if (!samePage || restarted) lastCommit = null;
-  if (lastCommit?.sequence <= next.acknowledged) {
-    rerunTime = performance.now() - lastCommit.sent;
-    lastCommit = null;
+export function connect(sender) {
+  send = sender;
+  if (!isMoving()) commit();
+}
+
+export function receive(next) {
+  const isFirst = !server.page;
+  let differs = !isFirst && next.visitor !== server.visitor;
+  if (differs) [applied, restarted, commitSent] = [0, true, null];
+  server = next;
+  for (const one of next.patches.filter(({ serial }) => serial > applied)) {
+    applied = one.serial;
+    // A new session that has had no report knows only the link that this tab first opened.
+    if ((restarted && !one.sequence) || !patch(one)) differs = true;
   }
-  for (const [name, change] of pending) {
-    if (!samePage || change.sequence <= next.acknowledged) pending.delete(name);
+  applied = Math.max(applied, next.heading?.serial ?? 0);
+  actions = actions.filter((action) => action.sequence > next.done);
+  if (commitSent && next.acknowledged >= reported) {
+    rerunTime = performance.now() - commitSent;
+    commitSent = null;
   }
-  if (restarted) {
-    // A new session knows only the link that this tab first opened.
-    set({ ...Object.fromEntries(Object.keys(next.query).map((name) => [name, null])), ...before });
-  }
-  if (!pending.size) writeAddress();
   tell("received");
-}
-
-/** The part of a link after the question mark. */
-export function search() {
-  const shared = Object.entries(chosen()).filter(([name]) => !server.private.includes(name));
-  return new URLSearchParams(shared).toString().replaceAll("%2C", ",");
-}
-
-function writeAddress() {
-  const here = location.pathname.split("/").pop() || "start";
-  const query = search();
-  const wanted = query && `?${query}`;
-  // Replaced, not pushed: Back should leave the page, not replay a drag.
-  if (here === server.page && wanted !== location.search) {
-    history.replaceState(history.state, "", location.pathname + wanted);
-  }
+  if (differs || isFirst) commit(differs);
 }

@@ -6,25 +6,12 @@ import { withHelp } from "./help.js";
 import { windowsOnScreen } from "./plot.js";
 import * as settings from "./settings.js";
 import { track } from "./track.js";
+import { typedNumber } from "./typing.js";
 
 const PLAY_TIME = 9000; // for the whole range, within the bounds on one step
 const STEP_TIME = [16, 700];
 
 const toNumber = (text) => (text === "inf" ? Infinity : Number(text));
-
-/** What phones' keyboards and Chinese input give, as JavaScript writes a number. 1,000 stays in doubt. */
-const tidied = (text) =>
-  text
-    .normalize("NFKC")
-    .trim()
-    .replace(/^(∞|inf)$/i, "Infinity")
-    .replace(/[−–—]/g, "-")
-    .replace("。", ".")
-    .replace(/^(?!-?[1-9]\d*,\d{3}$)(-?\d*),/, "$1.");
-
-export function stopPlaying() {
-  for (const play of document.querySelectorAll(".lab-play[data-playing]")) play.click();
-}
 
 export default function slider(parent) {
   let spec;
@@ -49,11 +36,8 @@ export default function slider(parent) {
   parent.append(root);
 
   const text = () => settings.chosen()[spec.name] ?? spec.default;
-  const changes = (value) => ({
-    ...Object.fromEntries(spec.resets.map((name) => [name, null])),
-    ...spec.also,
-    [spec.name]: value,
-  });
+  const moveTo = (value, hold) =>
+    settings.move({ ...spec.also, [spec.name]: value }, { stale: spec.resets, hold });
 
   /** The nearest notch; a finite value past the end rests on the last finite one. */
   function place() {
@@ -87,7 +71,7 @@ export default function slider(parent) {
   resizes.observe(label);
 
   function jumpTo(value) {
-    settings.move(changes(value));
+    moveTo(value);
     settings.releaseSlider();
   }
 
@@ -95,12 +79,11 @@ export default function slider(parent) {
     const notch = spec.notches[Math.round((range.valueAsNumber - spec.low) / spec.step)];
     stop(false);
     box.blur();
-    settings.move(changes(notch), spec.holdsAxes ? windowsOnScreen() : {});
+    moveTo(notch, spec.holdsAxes ? windowsOnScreen() : {});
   }
 
   function typed() {
-    const entry = tidied(box.value);
-    const value = entry ? Number(entry) : NaN;
+    const value = typedNumber(box.value);
     const { low, most, whole } = spec.typed;
     const endless = value === Infinity && spec.notches.at(-1) === "inf";
     if (endless || (value >= low && value <= most && (!whole || Number.isInteger(value)))) {
@@ -112,6 +95,7 @@ export default function slider(parent) {
     box.reportValidity();
   }
   box.addEventListener("input", () => box.setCustomValidity(""));
+  box.addEventListener("focus", () => stop());
   box.addEventListener("blur", show);
 
   function step(by) {
@@ -126,9 +110,10 @@ export default function slider(parent) {
       if (!caughtUp()) return;
       const notch = spec.notches[place() + 1];
       if (notch === undefined) stop();
-      else settings.move(changes(notch));
+      else moveTo(notch);
     }, pause);
-    settings.move(place() === spec.notches.length - 1 ? changes(spec.notches[0]) : {});
+    if (place() === spec.notches.length - 1) moveTo(spec.notches[0]);
+    else settings.move({});
   }
 
   function stop(release = true) {
@@ -138,10 +123,10 @@ export default function slider(parent) {
     if (release) settings.releaseSlider();
   }
 
-  const unlisten = settings.listen(show);
+  const unlisten = settings.listen((event) => (event === "frozen" ? stop() : show()));
   return {
     update(next) {
-      if (next.page !== spec?.page) stop(false);
+      if (next.page !== spec?.page) stop();
       spec = next;
       const max = spec.low + (spec.notches.length - 1) * spec.step;
       Object.assign(range, { min: spec.low, max: Number(max.toFixed(10)), step: spec.step });
@@ -153,7 +138,7 @@ export default function slider(parent) {
       show();
     },
     remove() {
-      stop(false);
+      stop();
       unlisten();
       resizes.disconnect();
       root.remove();

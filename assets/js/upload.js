@@ -2,11 +2,11 @@
 
 import { button, entitle, html } from "./dom.js";
 import { toggleHelp } from "./help.js";
-import { listen, word } from "./settings.js";
+import { act, listen, word } from "./settings.js";
 import { sendWatched } from "./waiting.js";
 
 export default function upload(parent) {
-  let spec, host;
+  let spec;
   const chooser = html("input", { type: "file", hidden: "", onchange: () => send(chooser.files[0]) });
   const choose = html("button", { type: "button", class: "lab-button", onclick: () => chooser.click() });
   const kinds = html("span", { class: "lab-hint" });
@@ -55,7 +55,7 @@ export default function upload(parent) {
         say();
         text.value = "";
         typed();
-        host.setTriggerValue("offered", answer.recipe);
+        act("upload", answer.recipe);
       } else if (answer.mark) {
         const [seen, other] = answer.mark === "." ? [".", ","] : [",", "."];
         say(answer.text, retry("decimal_mark", seen), retry("thousands_mark", other));
@@ -67,8 +67,8 @@ export default function upload(parent) {
   }
 
   return {
-    update(next, nextHost) {
-      [spec, host] = [next, nextHost];
+    update(next) {
+      spec = next;
       const { words } = spec;
       choose.textContent = words.upload;
       choose.title = kinds.textContent = words.upload_kinds;

@@ -1,9 +1,10 @@
-// Keeps the visitor's own data for this tab, and gives it back to a server that has lost it.
+// Keeps this tab's settings and own data through a reload, and gives its file back to a server that has lost it.
 //
-// Private settings go in sessionStorage. A file is too large for that, and IndexedDB outlives the tab; so
+// Settings go in sessionStorage. A file is too large for that, and IndexedDB outlives the tab; so
 // IndexedDB gets the file sealed, and the key stays in sessionStorage.
 
 import { html } from "./dom.js";
+import { homes, SHARED } from "./homes.js";
 import { sendOwn } from "./server.js";
 import * as settings from "./settings.js";
 
@@ -13,10 +14,13 @@ const ABANDONED = 24 * 3600e3; // a sealed file this old is cleared away; a tab 
 const RETRY = 3000;
 const otherTabs = new BroadcastChannel(NAME); // a duplicated tab shares its sealed file with the original
 
-let kept = recall(); // { values, of, file: { id, key, record }, runs, left }
+let kept = recall(); // { homes, address, file: { id, key, record }, runs, left }
 let served = ""; // the server's session that has been given what was kept
+let returned = false; // the file has been given back, and the server has yet to say so
 let busy = false;
 let warned = false;
+
+const own = () => homes[SHARED] ?? {};
 
 function recall() {
   try {
@@ -30,11 +34,9 @@ function recall() {
 function keep(changes) {
   kept = { ...kept, ...changes };
   try {
-    if (kept.file || kept.runs || Object.keys(kept.values ?? {}).length)
-      sessionStorage.setItem(NAME, JSON.stringify(kept));
-    else sessionStorage.removeItem(NAME);
+    sessionStorage.setItem(NAME, JSON.stringify(kept));
   } catch {
-    if (kept.values?.recipe || kept.values?.drawn || kept.runs) warn();
+    if (own().recipe || own().drawn || kept.runs) warn();
   }
 }
 
@@ -70,16 +72,6 @@ function warn() {
   const note = panel(settings.word("not_kept"), html("button", close, settings.word("dismiss")));
 }
 
-const privateValues = () =>
-  Object.fromEntries(
-    Object.entries(settings.chosen()).filter(([name]) => settings.state().private.includes(name)),
-  );
-
-function dataShown() {
-  const { data, own, sketch } = settings.chosen();
-  return [data, own, sketch].join("/");
-}
-
 async function restore() {
   const { visitor, holding } = settings.state();
   const { file } = kept;
@@ -89,6 +81,7 @@ async function restore() {
     const note = panel(settings.word("restoring"));
     try {
       const response = await sendOwn("unseal", { "x-id": file.id, "x-key": file.key }, sealed);
+      returned = response.ok;
       if (response.status === 422) note.textContent = (await response.json()).text;
       if (!response.ok && response.status !== 400) throw new Error(`The server answered ${response.status}`);
     } catch {
@@ -98,14 +91,8 @@ async function restore() {
       note.remove();
     }
   }
-  if (!holdsOwnData()) return;
-  // A query point and a zoom belong to the data that they were set on.
-  const { recipe, drawn } = kept.values ?? {};
-  const values = kept.of === dataShown() ? kept.values : JSON.parse(JSON.stringify({ recipe, drawn }));
   served = visitor;
-  if (!Object.keys(values ?? {}).length) return;
-  settings.set({ ...values, ...privateValues() });
-  settings.commit();
+  if (kept.file && !holding) settings.commit(true);
 }
 
 async function keepFile() {
@@ -120,20 +107,16 @@ async function keepFile() {
     const record = [Date.now(), holding];
     await files("readwrite", (all) => all.put(sealed, record));
     keep({ file: { id: holding, key: response.headers.get("x-key"), record } });
-  } else if (settings.chosen().recipe) return;
+  } else if (own().recipe) return;
   else keep({ file: undefined });
   if (!before) return;
   await files("readwrite", (all) => all.delete(before.record));
   otherTabs.postMessage("deleted");
 }
 
-const holdsOwnData = () => settings.state().private.includes("recipe");
-
 async function sync() {
-  if (!holdsOwnData()) return;
   const before = settings.state();
   const restoring = served !== before.visitor;
-  if (!restoring) keep({ values: privateValues(), of: dataShown() });
   if (busy) return;
   busy = true;
   await (restoring ? restore() : keepFile().catch(warn));
@@ -144,14 +127,22 @@ async function sync() {
 export function startVault() {
   if (startVault.started) return;
   startVault.started = true;
-  keep({});
+  // Another address is a link, which brings its own settings.
+  const { recipe, drawn, pinned } = kept.homes?.[SHARED] ?? {};
+  const documents = JSON.parse(JSON.stringify({ [SHARED]: { recipe, drawn, pinned } }));
+  settings.adopt(kept.address === location.href ? kept.homes : documents);
   files("readwrite", (all) => all.delete(IDBKeyRange.upperBound([Date.now() - ABANDONED]))).catch(() => {});
   settings.listen((event) => {
-    if (event === "moved") return;
+    if (event === "moved" || event === "frozen") return;
+    keep({ homes, address: location.href });
     // Until the data is back, the server takes it for missing.
-    const { visitor, acknowledged } = settings.state();
-    const awaited = served !== visitor || (!acknowledged && event === "released");
-    document.documentElement.classList.toggle("lab-restoring", awaited && kept.of === dataShown());
+    const { visitor, acknowledged, holding } = settings.state();
+    const awaited = served !== visitor || !acknowledged || (returned && !holding);
+    if (holding) returned = false;
+    document.documentElement.classList.toggle(
+      "lab-restoring",
+      awaited && Boolean(own().recipe || own().drawn),
+    );
     sync();
   });
   document.addEventListener("visibilitychange", () => document.hidden || sync());

@@ -10,7 +10,7 @@ def test_a_pin_outlasts_a_drag_and_a_reload_and_is_logged(lab):
     lab.type("k", 1)
     click(lab, "pin")
     lab.wait_for("versus_a", k=1)
-    with lab.expect_download() as download:
+    with lab.page.expect_download() as download:
         click(lab, "download_runs")
     assert "1,knn,accuracy,1.0," in download.value.path().read_text("utf-8-sig")
 

@@ -115,7 +115,7 @@ def test_a_classroom_under_a_path_with_tls(new_lab, tmp_path, changes):
         assert (cookie["path"], cookie["secure"]) == ("/ml", True)
 
         lab.page.get_by_role("tab", name="Export").click()
-        with lab.expect_download() as download:
+        with lab.page.expect_download() as download:
             lab.page.locator(".st-key-download_script button").first.click()
         assert "n_neighbors=9" in download.value.path().read_text()
 

@@ -46,7 +46,7 @@ def says(lab, view, text):
 
 
 def points(lab):
-    return json.loads(lab.page.evaluate(KEPT)["values"]["drawn"])["points"]
+    return json.loads(lab.page.evaluate(KEPT)["homes"]["shared"]["drawn"])["points"]
 
 
 def pixel(lab, across, down):
@@ -81,9 +81,9 @@ def test_an_upload_trains_at_once_and_a_failed_one_changes_nothing(lab):
     field.fill("4722,5")
     field.press("Enter")
     says(lab, "prediction", "Predicted fruit: 红富士苹果")
-    lab.page.wait_for_function(f"() => ({KEPT})().values.q?.startsWith('4722.5,')")
+    lab.page.wait_for_function(f"() => ({KEPT})().homes.shared.q?.startsWith('4722.5,')")
     assert "4722" not in lab.address
-    with lab.expect_download() as download:
+    with lab.page.expect_download() as download:
         lab.page.get_by_role("button", name="Download all predictions").click()
     lines = download.value.path().read_text("utf-8-sig").splitlines()
     assert (lines[0], len(lines)) == ("Id,width,height,fruit,Predicted,Probability,Split", 41)
@@ -128,7 +128,8 @@ def test_a_tab_keeps_its_table_through_a_reload_and_a_restart_until_told_to_forg
         says(lab, "scores", "/28")
         lab.page.get_by_role("button", name="Forget my data").click()
         lab.wait_for(data="moons")
-        lab.page.wait_for_function(f"() => ({KEPT})() === null")
+        lab.page.wait_for_function(f"() => !({KEPT})().file")
+        assert lab.page.evaluate(KEPT)["homes"]["shared"] == {}
         assert lab.page.evaluate(STORED_FILES) == []
 
 

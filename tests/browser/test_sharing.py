@@ -35,7 +35,7 @@ def turn_to(lab, page):
 
 
 def download(lab, button):
-    with lab.expect_download() as arriving:
+    with lab.page.expect_download() as arriving:
         button.press("Enter")
     return arriving.value.path()
 
@@ -71,7 +71,8 @@ def test_a_teachers_link_is_copied_on_plain_http_and_hides_controls_on_every_pag
         assert teacher.page.evaluate("navigator.clipboard") is None
         share(teacher, "Link")
         for label in ("Minkowski p", "Noise"):
-            teacher.pick("hide_in_link", label)
+            teacher.page.locator(".st-key-hide_in_link input").fill(label)
+            teacher.page.get_by_role("option", name=label, exact=True).click()
             teacher.page.get_by_role("tab", name="Link").click()
         box = teacher.page.locator(".lab-link input")
         expect(box).to_have_value(f"{origin}/knn?lang=en&k=3&hide=p,noise&code=open")

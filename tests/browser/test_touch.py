@@ -208,7 +208,7 @@ def test_one_finger_paints_and_a_pinch_does_not(lab, hand):
 
 def test_a_keyboard_with_a_minus_comes_up_wherever_a_negative_number_is_valid(lab):
     lab.open("/logistic?data=hours_pass&tab=predict")
-    assert lab.page.locator(".st-key-field-0 input").get_attribute("inputmode") in (None, "text")
+    assert lab.page.locator(".st-key-fields input").get_attribute("inputmode") in (None, "text")
     assert lab.page.locator(".st-key-a0 .lab-value").get_attribute("inputmode") == "text"
     assert lab.page.locator(".st-key-step .lab-value").get_attribute("inputmode") == "decimal"
     for typed, value in (("-1.5", -1.5), ("－2。5", -2.5), ("−0,125", -0.125)):
@@ -236,8 +236,7 @@ def test_help_opens_by_tap_and_by_keyboard(lab, hand):
     expect(bubble).to_contain_text("xlsx")
     expect(bubble).to_be_in_viewport(ratio=1)
     hand.tap(lab.page.get_by_label("Help for Standardise"))
-    lab.page.wait_for_timeout(1000)
-    expect(lab.page.get_by_test_id("stTooltipContent")).to_contain_text("standard deviation")
+    expect(bubble).to_contain_text("standard deviation")
     assert lab.settle().shows()["scale"] is False
 
 

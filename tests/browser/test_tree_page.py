@@ -69,7 +69,7 @@ def test_a_large_tree_opens_readable_unfolds_and_downloads_whole(lab):
     assert round(root.bounding_box()["x"] - left) == 60
 
     def download(label):
-        with lab.expect_download() as event:
+        with lab.page.expect_download() as event:
             lab.page.get_by_role("button", name=label).click()
         return Path(event.value.path()).read_text("utf-8")
 

@@ -12,7 +12,7 @@ from core.problem import Problem
 from tests.ui.serving import call
 from ui.experiments import log
 from ui.experiments.pin import read_origin
-from ui.session import _is_commit
+from ui.mirror import is_report
 from ui.visitor import Visitor
 
 DEPTHS = (600, 5000)
@@ -95,10 +95,11 @@ def test_a_deep_saved_file_is_refused_in_the_visitors_language(depth, lang, word
     assert word in reply.json()["text"]
 
 
-def test_commits_and_run_logs_of_another_shape_are_passed_over():
-    commit, nest = {"page": "knn", "sequence": 1, "changes": {"k": "3", "p": None}}, json.loads(nested(600))
-    assert _is_commit(commit)
-    for odd in (nest, *(commit | {part: nest} for part in commit), commit | {"changes": {"k": nest}}):
-        assert not _is_commit(odd)
+def test_reports_and_run_logs_of_another_shape_are_passed_over():
+    nest, homes = json.loads(nested(600)), {"knn": {"k": "3"}}
+    report = {"page": "knn", "sequence": 1, "visitor": "", "applied": 0, "homes": homes, "actions": []}
+    assert is_report(report)
+    for odd in (nest, *(report | {part: nest} for part in report), report | {"homes": {"knn": {"k": nest}}}):
+        assert not is_report(odd)
     log.take_back(visitor := Visitor(), [nest, dict.fromkeys(log.Run.__required_keys__, nest)])
     assert log.runs(visitor) == []

@@ -7,8 +7,8 @@ from functools import partial
 import streamlit as st
 
 from core.problem import Problem
-from core.work import Cancelled
 from ui import session
+from ui.controls import button, menu
 from ui.downloads import download_button
 from ui.experiments import heat_map, learning, log, verdict, versus
 from ui.experiments.pin import Pin, pin_of, read_origin
@@ -20,7 +20,7 @@ from ui.page import Algorithm, Picture, Stage, Tab, Table, View
 from ui.params import Choice, Document
 from ui.scene import Scene
 from ui.shared_params import DATA
-from ui.text import fixed, percent, plain
+from ui.text import fixed, percent
 
 STAGE = "versus"
 PICTURES = ("versus_a", "versus_b", "versus_difference")
@@ -81,47 +81,24 @@ def draw_stage(scene: Scene) -> None:
 
 
 def pin_buttons(scene: Scene) -> None:
-    """These act in the script's body: a callback would pin the scene from before the last drag."""
     t = scene.t
-    if scene.query.get("view") == STAGE:  # it is the default, and would outlive the pin if it were kept
-        session.choose(scene, view=None)
-    if st.button(t("pin.again" if scene["pin"] else "pin.pin"), key="pin", help=t("pin.help")):
-        try:
-            _pin(scene, pin_of(log.record(scene)) | held_main(scene))
-        except Problem as problem:
-            st.toast(plain(t.problem(problem)))
-        except Cancelled:  # the next run draws the page without the pin
-            st.rerun()
-    if not scene["pin"]:
-        element("touch-help", "pin-help", {"text": t("pin.help"), "label": t("live.about_pin")})
-    if scene["pin"] and st.button(t("pin.unpin"), key="unpin"):
-        _pin(scene, {"pin": None, "pinned": None})
+    button("pin", t("pin.again" if scene["pin"] else "pin.pin"), _pin, about=t("pin.help"))
+    if scene["pin"]:
+        button("unpin", t("pin.unpin"), lambda seen: session.choose(seen, pin=None, pinned=None))
 
 
-def _pin(scene: Scene, settings: Mapping[str, str | None]) -> None:
-    session.choose(scene, **settings)
-    st.rerun()
+def _pin(scene: Scene) -> None:
+    session.choose(scene, **pin_of(log.record(scene)) | held_main(scene))
 
 
 def _sweep_tab(scene: Scene) -> None:
-    names, chosen = heat_map.sweepable(scene), dict(zip(heat_map.AXES, heat_map.axes(scene), strict=True))
-
-    def changed(axis: str, other: str) -> None:
-        name = st.session_state[axis]
-        session.choose(scene, **{axis: name, other: chosen[axis if name == chosen[other] else other]})
-
+    options = {name: label(scene, name) for name in heat_map.sweepable(scene)}
+    chosen = dict(zip(heat_map.AXES, heat_map.axes(scene), strict=True))
     with st.container(horizontal=True):
         for axis, other in (heat_map.AXES, heat_map.AXES[::-1]):
-            st.session_state[axis] = chosen[axis]
-            st.selectbox(
-                scene.t(f"sweep.{axis}"),
-                names,
-                format_func=partial(label, scene),
-                key=axis,
-                on_change=changed,
-                args=(axis, other),
-                width=240,
-            )
+            # Choosing the other axis's setting swaps the two.
+            also = {name: {other: chosen[axis if name == chosen[other] else other]} for name in options}
+            menu(axis, scene.t(f"sweep.{axis}"), options, chosen[axis], also)
     live(scene, "heat_map")
 
 
@@ -149,10 +126,9 @@ def _log_tab(scene: Scene) -> None:
     for number, run in reversed(list(enumerate(runs, 1))):
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             st.text(f"{number}. {summary(scene, run)}", width="stretch")
-            if st.button(t("log.open"), key=f"open_run_{number}"):
-                _open(scene, run)
-            if st.button(t("pin.pin"), key=f"pin_run_{number}", disabled=pin_of(run)["pin"] == scene["pin"]):
-                _pin(scene, pin_of(run))
+            button(f"open_run_{number}", t("log.open"), partial(_open, run))
+            is_pinned = pin_of(run)["pin"] == scene["pin"]
+            button(f"pin_run_{number}", t("pin.pin"), partial(_pin_again, run), disabled=is_pinned)
 
 
 def summary(scene: Scene, run: log.Run) -> str:
@@ -167,14 +143,13 @@ def summary(scene: Scene, run: log.Run) -> str:
     return f"{t(run['page'] + '.title')} · {scores}\n{settings}"
 
 
-def _open(scene: Scene, run: log.Run) -> None:
-    """Go back to a run. A stays pinned."""
-    try:
-        log.rebuild(run, scene)
-    except Problem as problem:
-        st.toast(plain(scene.t.problem(problem)))
-        return
-    session.go_to(run["page"], run["query"] | ({"pin": scene["pin"]} if scene["pin"] else {}))
+def _open(run: log.Run, scene: Scene) -> None:
+    log.rebuild(run, scene)  # raises the Problem, if its data has gone
+    session.go_to(run["page"], run["query"])
+
+
+def _pin_again(run: log.Run, scene: Scene) -> None:
+    session.choose(scene, **pin_of(run))
 
 
 TABS: Mapping[str, Tab] = {

@@ -84,9 +84,10 @@ def handle(
     name: str,
     *,
     sets: str | tuple[str, ...],
-    values: Sequence[float],
+    values: Sequence[float | str],
     slots: tuple[int | None, int | None] = (0, 1),
     whole: tuple[bool, bool] = (False, False),
+    codes: Sequence[Sequence[str]] = ((), ()),
     colour: str = QUERY,
     text: str = "?",
     follows_clicks: bool = True,
@@ -94,7 +95,8 @@ def handle(
 ) -> Mark:
     """A point to drag, by pointer or arrow keys. It `sets` a parameter to `values`, with its own x and y
     written into the two `slots` (None holds that direction still), rounded where an axis is `whole`.
-    Several parameters take one value each. A move applies the settings in `also` too."""
+    An axis with `codes` writes the one at that place. Several parameters take one value each.
+    A move applies the settings in `also` too."""
     return {
         "kind": "handle",
         "x": x,
@@ -104,6 +106,7 @@ def handle(
         "values": list(values),
         "slots": slots,
         "whole": whole,
+        "codes": codes,
         "colour": colour,
         "text": text,
         "followsClicks": follows_clicks,

@@ -1,12 +1,14 @@
-"""Moving between steps, and laying a step out on its page."""
+"""Following links, moving between steps, and laying a step out on its page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
+from urllib.parse import parse_qsl
 
 import streamlit as st
 
 from core.problem import Problem
-from ui import session
+from ui import session, sources
 from ui.lessons import bar, course
 from ui.lessons.course import Challenge, Station
 from ui.live.elements import element
@@ -15,49 +17,55 @@ from ui.scene import Scene
 from ui.shared_params import SITE
 
 BAR = "lesson-bar"
-WISH = "lesson-wish"  # the move that the bar has asked for
-GRANTED = "lesson-granted"  # the ticket of the last one made
 
 
-def _enter(station: Station) -> None:
+def start(station: Station, *, redirects: bool = False) -> None:
     """Uploads and drawings are private settings, which `replace` leaves alone."""
-    state = session.current()
-    for page in PAGES.values():
-        state.store(page, dict.fromkeys(bar.PARAMS))
-    state.replace(PAGES[station.page], {**station.address, **station.query})
+    session.current().mirror.forget(bar.PARAMS)
+    session.replace(PAGES[station.page], {**station.address, **station.query})
+    session.turn_to(PAGES[station.page], replaces=redirects)
 
 
-def start(station: Station) -> None:
-    _enter(station)
-    st.switch_page(session.current().links[station.page])
+def follow(page: Page, link: Mapping[str, str]) -> None:
+    """Take an address's settings. A short link names only its step, which brings the rest."""
+    state, station = session.current(), course.station_named(link)
+    holders = {holder for _, holder in sources.SETTINGS.values()}  # a link may not overwrite own data
+    state.linked = {name: text for name, text in link.items() if name not in holders}
+    state.mirror.store(page, {name: link[name] for name in SITE if name in link})
+    state.knows_tab = True
+    if station and not ("data" in link and station.page == page.name):
+        start(station, redirects=True)
+        return
+    if station:
+        state.mirror.forget(bar.PARAMS)
+    session.replace(page, state.linked)
+
+
+def go_back(_: Scene, address: Any) -> None:
+    """Back and Forward. An entry from before the language was switched does not switch it again."""
+    match address:
+        case {"page": str(page), "search": str(search)} if page in PAGES:
+            session.current().heading = None
+            follow(PAGES[page], {name: text for name, text in parse_qsl(search) if name != "lang"})
 
 
 def _sequence(of_challenges: bool) -> Sequence[Station]:
     return list(course.challenges().values()) if of_challenges else course.steps()
 
 
-def follow(page: Page) -> None:
-    """Before the scene opens: make the move that the bar asked for, or that a short link names."""
+def _move(seen: Scene, by: Any) -> None:
+    """Quick presses count on from the last one, whose step the tab may not have shown yet."""
     state = session.current()
-    station: Station | None = None
-    if wish := st.session_state.pop(WISH, None):
-        st.session_state[GRANTED] = wish["ticket"]
-        stations = _sequence(wish["challenges"])
-        if wish["place"] >= len(stations):
-            state.store(page, dict.fromkeys(bar.PARAMS))
-            st.switch_page(state.links["lessons"])
-        station = stations[max(wish["place"], 0)]
-    elif state.page != page.name:
-        link = st.query_params.to_dict()
-        station = course.station_named(link)
-        if not station or ("data" in link and station.page == page.name):  # it has its own settings
-            return
-        state.store(page, {name: link[name] for name in SITE if name in link})
-        state.page = page.name  # so the link has been read
-    if station and station.page != page.name:
-        start(station)
-    elif station:
-        _enter(station)
+    station = course.station_of(state.scene(PAGES[state.heading["page"]] if state.heading else seen.page))
+    if not station or by not in (-1, 0, 1):
+        return
+    stations = _sequence(isinstance(station, Challenge))
+    place = max(stations.index(station) + int(by), 0)
+    if place < len(stations):
+        start(stations[place])
+    else:
+        state.mirror.forget(bar.PARAMS)
+        session.turn_to(PAGES["lessons"])
 
 
 def draw_bar(scene: Scene) -> None:
@@ -65,13 +73,8 @@ def draw_bar(scene: Scene) -> None:
     # Always one container, so that the page under it keeps its place when a lesson starts or ends.
     with st.container(key="lesson" if station else "no-lesson"):
         if station:
-            element("lesson", BAR, _bar_data(scene, station), on_wish_change=_take_wish)
-
-
-def _take_wish() -> None:
-    match st.session_state[BAR].get("wish"):
-        case {"ticket": str() | int() | float(), "challenges": bool(), "place": int()} as wish:
-            st.session_state[WISH] = wish
+            session.on(BAR, _move)
+            element("lesson", BAR, _bar_data(scene, station))
 
 
 def _bar_data(scene: Scene, station: Station) -> dict[str, object]:
@@ -93,14 +96,19 @@ def _bar_data(scene: Scene, station: Station) -> dict[str, object]:
         "place": place,
         "challenges": is_challenge,
         "projected": scene["projector"] and not is_challenge,
-        "granted": st.session_state.get(GRANTED),
         "words": {"next": onward, **{name: t(f"lessons.{name}") for name in ("back", "restore", "leave")}},
     }
 
 
 def arranged(scene: Scene) -> Scene:
-    """The scene on a page whose stage has the step's own views and controls, while that stage is chosen."""
+    """The scene on a page whose stage has the step's own views and controls, while that stage is chosen.
+
+    A link may hide controls, but not those that the step needs.
+    """
     station, page = course.station_of(scene), scene.page
+    if station and scene["hide"]:
+        needed = (*station.free, *station.controls)
+        scene = scene.but(hide=tuple(name for name in scene["hide"] if name not in needed))
     if not station or not isinstance(page, Algorithm) or not (station.views or station.controls):
         return scene
     try:

@@ -1,7 +1,7 @@
 """Puts the browser's own elements (assets/js/mount.js) among Streamlit's."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
@@ -19,14 +19,14 @@ export default async function (host) {
 
 
 @cache
-def _component() -> Callable[..., object]:
+def _component() -> Callable[..., Mapping[str, Any]]:
     return st.components.v2.component("boundary_lab", js=_LOADER, isolate_styles=False)
 
 
-def element(module: str, key: str, data: dict[str, Any], **callbacks: Any) -> None:
-    """Mount the default export of assets/js/<module>.js."""
+def element(module: str, key: str, data: dict[str, Any], **options: Any) -> Mapping[str, Any]:
+    """Mount the default export of assets/js/<module>.js. Gives the state that it has sent."""
     # As bytes, which Streamlit passes on without searching them for data frames.
-    _component()(key=key, data=json.dumps({"module": module, **data}).encode(), **callbacks)
+    return _component()(key=key, data=json.dumps({"module": module, **data}).encode(), **options)
 
 
 def live(scene: Scene, view: str, *, height: str = "", place: str = "") -> None:

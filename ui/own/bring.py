@@ -18,10 +18,10 @@ DATA_PAGE = "data"
 
 
 def uploader(scene: Scene, *, paste: bool = False) -> None:
-    def take_up() -> None:
+    def take_up(scene: Scene, offered: object) -> None:
         upload = session.current().visitor.belongings.pop(table.OFFERED, None)
         try:
-            recipe = Recipe.parse(st.session_state["upload"]["offered"])
+            recipe = Recipe.parse(str(offered))
         except ValueError:  # not what the server gave the tab
             return
         if upload and recipe.id == upload.id:
@@ -32,7 +32,8 @@ def uploader(scene: Scene, *, paste: bool = False) -> None:
     data["words"] = {
         name: scene.t(f"live.{name}") for name in ("upload", "upload_kinds", "paste_here", "use_pasted")
     }
-    element("upload", "upload", data, on_offered_change=take_up)
+    session.on("upload", take_up)
+    element("upload", "upload", data)
 
 
 def adopt(scene: Scene, upload: Upload, recipe: Recipe) -> None:
@@ -42,7 +43,7 @@ def adopt(scene: Scene, upload: Upload, recipe: Recipe) -> None:
     state.visitor.belongings[table.HELD] = upload
     if not awaited:
         session.choose(scene, data=sources.OWN)
-    state.store(scene.page, {"own": upload.id, "recipe": str(recipe)})
+    state.mirror.store(scene.page, {"own": upload.id, "recipe": str(recipe)})
 
 
 def worded(scene: Scene, remark: Remark) -> str:
@@ -101,8 +102,8 @@ def _forget(scene: Scene) -> None:
         visitor.belongings.pop(place, None)
     log.replace_runs(visitor, [run for run in log.runs(visitor) if not run["fingerprint"]])
     results.forget(visitor.token)
-    if (shared := session.current().shared).pop("pinned", None):  # a pinned model holds its own copy
-        shared.pop("pin", None)
+    if "pinned" in (mirror := session.current().mirror).shared:  # a pinned model holds its own copy
+        mirror.forget(["pin", "pinned"])
     session.choose(
         scene, recipe=None, drawn=None, **({"data": None} if scene["data"] in sources.SETTINGS else {})
     )

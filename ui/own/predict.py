@@ -1,28 +1,21 @@
 """The Predict tab: type a row, see the answer with its reasons, and download every row's prediction."""
 
-import math
-from typing import Any
-
 import numpy as np
 import streamlit as st
 
-from core.problem import Problem
 from core.scoring import predictions_of
 from core.tables.export import to_csv
-from core.tables.values import typed_number
 from ui.downloads import download_button
 from ui.figures.cards import card, cell, table
 from ui.figures.palette import class_colour
-from ui.live.elements import live
+from ui.live.elements import element, live
 from ui.own.predictions import predictions
 from ui.page import Picture
+from ui.params import write
 from ui.scene import Scene
-from ui.session import choose
-from ui.text import number, percent, plain
+from ui.text import number, percent
 from ui.views.results import class_cell
 
-ACROSS = 4
-FIELDS_AT_ONCE = 32
 LIKELIEST = 8  # classes whose probabilities are shown
 
 
@@ -43,37 +36,17 @@ def tab(scene: Scene, reasons: str) -> None:
 
 
 def _fields(scene: Scene) -> None:
-    row, count, first = scene.query_row, scene.n_features, 0
-    if count > FIELDS_AT_ONCE:
-        first = st.selectbox(
-            scene.t("param.features.label"),
-            range(0, count, FIELDS_AT_ONCE),
-            format_func=lambda start: f"{start + 1}–{min(start + FIELDS_AT_ONCE, count)}",
-            width=200,
-        )
-
-    def typed(feature: int) -> None:
-        value, changed = st.session_state[f"field-{feature}"], row.tolist()
-        try:
-            changed[feature] = typed_number("" if value is None else str(value))
-        except Problem as problem:
-            st.toast(plain(scene.t.problem(problem)), duration="long")
-        else:
-            choose(scene, q=tuple(changed))
-
-    columns = st.columns(ACROSS)
-    for feature in range(first, min(first + FIELDS_AT_ONCE, count)):
-        label, key, value = plain(scene.feature_name(feature)), f"field-{feature}", float(row[feature])
-        names = list(map(scene.named, scene.split.columns.categories[feature]))
-        common: dict[str, Any] = {"key": key, "on_change": typed, "args": (feature,)}
-        common["placeholder"] = scene.value_name(feature, value)
-        with columns[feature % ACROSS]:
-            if names:
-                st.session_state[key] = int(value) if value in range(len(names)) else None
-                st.selectbox(label, range(len(names)), None, names.__getitem__, **common)
-            else:  # a number field would drop the comma from 1,75
-                st.session_state[key] = "" if math.isnan(value) else f"{value:.15g}"
-                st.text_input(label, autocomplete="off", **common)
+    """What assets/js/fields.js edits the setting `q` with."""
+    categories = scene.split.columns.categories
+    fields = [
+        {
+            "label": scene.feature_name(feature),
+            "options": list(zip(scene.category_cells[feature], map(scene.named, names), strict=True)),
+        }
+        for feature, names in enumerate(categories)
+    ]
+    words = {"missing": scene.t("value.missing"), "unseen": scene.t("value.unseen")}
+    element("fields", "fields", {"fields": fields, "row": write(scene.query_cells), "words": words})
 
 
 def prediction(scene: Scene) -> Picture:

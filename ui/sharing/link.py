@@ -53,10 +53,8 @@ def shows_own_data(scene: Scene) -> bool:
 
 
 def _travels(scene: Scene, name: str) -> bool:
-    entry = scene.page.params[name]
-    private = not callable(entry) and entry.private
     kept_out = sources.kept_out_of_links(scene) if "data" in scene.page.params else ()
-    return not (private or name in kept_out or name in AUDIENCE or name in scene.refused)
+    return not (scene.page.is_private(name) or name in kept_out or name in AUDIENCE or name in scene.refused)
 
 
 def _app_address(visited: str, page: str) -> str:

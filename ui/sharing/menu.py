@@ -8,38 +8,32 @@ from core.problem import Problem
 from core.tables.limits import MEGABYTE
 from core.work import Cancelled
 from ui import hosting, session
+from ui.controls import button
 from ui.downloads import download_button
 from ui.experiments import log
 from ui.live.elements import element
 from ui.own import table
-from ui.page import PAGES, Algorithm, Page
+from ui.page import PAGES, Algorithm
 from ui.scene import Scene
 from ui.shared_params import SITE
 from ui.sharing import link, offline, opening, saving, script
 from ui.sharing.routes import OFFERED
 from ui.text import plain
 
-POPOVER, ARRIVING = "share", "arriving at"
+POPOVER = "share"
 
 
 def header_buttons(scene: Scene) -> None:
     t = scene.t
     with st.container(key="header-buttons", horizontal=True, gap="xsmall", width="content"):
         if scene["projector"]:
-            label = t("share.leave_projector")
-            st.button(label, key="leave_projector", on_click=_project, args=(scene, None))
+            button("leave_projector", t("share.leave_projector"), partial(_project, None))
         with (popover := st.popover(t("share.button"), key=POPOVER, on_change="rerun")):
             if popover.open:
                 _contents(scene)
 
 
-def go_to_opened_page(present: Page) -> None:
-    """A callback cannot switch pages, so the run that follows it does."""
-    if (page := st.session_state.pop(ARRIVING, present.name)) != present.name:
-        st.switch_page(session.current().links[page])
-
-
-def _project(scene: Scene, on: bool | None) -> None:
+def _project(on: bool | None, scene: Scene) -> None:
     session.choose(scene, projector=on)
     st.session_state[POPOVER] = False
 
@@ -76,8 +70,7 @@ def _link(scene: Scene) -> None:
         notes += ["qr_too_long"] * (not code) + ["without_own_data"] * link.shows_own_data(scene)
         st.caption(" ".join(t(f"share.{note}") for note in notes))
     if not scene["projector"]:
-        label = t("share.projector")
-        st.button(label, key="projector", on_click=_project, args=(scene, True), width="stretch")
+        button("projector", t("share.projector"), partial(_project, True), wide=True)
         st.caption(t("share.projector_help"))
 
 
@@ -129,20 +122,22 @@ def _files(scene: Scene) -> None:
         "largest": opening.MOST_MEGABYTES * MEGABYTE,
         "tooLarge": t.problem(opening.too_large()),
     }
-    element("open", "open_experiment", data, on_offered_change=_take_up)
+    session.on("open_experiment", _take_up)
+    element("open", "open_experiment", data)
     st.caption(t("share.open_about"))
 
 
-def _take_up() -> None:
+def _take_up(_: Scene, __: object) -> None:
+    st.session_state[POPOVER] = False
     state = session.current()
-    experiment: opening.Experiment | None = state.visitor.belongings.pop(OFFERED, None)
+    experiment: opening.Experiment | None = state.visitor.belongings.get(OFFERED)
     if experiment is None:
         return
     kept = (*SITE, "recipe", "drawn")  # own data stays in the tab, unless the file brings its own
-    state.shared = {name: text for name, text in state.shared.items() if name in kept}
-    state.by_page.clear()
-    state.store(PAGES[experiment.page], experiment.query)
+    state.mirror.forget({name for home in state.mirror.homes.values() for name in home if name not in kept})
+    state.mirror.store(PAGES[experiment.page], experiment.query)
     log.replace_runs(state.visitor, experiment.runs)
     if experiment.upload:
         state.visitor.belongings[table.HELD] = experiment.upload
-    st.session_state.update({POPOVER: False, ARRIVING: experiment.page})
+    session.turn_to(PAGES[experiment.page])
+    state.visitor.belongings.pop(OFFERED, None)

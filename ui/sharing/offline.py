@@ -13,6 +13,7 @@ from string import Template
 from typing import Any
 
 from core.work import expect_long, part
+from ui.bridge import browser_words
 from ui.controls import slider_data
 from ui.experiments import bench
 from ui.experiments.recipe import describe, model_settings
@@ -22,7 +23,6 @@ from ui.live.wire import pack
 from ui.memory import EVERYONE
 from ui.params import Number, write
 from ui.scene import Scene
-from ui.session import browser_words
 from ui.sharing.link import shows_own_data
 from ui.text import ASSETS
 from ui.workbench import opening_views, stage_of

@@ -187,11 +187,12 @@ class PlaneView:
 
     def query(self) -> Mark:
         whole = (bool(self.ticks[0]), bool(self.ticks[1]))
-        name, row = self.scene.t("plane.query"), self.scene.query_row.tolist()
+        name, row, slots = self.scene.t("plane.query"), self.scene.query_cells, (self.x, self.y)
+        codes = [[] if slot is None else self.scene.category_cells[slot] for slot in slots]
         # A missing value has no place, so the point waits just outside the plot, where it can be picked up.
         left, right, bottom, top = self.box
         x, y = np.where(np.isnan(self.query_spot), (2 * left - right, 2 * bottom - top), self.query_spot)
-        return marks.handle(x, y, name, sets="q", values=row, slots=(self.x, self.y), whole=whole)
+        return marks.handle(x, y, name, sets="q", values=row, slots=slots, whole=whole, codes=codes)
 
     # The whole plot
 

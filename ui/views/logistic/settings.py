@@ -64,7 +64,17 @@ def _across(low: float, high: float, default: float, also: Mapping[str, str]) ->
     first, last = math.floor(round(low / step, 3)), math.ceil(round(high / step, 3))
     stops = tuple(round(notch * step, places) for notch in range(first, last + 1)) if places > 9 else ()
     low, high, default = (round(value, places) for value in (first * step, last * step, default))
-    return Number(default=default, low=low, high=high, step=step, stops=stops, also=also)
+    beyond = 1e6 * (high - low)  # the range follows the data, and a value set by hand should outlast it
+    return Number(
+        default=default,
+        low=low,
+        high=high,
+        floor=low - beyond,
+        limit=high + beyond,
+        step=step,
+        stops=stops,
+        also=also,
+    )
 
 
 def _start(index: int) -> Callable[[Scene], Param]:

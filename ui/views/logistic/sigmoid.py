@@ -67,7 +67,7 @@ def view(scene: Scene) -> Picture:
     plane, by_x, binary = PlaneView(scene), fit.along_x(scene), fit.two_classes(scene)
     low, high = RAILS[form]
     y_span = (low - 0.1 * (high - low), high + 0.1 * (high - low))
-    x_span = plane.box[:2] if by_x else (-1.05 * Z_REACH, 1.05 * Z_REACH)
+    x_span = plane.home[:2] if by_x else (-1.05 * Z_REACH, 1.05 * Z_REACH)
     xs = np.linspace(*x_span, CURVE_POINTS)
     zs = log_odds(model, xs[:, None], place) if by_x else xs
 

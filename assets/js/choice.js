@@ -1,0 +1,111 @@
+// A setting with a few values, as a menu, a row of buttons, tabs or a switch. ui/controls.py is the other half.
+
+import { html, same } from "./dom.js";
+import { helpButton, withHelp } from "./help.js";
+import * as settings from "./settings.js";
+
+const TAB_KEYS = { ArrowLeft: -1, ArrowRight: 1 };
+
+// Each makes a control that calls `pick(value)`, and gives { element, show(value) }.
+const STYLES = {
+  menu({ label, options }, pick) {
+    const items = options.map(([value, text]) => html("option", { value }, text));
+    const attributes = { class: "lab-menu", "aria-label": label, onchange: () => pick(element.value) };
+    const element = html("select", attributes, ...items);
+    return { element, show: (value) => element.value === value || (element.value = value) };
+  },
+
+  buttons({ name, label, options }, pick) {
+    const inputs = options.map(([value]) =>
+      html("input", { type: "radio", name, value, onchange: () => pick(value) }),
+    );
+    const items = options.map(([, text], index) => html("label", {}, inputs[index], html("span", {}, text)));
+    return {
+      element: html("div", { class: "lab-segments", role: "radiogroup", "aria-label": label }, ...items),
+      show(value) {
+        for (const input of inputs) input.checked = input.value === value;
+      },
+    };
+  },
+
+  tabs({ label, options }, pick) {
+    const tabs = options.map(([value, text], index) => {
+      const onkeydown = ({ key }) => {
+        const next = TAB_KEYS[key] && tabs.at((index + TAB_KEYS[key]) % tabs.length);
+        next?.focus();
+        next?.click();
+      };
+      return html(
+        "button",
+        { type: "button", role: "tab", value, onclick: () => pick(value), onkeydown },
+        text,
+      );
+    });
+    return {
+      element: html("div", { class: "lab-tabs", role: "tablist", "aria-label": label }, ...tabs),
+      show(value) {
+        for (const tab of tabs) {
+          tab.setAttribute("aria-selected", tab.value === value);
+          tab.tabIndex = tab.value === value ? 0 : -1;
+        }
+      },
+    };
+  },
+
+  switch({ label }, pick) {
+    const onchange = () => pick(input.checked ? "1" : "0");
+    const input = html("input", { type: "checkbox", role: "switch", onchange });
+    return {
+      element: html("label", { class: "lab-switch" }, input, html("span", {}, label)),
+      show: (value) => (input.checked = value === "1"),
+    };
+  },
+};
+
+export default function choice(parent) {
+  let spec, control;
+  const label = html("span", { class: "lab-label" });
+  const setHelp = withHelp(label);
+  const about = helpButton();
+  const [head, body] = [html("div", { class: "lab-line" }, label), html("div", { class: "lab-line" })];
+  const root = parent.appendChild(html("div", { class: "lab lab-choice" }, head, body));
+
+  function value() {
+    const text = settings.chosen()[spec.name];
+    const isOffered = spec.options?.some(([option]) => option === text) ?? text !== undefined;
+    return isOffered ? text : spec.default;
+  }
+
+  function pick(picked) {
+    if (picked === value()) return;
+    const stale = [...(spec.resets ?? []), ...(spec.resetsFor?.[picked] ?? [])];
+    settings.choose({ ...spec.also?.[picked], [spec.name]: picked }, stale);
+  }
+
+  const unlisten = settings.listen(() => control?.show(value()));
+  return {
+    update(next) {
+      const looks = ({ style, label, options }) => [style, label, options];
+      const isSwitch = next.style === "switch";
+      if (!spec || !same(looks(spec), looks(next))) {
+        const hadFocus = root.contains(document.activeElement);
+        control = STYLES[next.style](next, pick);
+        body.replaceChildren(control.element, about.element);
+        spec = next;
+        control.show(value());
+        if (hadFocus) body.querySelector("select, input:checked, [aria-selected=true]")?.focus();
+      }
+      spec = next;
+      control.show(value());
+      label.textContent = spec.label;
+      head.hidden = isSwitch || spec.labelled === false;
+      setHelp(spec.help ?? "");
+      about.update(spec.label, isSwitch && spec.help); // a switch's label toggles it, so cannot open the help
+    },
+    remove() {
+      unlisten();
+      about.remove();
+      root.remove();
+    },
+  };
+}
