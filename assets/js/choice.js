@@ -97,8 +97,8 @@ export default function choice(parent) {
       }
       spec = next;
       control.show(value());
-      label.textContent = spec.label;
       head.hidden = isSwitch || spec.labelled === false;
+      label.textContent = head.hidden ? "" : spec.label;
       setHelp(spec.help ?? "");
       about.update(spec.label, isSwitch && spec.help); // a switch's label toggles it, so cannot open the help
     },

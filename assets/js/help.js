@@ -52,11 +52,12 @@ export function withHelp(element) {
 /** A "?" beside a control that has no label to tap. Gives { element, update(name, help), remove() }. */
 export function helpButton() {
   let [name, help] = ["", ""];
-  const element = button("", "?", () => toggleHelp(element, help));
-  element.classList.add("lab-about");
+  const opener = button("", "?", () => toggleHelp(opener, help));
+  const element = html("span", { class: "lab-about" });
   const show = () => {
-    element.hidden = !help;
-    if (help) entitle(element, word("about").replace("{name}", name));
+    entitle(opener, word("about").replace("{name}", name));
+    if (!help) opener.remove();
+    else if (!opener.parentNode) element.append(opener);
   };
   return {
     element,

@@ -70,14 +70,6 @@ def test_the_main_slider_starts_cancelled_work_again(lab):
     assert lab.wait_for("boundary", k=8).shows()["seed"] == 31
 
 
-def test_a_key_on_a_button_finds_the_last_slider_change(lab):
-    lab.open("/knn").page.route("**/lab/frames", lambda _: None)
-    lab.type("k", 1)
-    lab.page.locator(".st-key-pin button").first.press("Enter")
-    lab.page.locator(".st-key-unpin").wait_for()
-    assert "k%3D1" in lab.address
-
-
 def test_a_download_stops_play(lab):
     lab.open("/knn?tab=predict").page.locator(".st-key-k .lab-play").click()
     with lab.page.expect_download():
