@@ -84,7 +84,11 @@ def fixed(value: float, places: int = 4) -> str:
 
 
 def percent(share: float) -> str:
-    """One decimal, never rounded to all or none."""
+    """One decimal, or as many as keep it from reading as all or none."""
     if math.isnan(share):
         return NO_VALUE
-    return f"{min(max(share, 0.001), 0.999) if 0 < share < 1 else share:.1%}"
+    if not 0 < share < 1:
+        return f"{share:.1%}"
+    texts = (f"{share:.{places}%}" for places in range(1, 5))
+    beyond = "<0.0001%" if share < 0.5 else ">99.9999%"
+    return next((text for text in texts if 0 < float(text[:-1]) < 100), beyond)

@@ -3,6 +3,7 @@ import tomllib
 
 import pytest
 
+from ui.digits import FOUR_PLACES
 from ui.text import ASSETS, _flatten, catalogue, fixed, number, percent
 
 
@@ -41,5 +42,21 @@ def test_numbers_read_well():
     assert fixed(-0.00001) == "0.0000"
 
 
-def test_a_score_short_of_perfect_never_prints_as_perfect():
-    assert [percent(share) for share in (0.99999, 1, 29 / 30)] == ["99.9%", "100.0%", "96.7%"]
+def test_a_share_short_of_all_or_none_gets_the_digits_that_say_so():
+    shares = (0.99999, 1, 29 / 30, 2 / 5000, 4998 / 5000, 0, 1e-30)
+    assert list(map(percent, shares)) == ["99.999%", "100.0%", "96.7%", "0.04%", "99.96%", "0.0%", "<0.0001%"]
+
+
+def test_operands_get_more_digits_only_where_the_sum_needs_them():
+    def written(a0, a1, x):
+        show = FOUR_PLACES.enough(lambda r: r(a0) + r(a1) * x, a0 + a1 * x)
+        return show(a0), show(a1)
+
+    assert written(-4.077713, 1.504645, 2) == ("−4.0777", "1.5046")
+    assert written(-762.69023, 0.3799204321, 2008) == ("−762.69023", "0.3799204")
+
+
+def test_numbers_that_are_compared_read_as_they_compare():
+    assert FOUR_PLACES.apart(0.49998, 0.5)(0.49998) == "0.49998"
+    assert FOUR_PLACES.apart(0.5, 0.5)(0.5) == "0.5000"
+    assert FOUR_PLACES.ranking([0.1, 0.250012, 0.250004])(0.250012) == "0.25001"

@@ -139,12 +139,9 @@ def _progress(scene: Scene, goal: Goal) -> tuple[bool, str]:
     else:
         name = t(f"goal.{goal.measure}", of=scene.named(goal.of))
     sign, bound = ("≤", goal.at_most) if goal.at_least is None else ("≥", goal.at_least)
-    facts = {
-        "name": name,
-        "sign": sign,
-        "bound": measure.word(scene, bound),
-        "now": measure.word(scene, value),
-    }
+    assert bound is not None
+    now, wanted = measure.compared(scene, value, bound)
+    facts = {"name": name, "sign": sign, "bound": wanted, "now": now}
     return bool(met), f"{'✓' if met else '✗'} {t('goal.line', **facts)}"
 
 

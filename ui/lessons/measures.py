@@ -1,11 +1,13 @@
 """What a lesson or a challenge may ask of a scene. Each answer is read from that scene's real model."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from core.scoring import predictions_of
+from ui.digits import places
 from ui.lessons import spread
 from ui.scene import Scene
 from ui.text import exact, fixed, number, percent
@@ -15,6 +17,19 @@ from ui.views.logistic import why
 class Measure(NamedTuple):
     read: Callable[[Scene, str], Any]  # takes the scene, and the class, feature or setting that `of` names
     word: Callable[[Scene, Any], str]
+
+    def compared(self, scene: Scene, value: float, bound: float) -> tuple[str, str]:
+        """A value and its goal's bound, with the digits that show which is the larger."""
+        if math.isclose(value, bound, abs_tol=1e-12):
+            value = bound
+        usual = self.word(scene, value)
+        if not math.isfinite(value):
+            return usual, self.word(scene, bound)
+        scale, unit = (100, "%") if usual.endswith("%") else (1, "")
+        style = places(len(usual.removesuffix("%").partition(".")[2]))
+        value, bound = scale * value, round(scale * bound, 10)
+        whole = style(bound) if style.rounded(bound) == bound else exact(bound)
+        return style.apart(round(value, 10), bound)(value) + unit, whole + unit
 
 
 def _score(scene: Scene, value: float) -> str:
@@ -29,8 +44,8 @@ def _whole(_: Scene, value: float) -> str:
     return exact(value)
 
 
-def _places(places: int) -> Callable[[Scene, float], str]:
-    return lambda _, value: fixed(value, places)
+def _places(count: int) -> Callable[[Scene, float], str]:
+    return lambda _, value: fixed(value, count)
 
 
 def _label(scene: Scene, name: str) -> int:

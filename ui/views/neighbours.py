@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Ints
 from core.columns import UNSEEN
 from core.knn.estimators import Neighbours
+from ui.digits import FOUR_DIGITS, SIX_DIGITS, Rounder, Style, places, settled
 from ui.figures import marks
 from ui.figures.cards import Cell, card, cell, formula, table
 from ui.figures.palette import QUERY
@@ -18,6 +19,7 @@ from ui.views.plane import PlaneView
 from ui.views.results import class_cell
 
 MOST_COLUMNS = 6  # of features in the table, and of terms in a worked sum
+MEAN, WEIGHT = Style(digits=5), Style(digits=3)
 
 
 def plane_view(scene: Scene) -> Picture:
@@ -53,11 +55,12 @@ def table_view(scene: Scene, *, features: bool = False) -> Picture:
         own_row = "" if scene["q"] else str(scene["row"])
         body.append([cell("?", colour=QUERY, shape="circle"), own_row, "", "", "", *query])
     rows = split.train[near.rows]
+    for_target, for_weight = (SIX_DIGITS, WEIGHT) if scene.classifies else _mean_styles(scene, near)
     for rank, (row, distance, weight) in enumerate(zip(rows, near.distances, near.weights, strict=True)):
         target = split.dataset.target[row]
         values = [scene.value_name(feature, split.rows[row, feature]) for feature in shown]
-        vote = class_cell(scene, target) if scene.classifies else number(target, 6)
-        body.append([str(rank + 1), str(row + 1), number(distance), number(weight, 3), vote, *values])
+        vote = class_cell(scene, target) if scene.classifies else for_target(target)
+        body.append([str(rank + 1), str(row + 1), number(distance), for_weight(weight), vote, *values])
     hidden = len(shown) < scene.n_features
     notes = [
         t("remark.more_features", shown=len(shown), count=scene.n_features) if hidden else "",
@@ -73,6 +76,29 @@ def table_view(scene: Scene, *, features: bool = False) -> Picture:
     )
 
 
+def _mean_styles(scene: Scene, near: Neighbours) -> tuple[Style, Style]:
+    """For the neighbours' targets and weights, so that they give the prediction."""
+    target = scene.split.dataset.target
+    pairs = list(zip(near.weights.tolist(), target[scene.split.train[near.rows]].tolist(), strict=True))
+    mean, shown = _mean(scene), MEAN.among(target)
+    for_target = SIX_DIGITS.enough(lambda r: sum(w * r(y) for w, y in pairs), mean, shown)
+    if scene["weights"] == "uniform":  # a plain mean has no use for them
+        return for_target, WEIGHT
+    pairs = [(w, for_target.rounded(y)) for w, y in pairs]
+    return for_target, WEIGHT.enough(lambda r: sum(r(w) * y for w, y in pairs), mean, shown)
+
+
+def _mean(scene: Scene) -> float:
+    mean = scene.model.answer(scene.query_row[None])[0]
+    return settled(mean, np.ptp(scene.split.dataset.target))
+
+
+def _percentages(shares: list[float]) -> list[str]:
+    """The winner's reads as the largest."""
+    show = places(1).ranking(100 * share for share in shares)
+    return [f"{show(100 * share)}%" if show.more else percent(share) for share in shares]
+
+
 def _stand_ins(scene: Scene, rows: Ints) -> list[str]:
     """How gaps and categories, which are no numbers, enter the distances to these rows."""
     gaps = np.isnan(scene.query_row).any() or np.isnan(scene.split.rows[rows]).any()
@@ -83,13 +109,14 @@ def _stand_ins(scene: Scene, rows: Ints) -> list[str]:
 
 
 def _outcome(scene: Scene, near: Neighbours) -> str:
-    answer = scene.model.answer(scene.query_row[None])[0]
     uniform = scene["weights"] == "uniform"
     if not scene.classifies:
-        return scene.t("outcome.mean" if uniform else "outcome.weighted_mean", value=number(answer, 5))
-    labels = scene.model.classes_
+        mean = MEAN.among(scene.split.dataset.target)(_mean(scene))
+        return scene.t("outcome.mean" if uniform else "outcome.weighted_mean", value=mean)
+    labels, answer = scene.model.classes_, scene.model.answer(scene.query_row[None])[0]
     order = [index for index in np.argsort(-answer, kind="stable") if answer[index] > 0]
-    shares = [round(answer[index] * len(near.rows)) if uniform else percent(answer[index]) for index in order]
+    shares = answer[order].tolist()
+    shares = [round(share * len(near.rows)) for share in shares] if uniform else _percentages(shares)
     wording = "outcome.count" if uniform else "outcome.share"
     votes = scene.t.listing(
         [
@@ -124,39 +151,49 @@ def distance_view(scene: Scene) -> Picture:
     ]
     terms = [gap for own in gaps for gap in own]
     widest = max(terms, default=0) or 1
-    # A category or a constant column is not divided by anything.
-    spreads = [
-        number(scale) if scaled else NO_VALUE
-        for scale, scaled in zip(embedding.scale, embedding.is_scaled, strict=True)
-    ]
+    distance, p = near.distances[0], scene["p"]
+    show = FOUR_DIGITS.enough(lambda r: _norm(terms, p, r), distance)
+
+    def spread(feature: int) -> str:
+        if not embedding.is_scaled[feature]:  # a category or a constant column is not divided by anything
+            return NO_VALUE
+        scale, difference = embedding.scale[feature], abs(query[feature] - nearest[feature])
+        return FOUR_DIGITS.enough(lambda r: difference / r(scale), gaps[feature][0], show)(scale)
+
     body = [
         [
             scene.feature_name(feature),
             scene.value_name(feature, query[feature]),
             scene.value_name(feature, nearest[feature]),
-            *([spreads[feature]] if scene["scale"] else []),
-            cell(t.listing(list(map(number, own))) or "0", bar=max(own, default=0) / widest),
+            *([spread(feature)] if scene["scale"] else []),
+            cell(t.listing(list(map(show, own))) or "0", bar=max(own, default=0) / widest),
         ]
         for feature, own in enumerate(gaps)
     ]
     head = [t("working.feature"), t("working.query"), t("working.row", row=row + 1)]
     head += [t("working.spread"), t("working.scaled_gap")] if scene["scale"] else [t("working.gap")]
-    worked = formula(_minkowski(terms, scene["p"], near.distances[0]))
+    worked = formula(f"d = {_minkowski(list(map(show, terms)), p)} = {FOUR_DIGITS(distance)}")
     return card(
         t("working.title"), worked, table(head, body), *_stand_ins(scene, np.array([row])), cost(scene)
     )
 
 
-def _minkowski(gaps: list[float], p: float, distance: float) -> str:
+def _norm(gaps: list[float], p: float, r: Rounder) -> float:
+    rounded = list(map(r, gaps))
+    widest = max(rounded, default=0)  # dividing by it keeps a high power from overflowing
+    return widest and widest * float(sum((gap / widest) ** p for gap in rounded) ** (1 / p))
+
+
+def _minkowski(gaps: list[str], p: float) -> str:
     power = "" if p == 1 or math.isinf(p) else {2.0: "²", 3.0: "³"}.get(p, f"^{exact(p)}")
-    terms = [f"{number(gap)}{power}" for gap in gaps[:MOST_COLUMNS]] or ["0"]
+    terms = [f"{gap}{power}" for gap in gaps[:MOST_COLUMNS]] or ["0"]
     terms += ["…"] * (len(gaps) > MOST_COLUMNS)
     total = " + ".join(terms)
     if math.isinf(p):
         total = f"max({', '.join(terms)})"
     elif p != 1:
         total = f"√({total})" if p == 2 else f"({total})^(1/{exact(p)})"
-    return f"d = {total} = {number(distance)}"
+    return total
 
 
 def cost(scene: Scene) -> str:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ui.digits import FOUR_DIGITS, Style
 from ui.figures.cards import Cell, card, cell, formula, table
 from ui.figures.palette import class_colour
 from ui.page import Picture
@@ -11,6 +12,7 @@ from ui.views.results import class_cell
 
 MOST_TERMS = 5
 MOST_FEATURES = 30
+MEAN = Style(digits=5)
 
 
 def vote_name(scene: Scene, vote: float) -> str:
@@ -31,10 +33,12 @@ def outcome(scene: Scene) -> str:
 def view(scene: Scene) -> Picture:
     t, votes = scene.t, scene.model.votes(scene.query_row[None])[:, 0]
     if not scene.classifies:
-        terms = " + ".join([*map(number, votes[:MOST_TERMS]), *["…"] * (len(votes) > MOST_TERMS)])
-        mean = number(scene.model.answer(scene.query_row[None])[0], 5)
+        mean, show = scene.model.answer(scene.query_row[None])[0], FOUR_DIGITS
+        if len(votes) <= MOST_TERMS:
+            show = show.enough(lambda r: sum(map(r, votes)) / len(votes), mean, MEAN)
+        terms = " + ".join([*map(show, votes[:MOST_TERMS]), *["…"] * (len(votes) > MOST_TERMS)])
         reach = t("votes.range", low=number(votes.min()), high=number(votes.max()))
-        worked = formula(f"({terms.replace('+ −', '− ')}) / {len(votes)} = {mean}")
+        worked = formula(f"({terms.replace('+ −', '− ')}) / {len(votes)} = {MEAN(mean)}")
         return card(t("votes.title"), outcome(scene), worked, reach)
     labels, tally = scene.model.classes_, np.bincount(votes, minlength=len(scene.model.classes_))
     body = [
