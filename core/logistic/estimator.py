@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from core.arrays import Floats, Ints
 from core.embedding import Embedding
 from core.logistic.features import MAX_FEATURES, Features, one_hot_budget, polynomial_count
-from core.logistic.likelihood import indicators, probabilities, terms_and_probabilities
+from core.logistic.likelihood import indicators, probabilities, settled, terms_and_probabilities
 from core.logistic.optimisers import MAX_HESSIAN, MEMORY, Path
 from core.logistic.training import Training
 from core.model import Classifier, Plane, Table
@@ -102,20 +102,21 @@ class LogisticRegression(Classifier):
 
     def z(self, rows: Floats) -> Floats:
         """For encoded rows: (rows,) with two classes, else (rows, classes)."""
-        z = self._z(rows, self._weights)
+        z = self._z(rows, self._weights, self.intercept_)
         return z[0] if len(z) == 1 else z.T
 
     def decision_function(self, X: Table) -> Floats:
         return self.z(self.encode(X))
 
     def answer(self, rows: Floats) -> Floats:
-        return probabilities(self._z(rows, self._weights))
+        return probabilities(self._z(rows, self._weights, self.intercept_))
 
     def staged_answers(self, rows: Floats, values: Sequence[int]) -> Floats:
-        path = self.at(values[-1]).standardised_path_.coefficients
+        last = self.at(values[-1])
+        path, intercepts = last.standardised_path_.coefficients, last.path_.coefficients[..., 0]
         steps, places = np.unique(np.minimum(values, len(path) - 1), return_inverse=True)
-        z = self._z(rows, np.concatenate(path[steps])).reshape(len(steps), path.shape[1], len(rows))
-        return probabilities(z.swapaxes(0, 1))[places]
+        z = self._z(rows, np.concatenate(path[steps]), intercepts[steps].ravel())
+        return probabilities(z.reshape(len(steps), path.shape[1], len(rows)).swapaxes(0, 1))[places]
 
     def answer_plane(self, plane: Plane) -> Floats:
         (across, down), centre, scale = plane.axes, self.embedding_.centre, self.embedding_.scale
@@ -125,7 +126,8 @@ class LogisticRegression(Classifier):
         step = 1 + _STRIP_CELLS // (len(plane.xs) * len(self._weights) + 1)
         for start in range(0, len(plane.ys), step):
             columns[down] = (plane.ys[start : start + step, None] - centre[down]) / scale[down]
-            probabilities(self.features_.z(self._weights, columns), out=answers[start : start + step])
+            z = settled(self.features_.z(self._weights, columns), self.intercept_[:, None, None])
+            probabilities(z, out=answers[start : start + step])
         return answers
 
     def decide(self, answers: Floats) -> Ints:
@@ -145,7 +147,7 @@ class LogisticRegression(Classifier):
 
     def row_log_likelihoods(self) -> Floats:
         """ln P(own class) of each training row."""
-        z = self._z(self.embedding_.training_rows, self._weights)
+        z = self._z(self.embedding_.training_rows, self._weights, self.intercept_)
         return terms_and_probabilities(z, indicators(self._training.labels, len(z)))[0]
 
     def log_likelihood(self, coefficients: ArrayLike) -> Floats:
@@ -199,10 +201,10 @@ class LogisticRegression(Classifier):
         self._weights: Floats = self.standardised_path_.coefficients[-1]
         return self
 
-    def _z(self, rows: Floats, weights: Floats) -> Floats:
+    def _z(self, rows: Floats, weights: Floats, intercepts: Floats) -> Floats:
         def part(start: int) -> Floats:
             points = self.embedding_.points(rows[start : start + _PART_ROWS])
-            return self.features_.z(weights, np.ascontiguousarray(points.T))
+            return settled(self.features_.z(weights, np.ascontiguousarray(points.T)), intercepts[:, None])
 
         return np.hstack(in_parallel(part, range(0, max(len(rows), 1), _PART_ROWS)))
 

@@ -15,6 +15,12 @@ from core.work import Result, checkpoint, in_parallel
 _THREADED_WORK = 1e6  # products in one part of the curvature, below which a second thread only waits
 
 
+def settled(z: Floats, intercept: Floats | float) -> Floats:
+    """With 0 where only rounding keeps z from it: −3.6 + 1.2 × 3 lies on the boundary, not 4e−16 below."""
+    rounding = np.minimum(1e-14 + 1e-15 * np.abs(intercept), 1e-6)
+    return np.where(np.abs(z) <= rounding, 0.0, z)
+
+
 def sigmoid(z: Floats) -> Floats:
     """1 / (1 + e^−z), in one array: fresh memory costs more than the arithmetic."""
     p: Floats = np.asarray(np.negative(z, dtype=np.float64))

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.logistic.estimator import LogisticRegression, least_squares_line
-from core.logistic.likelihood import sigmoid
+from core.logistic.likelihood import settled, sigmoid
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Rival:
 
     def y(self, x: Floats) -> Floats:
         z = self.a0 + self.a1 * x
-        return sigmoid(z) if self.squashed else z
+        return sigmoid(settled(z, self.a0)) if self.squashed else 0.5 + settled(z - 0.5, self.a0)
 
     @property
     def crossing(self) -> float:

@@ -53,4 +53,6 @@ def newton_step(model: LogisticRegression) -> NewtonStep:
     )
     curvature = (x * p * q) @ x.T + model.l2 * np.diag([0, *scales**2])
     move, gradient = after - before, model.path_.gradient[-2, 0]
-    return NewtonStep(curvature, float(move @ curvature @ move / (move @ gradient)))
+    # move·H·move, summed by row: with dates for x, H's own entries would cancel to nothing.
+    along = p * q @ (move @ x) ** 2 + model.l2 * np.sum((move[1:] * scales) ** 2)
+    return NewtonStep(curvature, float(along / (move @ gradient)))

@@ -12,7 +12,9 @@ from core.data.dataset import Dataset
 from core.logistic import features
 from core.problem import Problem
 from pages import logistic
+from tests.ui import by_hand
 from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
+from tests.ui.small_tables import table_scene
 from ui.memory import Memo
 from ui.workbench import opening_views
 
@@ -204,7 +206,9 @@ def test_among_several_classes_the_working_names_its_class_and_reaches_the_plott
     assert "predicted “class_2”" in text
     p, logit = numbers_after("P(class_0) =", text)[-1], numbers_after("logit =", text)[-1]
     assert logit == pytest.approx(np.log(p / (1 - p)), abs=1e-3)
-    assert float(marks_of("label", "sigmoid", **settings)[0]["text"].replace("−", "-")) == logit
+    assert float(marks_of("label", "sigmoid", **settings)[0]["text"].replace("−", "-")) == pytest.approx(
+        logit, abs=1e-3
+    )
     assert "“class_0” against the rest" in words("roc", **settings)
 
 
@@ -239,3 +243,34 @@ def test_a_boundary_between_two_dates_keeps_its_digits(monkeypatch, view):
     monkeypatch.setattr(builtin, "load", lambda _: Dataset.of_table(table, "y", classify=True))
     monkeypatch.setattr("ui.scene.results", Memo(10**8, 10**8))
     assert "20180130.5" in words("scores", view=view)
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_a_row_exactly_on_a_boundary_set_by_hand_is_class_one(scale):
+    settings = {"a0": -3.6, "a1": 1.2, "step": 0, "scale": scale}
+    assert "15/20" in words("scores", **settings)
+    assert re.search(r"predicted “pass”.*× 3 = 0\.0000.*= 0\.5000", words("equation", q=3, **settings))
+    assert re.search(r"predicted “fail”.*= 0\.499997", words("equation", q=2.99999, **settings))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_without_a_penalty_a_category_is_measured_against_its_first_level(order):
+    columns = {"student": (["No"] * 4 + ["Yes"] * 3)[::order], "y": list("aaababb")[::order]}
+    with table_scene("logistic", columns) as scene:
+        text = by_hand.words(scene, "equation")
+        assert "z = −1.0986 + 1.7918 × [student=Yes]\nCategories are measured against [student=No]." in text
+        assert "× [student=No]" in by_hand.words(scene.but(l2=1), "equation")
+        unseen = scene.but(q=(-1.0,))
+        assert by_hand.check_sums(unseen.page.views["equation"](unseen)) == 3
+        assert "[student=unseen]" in by_hand.words(unseen, "terms")
+
+
+def test_nearly_collinear_columns_are_named():
+    chance = np.random.default_rng(0)
+    metres, age, noise = chance.normal(size=(3, 40))
+    columns = {"metres": metres, "age": age, "feet": 3.28 * metres + 1e-7 * noise}
+    with table_scene("logistic", {**columns, "y": chance.choice(["a", "b"], 40)}) as scene:
+        assert np.abs(scene.model.coef_).max() > 1e5
+        assert "Nearly collinear: metres, feet." in by_hand.words(scene, "equation")
+        assert "collinear" not in by_hand.words(scene.but(l2=1), "equation")
+        assert "collinear" not in by_hand.words(scene.but(features=(0, 1)), "equation")

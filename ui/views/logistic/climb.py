@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from core.arrays import Bytes
+from ui.digits import FOUR_PLACES
 from ui.figures import marks
 from ui.figures.cards import Cell, card, cell, formula, table
 from ui.figures.palette import INK, QUERY, TEST
@@ -110,6 +111,12 @@ def _surface(scene: Scene) -> Picture:
     return plot(t("climb.surface", measure=_measure(scene)), across, upright, traces=legend, marks=layers)
 
 
+def _own_probability(log: float) -> str:
+    """With the digits that give its logarithm."""
+    p = math.exp(log)
+    return fit.figure.enough(lambda r: math.log(r(p)), log, FOUR_PLACES)(p)
+
+
 def rows_view(scene: Scene) -> Picture:
     """What each training row adds to the log-likelihood."""
     t, split, model = scene.t, scene.split, scene.model
@@ -131,19 +138,18 @@ def rows_view(scene: Scene) -> Picture:
         for line, z, p in zip(
             body, model.z(split.rows[rows]), model.answer(split.rows[rows])[:, 1], strict=True
         ):
-            line += [fixed(z), fixed(p)]
-    for line, term in zip(body, terms[shown], strict=True):
-        line += [fixed(math.exp(term)), cell(fixed(term), bar=-term / worst)]
-    total = model.path_.log_likelihood[-1]
-    added = " + ".join(
-        [*(fit.bracketed(fixed(term)) for term in terms[shown[:3]]), *["…"] * (len(terms) > 3)]
-    )
-    lines = [f"ln L = {added} = {fixed(total)}"]
+            line += [fixed(z), FOUR_PLACES.apart(p, model.threshold)(p)]
+    for line, term in zip(body, terms[shown].tolist(), strict=True):
+        line += [_own_probability(term), cell(fixed(term), bar=-term / worst)]
+    total, first = model.path_.log_likelihood[-1], terms[shown[:3]].tolist()
+    show = FOUR_PLACES if len(terms) > 3 else FOUR_PLACES.enough(lambda r: sum(map(r, first)), total)
+    lines = [
+        f"ln L = {' + '.join([*map(show.term, first), *['…'] * (len(terms) > 3)])} = {FOUR_PLACES(total)}"
+    ]
     if scene["l2"]:
-        penalised = model.path_.penalised[-1]
-        lines.append(
-            t("rows.penalty", total=fixed(total), penalty=fixed(total - penalised), left=fixed(penalised))
-        )
+        left = model.path_.penalised[-1]
+        show = FOUR_PLACES.enough(lambda r: r(total) - r(total - left), left)
+        lines.append(t("rows.penalty", total=show(total), penalty=show(total - left), left=FOUR_PLACES(left)))
     return card(
         t("rows.title"),
         formula("\n".join(lines)),

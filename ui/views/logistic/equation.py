@@ -1,80 +1,85 @@
-"""The fitted equation, worked at the query point; and the arithmetic of the optimiser's last step."""
+"""The fitted equation, worked at the query point."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit
 
-from core.arrays import Floats
-from core.logistic.working import log_odds, newton_step
-from ui.figures.cards import card, cell, formula, table
+from core.logistic.working import log_odds
+from ui.digits import FOUR_PLACES, SIX_DIGITS, Rounder, Style, places
+from ui.figures.cards import Cell, card, cell, formula, table
 from ui.page import Picture
 from ui.scene import Scene
-from ui.text import fixed, number
-from ui.views.logistic import fit
-from ui.views.logistic.fit import bracketed, figure
+from ui.views.logistic import fit, step
+from ui.views.logistic.fit import ODDS, figure
+from ui.views.logistic.terms import Terms
 
 MOST_TERMS = 4  # of a sum that is written out
-MOST_IN_STEP = 3  # coefficients of a step that is written out
 MOST_IN_TABLE = 100
+LARGEST_POWER = 700  # of e that a float can hold
+LOGIT = places(3)
 
 
-def _output(scene: Scene) -> int:
-    """Which line of the coefficients is explained."""
-    return 0 if fit.two_classes(scene) else fit.place(scene)
-
-
-def _sum(coefficients: Floats, factors: Sequence[str]) -> str:
+def _sum(coefficients: Sequence[str], factors: Sequence[str]) -> str:
+    """`factors` go with the coefficients after the intercept."""
     terms = [
-        f"{'−' if value < 0 else '+'}\u00a0{figure(abs(value))}\u00a0×\u00a0{factor}"
-        for value, factor in zip(coefficients[1 : 1 + MOST_TERMS], factors, strict=False)
+        f"{'−' if a.startswith('−') else '+'}\u00a0{a.removeprefix('−')}\u00a0×\u00a0{factor}"
+        for a, factor in zip(coefficients[1 : 1 + MOST_TERMS], factors, strict=False)
     ]
-    return " ".join([figure(coefficients[0]), *terms, *["+ …"] * (len(factors) > MOST_TERMS)])
+    return " ".join([coefficients[0], *terms, *["+ …"] * (len(factors) > MOST_TERMS)])
 
 
 def view(scene: Scene) -> Picture:
-    t, model = scene.t, scene.model
-    estimate = fit.is_estimate(scene)
-    coefficients = model.path_.coefficients[-1, _output(scene)]
-    name = scene.class_name(fit.positive(scene))
+    t, model, terms = scene.t, scene.model, Terms(scene)
     parts: list[str | Picture] = [
-        "" if fit.two_classes(scene) else t("equation.own_z", name=name),
-        formula(f"z = {_sum(coefficients, fit.term_names(scene))}"),
-        t("equation.standardised") if scene["scale"] and model.degree > 1 else "",
-        *_at_query(scene, coefficients),
+        "" if fit.two_classes(scene) else t("equation.own_z", name=scene.class_name(fit.positive(scene))),
+        formula(f"z = {_sum(terms.printed(1 + MOST_TERMS), terms.names[1:])}"),
+        terms.remarks(),
+        *_at_query(terms),
     ]
     if fit.two_coefficients(scene):
-        stepping = not model.path_.levelled_off
-        parts += _step(scene) if stepping else [_odds_ratio(scene, coefficients[1]), t("equation.rewind")]
-    return card(t("equation.estimate") if estimate else t("equation.at_step", step=model.n_iter_), *parts)
+        done = model.path_.levelled_off
+        parts += [_odds_ratio(terms), t("equation.rewind")] if done else step.worked(terms)
+    title = t("equation.estimate") if fit.is_estimate(scene) else t("equation.at_step", step=model.n_iter_)
+    return card(title, *parts)
 
 
-def _odds_ratio(scene: Scene, a1: float) -> str:
-    with np.errstate(over="ignore"):
-        ratio = number(np.exp(a1))
-    return scene.t("equation.odds_ratio", name=scene.feature_name(0), a1=bracketed(figure(a1)), ratio=ratio)
+def _odds_ratio(terms: Terms) -> str:
+    a1 = terms.coefficients()[1]
+    factor = f"e^{figure.term(a1)}"
+    if abs(a1) < LARGEST_POWER:
+        ratio = math.exp(a1)
+        show = ODDS.apart(ratio, 1)
+        factor = f"e^{figure.enough(lambda r: math.exp(r(a1)), ratio, show).term(a1)} = {show(ratio)}"
+    return terms.scene.t("equation.odds_ratio", name=terms.scene.feature_name(0), factor=factor)
 
 
-def _at_query(scene: Scene, coefficients: Floats) -> list[str | Picture]:
-    t, model, row = scene.t, scene.model, scene.query_row
-    values = [bracketed(number(value, 6)) for value in model.feature_values(row)[1:]]
-    answer, logit = model.answer(row[None])[0], log_odds(model, row[None], fit.place(scene))[0]
-    p, z = answer[fit.place(scene)], np.ravel(model.z(row[None]))
-    with np.errstate(over="ignore"):
-        odds = number(np.exp(logit))
-    worked = f"{_sum(coefficients, values)} =\u00a0{fixed(z[_output(scene)])}"
-    if fit.two_classes(scene):
-        lines = [f"z = {worked}", f"P = 1 / (1 + e^−z) = {figure(p)}", f"{t('equation.odds')} = e^z = {odds}"]
+def _styles(coefficients: list[float], values: list[float], z: float, shown: Style) -> tuple[Style, Style]:
+    """For the coefficients and the values, so that their products add up to z."""
+    pairs = list(zip(coefficients, values, strict=True))
+    for_x = SIX_DIGITS.enough(lambda r: sum(a * r(x) for a, x in pairs), z, shown)
+    pairs = [(a, for_x.rounded(x)) for a, x in pairs]
+    return figure.enough(lambda r: sum(r(a) * x for a, x in pairs), z, shown), for_x
+
+
+def _worked(terms: Terms, z: float, shown: Style) -> str:
+    _, coefficients, values = terms.at_query()
+    if len(values) > 1 + MOST_TERMS:  # the whole sum is in the table of terms
+        texts, for_x = terms.printed(1 + MOST_TERMS), SIX_DIGITS
     else:
-        powers = [f"e^{bracketed(fixed(value, 3))}" for value in z]
-        total = " + ".join([*powers[:MOST_TERMS], *["…"] * (len(z) > MOST_TERMS)])
-        # The class that is explained need not be the one that is predicted, so the lines name it.
-        name = scene.class_name(fit.positive(scene))
-        lines = [f"z({name}) = {worked}"]
-        lines += [f"P({name}) = {powers[_output(scene)]} / ({total}) =\u00a0{figure(p)}"]
-        lines += [
-            f"{t('equation.odds')} = P / (1 − P) = {odds}",
-            f"logit = ln({t('equation.odds')}) = {number(logit)}",
-        ]
+        for_a, for_x = _styles(coefficients, values, z, shown)
+        texts = list(map(for_a, coefficients))
+    # Powers of dates can cancel so far that the computer's own 16 digits do not settle z's last.
+    blurred = np.abs(np.multiply(coefficients, values)).max() > 1e11 * max(abs(z), 1)
+    return f"{_sum(texts, list(map(for_x.term, values[1:])))} {'≈' if blurred else '='}\u00a0{shown(z)}"
+
+
+def _at_query(terms: Terms) -> list[str | Picture]:
+    scene, model, t = terms.scene, terms.model, terms.scene.t
+    answer = model.answer(scene.query_row[None])[0]
+    lines = (_sigmoid if fit.two_classes(scene) else _softmax)(terms, float(answer[fit.place(scene)]))
     verdict = scene.class_name(model.classes_[model.decide(answer)])
     said = (
         t("equation.query", name=verdict) if scene["q"] else t("equation.row", row=scene["row"], name=verdict)
@@ -82,64 +87,78 @@ def _at_query(scene: Scene, coefficients: Floats) -> list[str | Picture]:
     return [said, formula("\n".join(lines))]
 
 
-def _listed(values: Floats) -> str:
-    return f"({', '.join(map(number, values))})"
+def _sigmoid(terms: Terms, p: float) -> list[str]:
+    scene, model = terms.scene, terms.model
+    z = float(model.z(scene.query_row[None])[0])
+    for_p = figure.apart(p, model.threshold)
+    for_z = FOUR_PLACES.enough(lambda r: expit(r(z)), p, for_p).apart(z, 0)
+    lines = [f"z = {_worked(terms, z, for_z)}", f"P = 1 / (1 + e^−z) = {for_p(p)}"]
+    if abs(z) < LARGEST_POWER:
+        lines.append(f"{scene.t('equation.odds')} = e^z = {ODDS(math.exp(z))}")
+    return lines
 
 
-def _step(scene: Scene) -> list[str | Picture]:
-    """The step that led here, for a few coefficients and two classes."""
-    t, model = scene.t, scene.model
-    if not model.n_iter_:
-        return [t("step.none"), formula(f"g = Σ (y − P)·x = {_listed(model.path_.gradient[0, 0])}")]
-    standardised = scene["solver"] == "gradient" and scene["scale"]
-    path = model.standardised_path_ if standardised else model.path_
-    (before, after), gradient = path.coefficients[-2:, 0], path.gradient[-2, 0]
-    lines = [f"g = {_listed(gradient)}"]
-    if scene["solver"] == "gradient":
-        said = t("step.standardised" if standardised else "step.gradient", step=model.n_iter_)
-        rate, rows = number(model.learning_rate), len(scene.split.train)
-        moves = [f"{rate} × {bracketed(number(slope))} / {rows}" for slope in gradient]
-    else:
-        worked, said = newton_step(model), t("step.newton", step=model.n_iter_)
-        share = "" if abs(worked.share - 1) < 1e-3 else f"{number(worked.share)} × "
-        lines.append(f"H = ({'; '.join(', '.join(map(number, line)) for line in worked.curvature)})")
-        lines.append(f"{share}H⁻¹·g = {_listed(after - before)}")
-        said += f" {t('step.shortened')}" if share else ""
-        moves = [bracketed(figure(move)) for move in after - before]
-    lines += [
-        f"a{index} = {figure(old)} + {move} =\u00a0{figure(new)}"
-        for index, (old, move, new) in enumerate(zip(before, moves, after, strict=True))
+def _softmax(terms: Terms, p: float) -> list[str]:
+    """The class that is explained need not be the one that is predicted, so the lines name it."""
+    scene, own, t = terms.scene, terms.output, terms.scene.t
+    z = terms.model.z(scene.query_row[None])[0].tolist()
+    logit = float(log_odds(terms.model, scene.query_row[None], own)[0])
+    others = z[:own] + z[own + 1 :]
+
+    def redone(r: Rounder) -> float:
+        return float(r(z[own]) - np.logaddexp.reduce(list(map(r, others))))
+
+    show, odds = places(3), math.exp(min(logit, LARGEST_POWER))
+    nearly_sure = p > 0.99  # then the digits of P say little about 1 − P
+    for_p = figure if nearly_sure else figure.enough(lambda r: r(p) / (1 - r(p)), odds, ODDS)
+    if len(z) <= MOST_TERMS:
+        show = show.enough(lambda r: expit(redone(r)), p, for_p)
+        show = show.enough(lambda r: math.exp(redone(r)), odds, ODDS)
+
+    def share(among: list[float]) -> str:
+        powers = [f"e^{show.term(value)}" for value in among[:MOST_TERMS]] + ["…"] * (len(among) > MOST_TERMS)
+        return f"e^{show.term(z[own])} / ({' + '.join(powers)})"
+
+    name = scene.class_name(fit.positive(scene))
+    lines = [
+        f"z({name}) = {_worked(terms, z[own], replace(FOUR_PLACES, more=max(show.more - 1, 0)))}",
+        f"P({name}) = {share(z)} =\u00a0{for_p(p)}",
     ]
-    return [said, formula("\n".join(lines))]
+    if abs(logit) < LARGEST_POWER:
+        ratio = share(others) if nearly_sure else "P / (1 − P)"
+        lines.append(f"{t('equation.odds')} = {ratio} =\u00a0{ODDS(odds)}")
+    return [*lines, f"logit = ln({t('equation.odds')}) = {LOGIT(logit)}"]
 
 
 def terms_view(scene: Scene) -> Picture:
     """Every coefficient, with its gradient and its part in the query's z."""
-    t, model, output = scene.t, scene.model, _output(scene)
-    names = [t("terms.intercept"), *fit.term_names(scene)]
-    values, terms = model.feature_values(scene.query_row), model.terms(scene.query_row)[output]
-    coefficients, gradient = model.path_.coefficients[-1, output], model.path_.gradient[-1, output]
-    widest = np.abs(terms).max() or 1
-    body = [
-        [
-            f"a{index}",
+    t, terms = scene.t, Terms(scene)
+    names, coefficients, values = terms.at_query()
+    products = [a * x for a, x in zip(coefficients, values, strict=True)]
+    z = float(np.ravel(scene.model.z(scene.query_row[None]))[terms.output])
+    for_product = figure.enough(lambda r: sum(map(r, products)), z, FOUR_PLACES)
+    widest, slopes = max(map(abs, products)) or 1, terms.gradient()
+
+    def line(index: int) -> list[Cell]:
+        a, x, product = coefficients[index], values[index], products[index]
+        for_a, for_x = _styles([a], [x], product, for_product)
+        fitted = index < len(slopes)
+        return [
+            f"a{index}" if fitted else "",
             names[index],
-            figure(coefficients[index]),
-            number(values[index], 6),
-            cell(figure(terms[index]), bar=abs(terms[index]) / widest),
-            fixed(gradient[index]),
+            for_a(a),
+            for_x(x),
+            cell(for_product(product), bar=abs(product) / widest),
+            FOUR_PLACES(slopes[index]) if fitted else "",
         ]
-        for index in range(min(len(names), MOST_IN_TABLE))
-    ]
-    body.append(["", "z", "", "", cell(fixed(terms.sum()), strong=True), ""])
-    head = [
-        "",
-        *(t(f"terms.{column}") for column in ("feature", "coefficient", "query", "product", "gradient")),
-    ]
+
+    body = list(map(line, range(min(len(names), MOST_IN_TABLE))))
+    body.append(["", "z", "", "", cell(FOUR_PLACES(z), strong=True), ""])
+    columns = ("feature", "coefficient", "query", "product", "gradient")
     return card(
         t("terms.title", name=scene.class_name(fit.positive(scene))),
-        t("equation.standardised") if scene["scale"] and model.degree > 1 else "",
-        table(head, body),
+        terms.remarks(),
+        table(["", *(t(f"terms.{column}") for column in columns)], body),
         t("terms.cut", shown=MOST_IN_TABLE, count=len(names)) if len(names) > MOST_IN_TABLE else "",
-        *(_step(scene) if fit.two_classes(scene) and len(names) <= MOST_IN_STEP else []),
+        *(step.worked(terms) if fit.two_classes(scene) and len(slopes) <= step.MOST_COEFFICIENTS else []),
     )

@@ -3,14 +3,17 @@
 import numpy as np
 
 from core import LogisticRegression
-from core.arrays import Floats, Ints
+from core.arrays import Ints
 from core.problem import Problem
+from ui.digits import Style
 from ui.figures.plot import span_of
 from ui.scene import Scene
-from ui.text import fixed, number
 
 REWIND = {"step": "0"}
 STEPS_TO_FRAME = 4  # where there is no maximum, the likelihood surface frames this many Newton steps
+
+figure = Style(decimal=(0.01, 1e6))  # four decimals, or four digits of a value that those would lose
+ODDS = Style(whole_below=1e4)  # four decimals of z give no more digits than these
 
 
 def trained_classes(scene: Scene) -> Ints:
@@ -80,19 +83,3 @@ def term_names(scene: Scene) -> list[str]:
     return [
         f"[{name}]" if index in one_hot else name for index, name in enumerate(features.names(scene.named))
     ]
-
-
-def figure(value: float) -> str:
-    """Four decimals, or four digits of a value that those would lose."""
-    return fixed(value) if abs(value) >= 0.01 else number(value)
-
-
-def position(x: float, values: Floats) -> str:
-    """A place among a feature's values, with digits enough for those, such as dates, that lie far from 0."""
-    width = float(np.ptp(values))
-    far = abs(float(values.min())) / width if width else 0
-    return number(x, min(4 + int(np.log10(max(far, 1))), 15))
-
-
-def bracketed(text: str) -> str:
-    return f"({text})" if text.startswith("−") else text

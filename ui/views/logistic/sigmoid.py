@@ -7,13 +7,13 @@ import numpy as np
 from core.arrays import Bools, Floats
 from core.logistic import sigmoid
 from core.logistic.working import log_odds
+from ui.digits import FOUR_DIGITS
 from ui.figures import marks
 from ui.figures.marks import Box, Mark
 from ui.figures.palette import INK, MUTED, QUERY, TIE, class_colour, class_shape
 from ui.figures.plot import axis, plot
 from ui.page import Picture
 from ui.scene import Scene
-from ui.text import number
 from ui.views.logistic import fit
 from ui.views.plane import PlaneView
 
@@ -132,4 +132,6 @@ def _query(scene: Scene) -> list[Mark]:
         x = float(np.clip(z[0], -Z_REACH, Z_REACH))
         spot = marks.points([x], [y], QUERY, size=12, outline=INK)
     below = 0.08 * (high - low) * (y > low + 0.1 * (high - low))  # clear of a rising curve
-    return [spot, marks.label(x, y - below, number(value))]
+    decides = scene["form"] == "probability" and fit.two_classes(scene)
+    show = FOUR_DIGITS.apart(value, scene.model.threshold) if decides else fit.ODDS
+    return [spot, marks.label(x, y - below, show(value))]

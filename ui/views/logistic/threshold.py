@@ -8,6 +8,7 @@ from sklearn.metrics import auc, roc_curve
 from core.arrays import Ints
 from core.logistic.working import log_odds
 from core.problem import Problem
+from ui.digits import FOUR_DIGITS, settled
 from ui.figures import marks
 from ui.figures.cards import card, formula
 from ui.figures.palette import INK, MUTED, TEST
@@ -55,7 +56,8 @@ def notice(scene: Scene) -> str:
     said = t("threshold.trade", **facts)
     if fit.two_coefficients(scene) and 0 < model.threshold < 1 and model.coef_[0, 0]:
         edge = (np.log(model.threshold / (1 - model.threshold)) - model.intercept_[0]) / model.coef_[0, 0]
-        x = fit.position(edge, model.embedding_.filled(scene.split.rows)[:, 0])
+        xs = model.embedding_.filled(scene.split.rows)[:, 0]
+        x = FOUR_DIGITS.among(xs)(settled(edge, np.ptp(xs)))
         said += " " + t("threshold.boundary", feature=scene.feature_name(0), x=x)
     return said
 

@@ -1,6 +1,6 @@
 """Why the sigmoid: a straight line and the sigmoid on one feature, with an outlier to drag."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,13 +8,14 @@ from core.arrays import Bools, Floats
 from core.logistic.versus_line import Rival, overlap, rivals
 from core.problem import Problem
 from core.scoring import ROWS_KEPT
+from ui.digits import FOUR_DIGITS, settled
 from ui.figures import marks
 from ui.figures.cards import scoreboard
 from ui.figures.palette import INK, MUTED
 from ui.figures.plot import axis, key, plot, span_of
 from ui.page import Picture
 from ui.scene import Scene
-from ui.text import number, percent
+from ui.text import percent
 from ui.views.logistic import fit
 from ui.views.logistic.sigmoid import CURVE_POINTS, point_size, regions, scatter, sides
 
@@ -100,13 +101,13 @@ def view(scene: Scene, which: int) -> Picture:
         layers.append(marks.rings([scene["outlier"]], [height], size=28))
     if plain.span[0] < rival.crossing < plain.span[1]:
         layers.append(marks.points([rival.crossing], [0.5], INK, size=8))
-        crossing = t("why.crossing", x=fit.position(rival.crossing, plain.x))
+        crossing = t("why.crossing", x=_crossing(rival, plain))
         layers.append(marks.label(rival.crossing, 0.39, crossing))
     legend += [
         key(t("plane.mistake"), INK, hollow=True, size=14),
         key(t("why.before"), MUTED, "line-ew", hollow=True),
     ]
-    title = t("why.sigmoid" if which else "why.line", sum=_sum(rival))
+    title = t("why.sigmoid" if which else "why.line", sum=_sum(rival, plain))
     if shown < len(plain.x):
         title += " " + t("plane.thinned", shown=shown, rows=len(plain.x))
     across = axis(scene.feature_name(plain.feature), plain.span, fixedrange=True, showgrid=False)
@@ -114,12 +115,22 @@ def view(scene: Scene, which: int) -> Picture:
     return plot(title, across, upright, traces=legend, marks=layers)
 
 
-def _sum(rival: Rival) -> str:
-    return f"{fit.figure(rival.a0)} {'−' if rival.a1 < 0 else '+'} {fit.figure(abs(rival.a1))}·x"
+def _crossing(rival: Rival, plain: Sample) -> str:
+    return FOUR_DIGITS.among(plain.x)(settled(rival.crossing, np.ptp(plain.x)))
+
+
+def _sum(rival: Rival, plain: Sample) -> str:
+    """With the digits that give its crossing."""
+    reach = float(np.abs(plain.x).max())
+    a0, a1 = settled(rival.a0, rival.a1 * reach), settled(rival.a1, rival.a0 / reach)
+    show = fit.figure.enough(
+        lambda r: replace(rival, a0=r(a0), a1=r(a1)).crossing, rival.crossing, FOUR_DIGITS.among(plain.x)
+    )
+    return f"{show(a0)} {'−' if a1 < 0 else '+'} {show(abs(a1))}·x"
 
 
 def _move(scene: Scene, alone: Rival, pulled: Rival) -> str:
-    before, after = (fit.position(rival.crossing, sample(scene).x) for rival in (alone, pulled))
+    before, after = (_crossing(rival, sample(scene)) for rival in (alone, pulled))
     return scene.t("why.stays" if before == after else "why.goes", before=before, after=after)
 
 
@@ -142,7 +153,7 @@ def scores(scene: Scene) -> Picture:
     elif scene["copies"] and curve.wrong(x, labels)[-1]:
         said.append(t("why.wrong_side"))
     elif not 0 <= wildest <= 1:
-        said.append(t("why.no_probability", y=number(wildest)))
+        said.append(t("why.no_probability", y=FOUR_DIGITS.apart(wildest, 1)(wildest)))
     if scene.n_features > 1:
         said.append(t("why.one_feature"))
     return scoreboard(figures, said)
