@@ -10,9 +10,10 @@ from core.model import Model
 from core.trees.partial import PartialClassifier, PartialRegressor
 from core.trees.single import SingleTree
 from ui.live.elements import live
-from ui.page import Stage, Tab, always
+from ui.page import Algorithm, Stage, Tab, always
 from ui.params import Choice, Flag, Number, Param, Point
 from ui.scene import Scene
+from ui.session import choose
 from ui.shared_params import TINY_TABLE
 from ui.sources import is_drawn
 from ui.views.tree import mosaic, node, overview, pruning, rows
@@ -102,10 +103,17 @@ def stage(
     return Stage(columns, ("depth", "algorithm", third), applies, variants)
 
 
+def draw(scene: Scene) -> None:
+    """Pruning has its own default depth. It is made a choice, so that other stages show the same tree."""
+    if scene.query.get("view") == "prune" and "depth" not in scene.query:
+        choose(scene, depth=math.inf)
+    WORKBENCH.draw(scene)
+
+
 AT_A_NODE = [(1.0, ["boundary", "gain"]), (1.0, ["tree"]), (1.35, ["node"])]
 PRUNING = [(1.2, ["tree"]), (1.0, ["pruning"])]
 
-PAGE = algorithm(
+WORKBENCH = algorithm(
     "tree",
     main="depth",
     params={
@@ -196,3 +204,4 @@ PAGE = algorithm(
         "download": Tab(lambda scene: downloads(scene, scene.model.tree_)),
     },
 )
+PAGE: Algorithm = replace(WORKBENCH, draw=draw)

@@ -15,7 +15,8 @@ from ui.own import table
 from ui.own.predictions import predictions
 from ui.sharing import offline
 from ui.views.tree_diagram import usual_looks
-from ui.views.tree_downloads import rules, whole_dot
+from ui.views.tree_downloads import whole_dot
+from ui.views.tree_rules import rules
 from ui.visitor import Visitor
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,11 +11,14 @@ from sklearn.tree import DecisionTreeRegressor
 
 from core.data import builtin
 from core.data.dataset import Dataset
+from pages import tree as tree_page
+from tests.ui.by_hand import check_sums
 from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
 from ui.experiments.recipe import model_settings
 from ui.memory import EVERYONE, results
 from ui.views.tree_diagram import usual_looks
-from ui.views.tree_downloads import rules, whole_dot
+from ui.views.tree_downloads import whole_dot
+from ui.views.tree_rules import rules
 from ui.workbench import opening_views
 
 
@@ -34,20 +38,6 @@ def table(monkeypatch):
 
 def said(view, /, **settings):
     return words_in(picture_of("tree", view, **settings))
-
-
-def sums_in(picture):
-    """Each worked line's arithmetic, evaluated, beside the result that it prints."""
-    swaps = {"−": "-", "×": "*", "²": "**2", "[": "(", "]": ")", "^": "**", " √": "*sqrt"}
-    for block in picture["blocks"]:
-        for line in block["text"].splitlines() if block["kind"] == "formula" else []:
-            if line.count(" = ") >= 2 and "…" not in line:
-                *_, written, result = line.split(" = ")
-                written = re.sub(r"log₂(\d+)", r"log2(\1)", written).replace(" log₂", "*log2")
-                written = re.sub(r"(\d) \(", r"\1*(", written)
-                for old, new in swaps.items():
-                    written = written.replace(old, new)
-                yield eval(written, vars(math).copy()), float(result.replace("−", "-"))
 
 
 def test_the_chapters_iris_figures():
@@ -76,9 +66,7 @@ def test_every_formula_comes_to_the_result_that_it_prints(settings):
                 here = scene.but(node=node, trial=(node, feature, threshold))
                 for view in opening_views(here) if feature < 2 else []:
                     check_picture(here.page.views[view](here))
-                for worked, printed in sums_in(here.page.views["node"](here)):
-                    assert worked == pytest.approx(printed, abs=4e-4, rel=1e-3)
-                    checked += 1
+                checked += check_sums(here.page.views["node"](here))
     assert checked > 20
 
 
@@ -199,7 +187,7 @@ def test_thousands_of_levels_draw_as_a_few_nodes_down_to_the_querys_leaf(table):
     picture = scene.page.views["tree"](scene)
     assert picture["dot"].count("->") < 50
     assert "n3001" in picture["picks"]
-    assert scene.model.tree_.n_children[int(picture["lit"][len(picture["lit"]) // 2 - 1][1:])] == 0
+    assert scene.model.tree_.n_children[max(int(name[1:]) for name in picture["lit"] if name[0] == "n")] == 0
     assert len(rules(scene, scene.model.tree_, usual_looks(scene, scene.model.tree_))) < 200_000
 
 
@@ -250,3 +238,36 @@ def test_a_narrow_tile_has_a_short_caption():
     settings = {"data": "play_tennis", "algorithm": "id3"}
     assert '"outlook = overcast"' in said("mosaic", **settings)
     assert '"= overcast"' in said("mosaic", view="node", **settings)
+
+
+def test_downloads_give_a_threshold_no_digits_that_only_rounding_made(table):
+    scene = scene_of("tree", **table(x=[1.42, 1.43], y=[0, 1]))
+    tree = scene.model.tree_
+    assert tree.threshold[0] != 1.425
+    for write in (rules, whole_dot):
+        assert re.search(r"x ≤ 1\.425\b", write(scene, tree, usual_looks(scene, tree)))
+
+
+def test_a_rule_says_each_thing_once(table):
+    scene = scene_of("tree", **table(x=[1, 1, 1, 2, 2, 3, 3, 3, 3, math.nan], y=list("aaabbccccd")))
+    tree = scene.model.tree_
+    tests = re.findall("IF (.*) THEN", rules(scene, tree, usual_looks(scene, tree)))
+    assert sorted(tests) == ["x > 1.5 AND x ≤ 2.5", "x > 2.5", "x is missing", "x ≤ 1.5"]
+
+
+def test_each_of_many_branches_has_its_label_on_the_way_to_its_own_leaf():
+    scene = scene_of("tree", data="play_tennis_id", algorithm="id3", view="tree")
+    dot = scene.page.views["tree"](scene)["dot"]
+    for day, leaf in enumerate(scene.model.tree_.children(0)):
+        assert re.search(rf'"sign-n{leaf}" \[label="?{scene.value_name(0, day)}\b', dot)
+        assert f'"sign-n{leaf}" -> n{leaf} ' in dot
+
+
+@pytest.mark.parametrize(("settings", "depth"), [({}, math.inf), ({"depth": 5}, 5)])
+def test_leaving_the_pruning_stage_keeps_its_depth(monkeypatch, settings, depth):
+    chosen = {}
+    monkeypatch.setattr(tree_page, "choose", lambda _, **changes: chosen.update(changes))
+    monkeypatch.setattr(tree_page, "WORKBENCH", replace(tree_page.WORKBENCH, draw=lambda _: None))
+    scene = scene_of("tree", view="prune", **settings)
+    scene.page.draw(scene)
+    assert scene["depth"] == scene.but(view="tree", **chosen)["depth"] == depth

@@ -12,6 +12,7 @@ from core.arrays import Floats
 from core.trees import walk
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, THRESHOLD, Tree
 from core.work import checkpoint
+from ui.digits import FOUR_DIGITS, Style, settled
 from ui.figures.graph import Node, graph
 from ui.figures.palette import TIE, class_colour, ramp
 from ui.page import Picture, Table
@@ -28,6 +29,7 @@ MOST_BRANCHES = 30
 MOST_COUNTS = 3  # classes that a node counts one by one
 MOST_IN_SENTENCE = 8
 LONGEST_NAME = 24
+COUNT = Style(places=2, decimal=(0, math.inf), padded=False)
 
 # Add these to the table of any page with a diagram: the chosen node, and the folds that were opened.
 DIAGRAM: Table = {"node": Picks(count=NODES), "open": Picks(count=NODES)}
@@ -46,18 +48,26 @@ class Look:
 Looks = Callable[[int], Look]
 
 
+def tally(weights: Floats, style: Style) -> str:
+    """Each class's weight; of many classes, the heaviest / all."""
+    if len(weights) > MOST_COUNTS:
+        return f"{style(weights.max())} / {style(weights.sum())}"
+    listed = weights.tolist()
+    return " : ".join(map(style.ranking(listed), listed))
+
+
+def value_text(value: float, span: tuple[float, float]) -> str:
+    """A node's value, with the digits that tell it from others within `span`."""
+    return FOUR_DIGITS.among(np.array(span))(settled(value, span[1] - span[0]))
+
+
 def class_looks(scene: Scene, tree: Tree, classes: Sequence[int]) -> Looks:
     """Coloured by the majority, with each class's count."""
 
     def look(node: int) -> Look:
         shares = tree.value[node]
         best = int(shares.argmax())
-        counts = [number(round(count, 2)) for count in shares * tree.weight[node]]
-        detail = (
-            " : ".join(counts)
-            if len(counts) <= MOST_COUNTS
-            else f"{counts[best]} / {number(tree.weight[node])}"
-        )
+        detail = tally(shares * tree.weight[node], COUNT)
         tied = np.count_nonzero(np.isclose(shares, shares[best], rtol=1e-12)) > 1
         purity = (shares[best] - 1 / len(shares)) / (1 - 1 / len(shares)) if len(shares) > 1 else 1.0
         name = scene.class_name(classes[best])
@@ -76,7 +86,7 @@ def value_looks(tree: Tree, span: tuple[float, float]) -> Looks:
     def look(node: int) -> Look:
         value = tree.value[node, 0]
         colour = ramp((value - span[0]) / ((span[1] - span[0]) or 1))
-        return Look(number(value), [f"n = {number(tree.weight[node])}"], colour, 0.9)
+        return Look(value_text(value, span), [f"n = {number(tree.weight[node])}"], colour, 0.9)
 
     return look
 
@@ -90,7 +100,7 @@ def usual_looks(scene: Scene, tree: Tree) -> Looks:
 
 
 class Wording:
-    """A tree's tests in words. With `whole`, thresholds have all their digits and names their full length."""
+    """A tree's tests in words. With `whole`, names have their full length."""
 
     def __init__(self, scene: Scene, tree: Tree, *, whole: bool = False) -> None:
         self.scene, self.tree, self.whole = scene, tree, whole
@@ -98,13 +108,12 @@ class Wording:
 
     def threshold(self, feature: int, value: float) -> str:
         """Enough digits to send every row of the data, and the query, the way that the model does."""
-        if not self.whole:
-            column, query = self._column(feature), self.scene.query_row[feature]
-            below = column.searchsorted(value, "right")
-            for text in _roundings(value):
-                shown = float(text.replace("−", "-"))
-                if column.searchsorted(shown, "right") == below and (query <= shown) == (query <= value):
-                    return text
+        column, query = self._column(feature), self.scene.query_row[feature]
+        below = int(column.searchsorted(value, "right"))
+        for text in _roundings(value, beside=column[max(below - 1, 0)]):
+            shown = float(text.replace("−", "-"))
+            if column.searchsorted(shown, "right") == below and (query <= shown) == (query <= value):
+                return text
         return re.sub("^-", "−", write(float(value)))
 
     def has_gaps(self, feature: int) -> bool:
@@ -162,8 +171,10 @@ class Wording:
         return f"∈ ({edges[branch - 1]}, {edges[branch]}]"
 
 
-def _roundings(value: float) -> Iterator[str]:
+def _roundings(value: float, beside: float) -> Iterator[str]:
     """Ever longer decimals near `value`. One that is short already, such as 20180130.5, comes first."""
+    if not settled(value, beside):
+        yield "0"
     if (whole := number(value, 13)) == number(value, 10):
         yield whole
     for digits in range(4, 16):

@@ -4,6 +4,7 @@ import math
 
 from core.trees.structure import LEAF
 from core.trees.working import Candidates, Statistics
+from ui.digits import Style
 from ui.figures.cards import Cell, cell, formula, table
 from ui.page import Picture
 from ui.views.tree import sums
@@ -54,14 +55,10 @@ def _measure(focus: Focus) -> str:
     return focus.scene.t(f"measure.{focus.model.criterion}")
 
 
-def _after(focus: Focus, gain: float) -> str:
+def _row(focus: Focus, test: str, gain: float, show: Style, *, strong: bool) -> list[Cell]:
     before = float(focus.working.own.impurity[0])
-    return amount(0 if math.isclose(before, gain) else before - gain)
-
-
-def _row(focus: Focus, test: str, gain: float, *, strong: bool) -> list[Cell]:
-    bar = gain / (focus.working.own.impurity[0] or 1)
-    return [cell(test, strong=strong), _after(focus, gain), cell(amount(gain), bar=bar, strong=strong)]
+    after, gain = focus.settled(before - gain), focus.settled(gain)
+    return [cell(test, strong=strong), show(after), cell(show(gain), bar=gain / (before or 1), strong=strong)]
 
 
 def candidates(focus: Focus) -> Picture:
@@ -69,6 +66,7 @@ def candidates(focus: Focus) -> Picture:
     scene, features = focus.scene, focus.working.features
     gains = [best_gain(focus, own.feature) for own in features]
     order = sums.listed_order([-1 if gain is None else gain for gain in gains])
+    show = amount.ranking(focus.settled(gain) for gain in gains if gain is not None)
     rows: list[list[Cell]] = []
     for feature in order:
         own, gain, strong = features[feature], gains[feature], feature == focus.feature
@@ -76,7 +74,7 @@ def candidates(focus: Focus) -> Picture:
             name = focus.wording.clipped(scene.feature_name(feature))
             rows.append([cell(name, strong=strong), "", scene.t("node.no_split")])
         else:
-            rows.append(_row(focus, _test(focus, own, own.best), gain, strong=strong))
+            rows.append(_row(focus, _test(focus, own, own.best), gain, show, strong=strong))
     return table(_head(focus, scene.t("node.best")), rows, picks=[focus.pick(feature) for feature in order])
 
 
@@ -85,10 +83,10 @@ def categories(focus: Focus) -> Picture:
     own, curve = focus.working.features[focus.feature], focus.curve
     assert curve is not None
     shown = sorted((-curve.gains).argsort(kind="stable")[:MOST_CATEGORIES])
-    worked = _worked_place(focus)
+    worked, show = _worked_place(focus), amount.ranking(map(focus.settled, curve.gains[shown]))
     rows = [
-        _row(focus, _test(focus, own, curve.places[at]), curve.gains[at], strong=curve.places[at] == worked)
-        for at in shown
+        _row(focus, _test(focus, own, place), gain, show, strong=place == worked)
+        for place, gain in zip(curve.places[shown], curve.gains[shown], strict=True)
     ]
     picks = [focus.pick(focus.feature, curve.thresholds[at]) for at in shown]
     return table(_head(focus, focus.scene.t("node.test")), rows, picks=picks)
@@ -102,7 +100,7 @@ def _worked_place(focus: Focus) -> int | None:
 
 
 def _impurity(focus: Focus, rows: Statistics, line: int) -> str:
-    result = float(rows.impurity[line])
+    result = focus.settled(rows.impurity[line])
     if rows.class_weights is not None:
         written = sums.gini if focus.model.criterion == "gini" else sums.entropy
         return written(rows.class_weights[line], result)
@@ -120,9 +118,7 @@ def arithmetic(focus: Focus) -> Picture:
         lines.append(t("node.split_at", test=_test(focus, own, place, threshold)))
         for answer, side in zip(("yes", "no"), sides, strict=True):
             lines.append(f"{measure}({t(f'diagram.{answer}')}) = {_impurity(focus, side, place)}")
-        after = sums.weighted(
-            [side.weight[place] for side in sides], [side.impurity[place] for side in sides]
-        )
-        before = amount(working.own.impurity[0])
-        lines.append(f"{t('node.gain')} = {before} − ({after}) = {amount(own.gains[place])}")
+        weights, after = [side.weight[place] for side in sides], [side.impurity[place] for side in sides]
+        gain = sums.gain(working.own.impurity[0], weights, after, own.gains[place], sum(weights))
+        lines.append(f"{t('node.gain')} = {gain}")
     return formula("\n".join(lines))

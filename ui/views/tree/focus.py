@@ -12,6 +12,7 @@ from core.trees.cart import Cart
 from core.trees.partial import PartialTree
 from core.trees.structure import LEAF, Tree
 from core.trees.working import Candidates
+from ui.digits import settled
 from ui.params import write
 from ui.scene import Scene
 from ui.views.tree_diagram import Wording
@@ -80,6 +81,10 @@ class Focus:
         """A `NodeWorking` for CART; for ID3 and C4.5, a `Working`."""
         key = (self.scene.fit_key, self.scene["depth"], "working", self.node)
         return self.scene.remember(key, lambda: self.model.working(self.node))
+
+    def settled(self, amount: float) -> float:
+        """An impurity or a gain at this node, or 0 if it is only what rounding left."""
+        return settled(amount, self.working.own.impurity[0] if self.is_cart else 1)
 
     @property
     def rows(self) -> Ints:

@@ -1,12 +1,15 @@
 """ID3's and C4.5's working at one node."""
 
+import math
+
 import numpy as np
 
 from core.arrays import Floats
 from core.trees.multiway.working import Candidate, Pruning, Working
+from ui.digits import FOUR_PLACES, Rounder
 from ui.figures.cards import Cell, cell, formula, table
 from ui.page import Picture
-from ui.text import fixed
+from ui.text import exact, fixed
 from ui.views.results import class_cell
 from ui.views.tree import sums
 from ui.views.tree.focus import Focus, algorithm_of
@@ -30,11 +33,14 @@ def candidates(focus: Focus) -> Picture:
     """Each feature's best test. A click turns the branches and the formulas to that feature."""
     t, by_ratio = focus.scene.t, algorithm_of(focus.scene) == "c45"
     working: Working = focus.working
-    merits = [own.gain_ratio if by_ratio else own.gain for own in working.candidates]
+    merits = [focus.settled(own.gain_ratio if by_ratio else own.gain) for own in working.candidates]
     order = sums.listed_order(
         [merit - 100 * bool(own.refusal) for merit, own in zip(merits, working.candidates, strict=True)]
     )
     corrects = any(own.correction for own in working.candidates)
+    show = amount.ranking(
+        merit for merit, own in zip(merits, working.candidates, strict=True) if not own.refusal
+    )
     rows: list[list[Cell]] = []
     for feature in order:
         own, strong = working.candidates[feature], feature == focus.feature
@@ -42,9 +48,9 @@ def candidates(focus: Focus) -> Picture:
         rows.append(
             [
                 cell(_test(focus, own, own.midpoint), strong=strong),
-                *([amount(own.gain)] if by_ratio else []),
-                *([amount(own.gain - own.correction)] if corrects else []),
-                cell(amount(merits[feature]), bar=bar, strong=strong),
+                *([amount(focus.settled(own.gain))] if by_ratio else []),
+                *([amount(focus.settled(own.gain - own.correction))] if corrects else []),
+                cell(show(merits[feature]), bar=bar, strong=strong),
                 t(f"refusal.{own.refusal}") if own.refusal else "",
             ]
         )
@@ -68,7 +74,7 @@ def branches(focus: Focus) -> Picture:
         [
             name(branch),
             *map(count, own.branch_weights[branch] if len(classes) else [own.branch_weights[branch].sum()]),
-            amount(own.branch_entropies[branch]),
+            amount(focus.settled(own.branch_entropies[branch])),
         ]
         for branch in np.flatnonzero(own.branch_weights.any(axis=1))[:MOST_BRANCHES].tolist()
     ]
@@ -89,24 +95,33 @@ def arithmetic(focus: Focus) -> Picture:
         return formula(lines[0])
 
     def in_short(name: str, weights: Floats, value: float) -> str:
-        return f"{ent}({name}: {sums.ratio(weights)}) = {amount(value)}"
+        return f"{ent}({name}: {sums.ratio(weights)}) = {amount(focus.settled(value))}"
 
     lines.append(t("node.split_at", test=_test(focus, own, threshold)))
-    gain = f"{amount(own.known_entropy)} − ({sums.weighted(list(sizes), list(own.branch_entropies))})"
     if own.known_share < 1:
         lines.append(in_short(t("node.known"), own.branch_weights.sum(axis=0), own.known_entropy))
-        gain = f"{count(sizes.sum())}/{count(total)} × [{gain}]"
     if own.curve:  # a table lists the other tests' branches
         lines += map(in_short, (t("diagram.yes"), t("diagram.no")), own.branch_weights, own.branch_entropies)
-    lines.append(f"{t('node.gain')} = {gain} = {amount(own.gain)}")
+    gain = sums.gain(own.known_entropy, list(sizes), list(own.branch_entropies), own.gain, total)
+    lines.append(f"{t('node.gain')} = {gain}")
     if algorithm_of(focus.scene) == "c45":
         parts = np.append(sizes, total - sizes.sum())
         lines.append(f"{t('node.split_info')} = {sums.entropy(parts, own.split_info)}")
-        corrected = amount(own.gain)
-        if own.curve and own.correction:
-            corrected = f"({corrected} − log₂{own.curve.allowed.sum()} / {count(total)})"
-        lines.append(f"{t('node.ratio')} = {corrected} / {amount(own.split_info)} = {amount(own.gain_ratio)}")
+        lines.append(f"{t('node.ratio')} = {_ratio(focus, own, total)}")
     return formula("\n".join(lines))
+
+
+def _ratio(focus: Focus, own: Candidate, rows: float) -> str:
+    gain, ratio = focus.settled(own.gain), focus.settled(own.gain_ratio)
+    tests = int(own.curve.allowed.sum()) if own.curve and own.correction else 1
+
+    def redone(n: Rounder, r: Rounder) -> float:
+        return (r(gain) - math.log2(tests) / n(rows)) / r(own.split_info)
+
+    counts = count.enough(lambda n: redone(n, float), ratio, amount)
+    show = amount.enough(lambda r: redone(counts.rounded, r), ratio)
+    corrected = f"({show(gain)} − log₂{tests} / {counts(rows)})" if tests > 1 else show(gain)
+    return f"{corrected} / {show(own.split_info)} = {amount(ratio)}"
 
 
 def moved(focus: Focus) -> list[str]:
@@ -130,10 +145,29 @@ def remarks(focus: Focus) -> list[str]:
     t, said = focus.scene.t, []
     working: Working = focus.working
     if working.average_gain is not None:
-        said.append(t("node.average", gain=amount(working.average_gain)))
+        said.append(t("node.average", gain=amount(focus.settled(working.average_gain))))
     if working.grown_on_other_rows:
         said.append(t("node.raised"))
     return said
+
+
+def _estimate(own: Pruning, confidence: float) -> str:
+    def redone(counted: Rounder, r: Rounder) -> float:
+        n, e, z = counted(own.weight), counted(own.errors + 0.5), r(own.z)
+        if not own.errors:
+            return float(n * (1 - confidence ** (1 / n)))
+        return n * (e + z**2 / 2 + z * math.sqrt(e * (1 - e / n) + z**2 / 4)) / (n + z**2)
+
+    if own.errors and not 1 <= own.errors < own.weight - 0.5:  # U is then a straight line, or 1
+        return f"{count(own.weight)} × U({count(own.errors)}, {count(own.weight)}) = {fixed(own.as_leaf)}"
+    counts = count.enough(lambda n: redone(n, float), own.as_leaf, FOUR_PLACES)
+    z = FOUR_PLACES.enough(lambda r: redone(counts.rounded, r), own.as_leaf)(own.z)
+    n, e = counts(own.weight), counts(own.errors + 0.5)
+    if own.errors:
+        bound = f"{n} × ({e} + {z}²/2 + {z} √({e} (1 − {e}/{n}) + {z}²/4)) / ({n} + {z}²)"
+    else:
+        bound = f"{n} × (1 − {exact(confidence)}^(1/{n}))"
+    return f"{n} × U({counts(own.errors)}, {n}) = {bound} = {fixed(own.as_leaf)}"
 
 
 def pruning(focus: Focus) -> list[str | Picture]:
@@ -142,15 +176,9 @@ def pruning(focus: Focus) -> list[str | Picture]:
     own: Pruning | None = focus.working.pruning
     if own is None or not own.weight:
         return []
-    n, z, e = count(own.weight), fixed(own.z), count(own.errors + 0.5)
-    if own.errors == 0:
-        bound = f"{n} × (1 − {focus.model.confidence:g}^(1/{n}))"
-    elif 1 <= own.errors < own.weight - 0.5:
-        bound = f"{n} × ({e} + {z}²/2 + {z} √({e} (1 − {e}/{n}) + {z}²/4)) / ({n} + {z}²)"
-    else:
-        bound = ""
-    steps = [t("estimate.as_leaf"), f"{n} × U({count(own.errors)}, {n})", bound, fixed(own.as_leaf)]
-    parts: list[str | Picture] = [formula(" = ".join(filter(None, steps)))]
+    parts: list[str | Picture] = [
+        formula(f"{t('estimate.as_leaf')} = {_estimate(own, focus.model.confidence)}")
+    ]
     for made, verdict in (
         (own.raising, "raised"),
         (own.last, "kept" if focus.working.outcome == "split" else "cut"),

@@ -66,13 +66,17 @@ def challenge(scene: Scene) -> str:
     # C4.5 compares features by ratio, but one feature's thresholds by gain; so that is the fair contest.
     rival = focus.best_feature if focus.is_cart else focus.feature
     best = None if rival is None else (cart_node if focus.is_cart else multiway_node).best_gain(focus, rival)
-    mine = t("trial.yours", gain=amount(curve.gains[place]))
+    gain = focus.settled(curve.gains[place])
     if best is None or not curve.allowed[place]:
-        return f"{mine} {t('trial.forbidden')}"
-    equal = curve.tied[place] and (not focus.is_cart or focus.feature in focus.working.tied_features)
-    verdict = "equal" if equal else "worse"
-    name = focus.wording.clipped(scene.feature_name(rival or 0))
-    return f"{mine} {t(f'trial.{verdict}', algorithm=algorithm_name(scene), gain=amount(best), name=name)}"
+        return f"{t('trial.yours', gain=amount(gain))} {t('trial.forbidden')}"
+    best = focus.settled(best)
+    if curve.tied[place] and (not focus.is_cart or focus.feature in focus.working.tied_features):
+        verdict, gain = "equal", best
+    else:
+        verdict = "worse"
+    show, name = amount.apart(gain, best), focus.wording.clipped(scene.feature_name(rival or 0))
+    theirs = t(f"trial.{verdict}", algorithm=algorithm_name(scene), gain=show(best), name=name)
+    return f"{t('trial.yours', gain=show(gain))} {theirs}"
 
 
 def gain_view(scene: Scene) -> Picture:

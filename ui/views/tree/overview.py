@@ -6,11 +6,11 @@ from ui.figures.cards import card, table
 from ui.page import Picture
 from ui.scene import Scene
 from ui.shared_params import TINY_TABLE
-from ui.text import NO_VALUE, number, percent
+from ui.text import NO_VALUE, exact, percent
 from ui.views import results
 from ui.views.tree import node, pruning
 from ui.views.tree.focus import ALGORITHMS, Focus, algorithm_name, algorithm_of, count_splits, whole_model
-from ui.views.tree_diagram import MOST_COUNTS, Wording, diagram, path_sentence
+from ui.views.tree_diagram import MOST_COUNTS, Wording, diagram, path_sentence, value_text
 
 # How many branches a diagram opens with: what fits the width that each stage gives it.
 TIPS = {"tree": 16, "node": 4, "grow": 6, "compare": 4}
@@ -25,13 +25,16 @@ def notice(scene: Scene) -> list[str]:
     if stage == "prune":
         return [*said, *pruning.sentences(scene)]
     if scene.param("ccp_alpha").applies and scene["ccp_alpha"]:
-        said.append(t("pruned_at", alpha=number(scene["ccp_alpha"], 6)))
+        said.append(t("pruned_at", alpha=exact(scene["ccp_alpha"])))
     if scene.param("splits").applies:
         said.append(t("grown", made=count_splits(model.tree_), count=count_splits(whole_model(scene).tree_)))
     if stage in ("node", "grow"):
         return [*said, node.challenge(scene)]
     answer = model.answer(scene.query_row[None])[0]
-    name = scene.class_name(model.classes_[model.decide(answer)]) if scene.classifies else number(answer)
+    if scene.classifies:
+        name = scene.class_name(model.classes_[model.decide(answer)])
+    else:
+        name = value_text(answer, (scene.split.dataset.target.min(), scene.split.dataset.target.max()))
     if (model.tree_.kind == BINNED).any():
         said.append(t("binned", count=scene["bins"]))
     return [path_sentence(scene, model.tree_, name), *(said or [results.generalisation(scene)])]

@@ -7,13 +7,14 @@ import numpy as np
 from core.arrays import Floats
 from core.scoring import sweep_scores
 from core.trees.prune import PruningPath, prune
+from ui.digits import settled
 from ui.figures import marks
 from ui.figures.cards import card, cell, table
 from ui.figures.palette import TEST, TRAIN
 from ui.figures.plot import axis, curve, plot, span_of
 from ui.page import Picture
 from ui.scene import UNLIMITED, Scene
-from ui.text import number, percent
+from ui.text import exact, number, percent
 from ui.views.tree import multiway_node
 from ui.views.tree.focus import Focus, algorithm_of
 from ui.views.tree.sums import amount
@@ -59,7 +60,10 @@ def sentences(scene: Scene) -> list[str]:
         return [t(f"pruning.{algorithm}")]
     path, alpha, leaves = _path(scene), scene["ccp_alpha"], scene.model.get_n_leaves()
     risk = path.impurities[np.abs(path.n_leaves - leaves).argmin()]
-    cost = f"{amount(risk)} + {number(alpha, 6)} × {leaves} = {amount(risk + alpha * leaves)}"
+    risk = settled(risk, path.impurities[-1])
+    total = risk + alpha * leaves
+    show = amount.enough(lambda r: r(risk) + alpha * leaves, total)
+    cost = f"{show(risk)} + {exact(alpha)} × {leaves} = {amount(total)}"
     return [t("pruning.cart", kept=leaves, count=int(path.n_leaves[0]), cost=cost)]
 
 

@@ -1,22 +1,16 @@
-"""Formulas written out with a node's own numbers. The results are the model's; nothing is computed here."""
+"""Formulas written out with a node's own numbers. The results are the model's own."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from core.arrays import Floats
-from ui.text import fixed, number
+from ui.digits import SIX_DIGITS, Rounder, Style, settled
 
 MOST_TERMS = 6
 SHORT_LIST = 6  # features; a longer list is sorted, best first
 
-
-def count(weight: float) -> str:
-    """Rows, which are fractions once a missing value has been spread."""
-    return number(round(float(weight), 3), 7)
-
-
-def amount(value: float) -> str:
-    """An impurity or a gain: four decimals, or four digits where decimals would show too few."""
-    return fixed(value) if 1e-3 <= abs(value) < 1e4 else number(value * (abs(value) > 1e-300))
+count = Style(places=3, decimal=(0, 1e13), padded=False)  # rows; fractions once a missing value is spread
+amount = Style(decimal=(1e-3, 1e4))  # an impurity or a gain
 
 
 def _joined(terms: Iterable[str], sign: str) -> str:
@@ -24,8 +18,8 @@ def _joined(terms: Iterable[str], sign: str) -> str:
     return f" {sign} ".join(listed[:MOST_TERMS] + ["…"] * (len(listed) > MOST_TERMS))
 
 
-def _shares(weights: Floats) -> list[str]:
-    return [f"{count(weight)}/{count(weights.sum())}" for weight in weights if weight > 1e-9]
+def _present(weights: Floats) -> list[float]:
+    return [weight for weight in weights.tolist() if weight > 1e-9]
 
 
 def ratio(weights: Floats) -> str:
@@ -33,24 +27,46 @@ def ratio(weights: Floats) -> str:
 
 
 def gini(weights: Floats, result: float) -> str:
-    return f"1 − {_joined((f'({share})²' for share in _shares(weights)), '−')} = {amount(result)}"
+    """CART's, whose rows are always whole."""
+    squares = (f"({count(weight)}/{count(weights.sum())})²" for weight in _present(weights))
+    return f"1 − {_joined(squares, '−')} = {amount(settled(result, 1))}"
 
 
 def entropy(weights: Floats, result: float) -> str:
-    return f"−{_joined((f'{share} log₂({share})' for share in _shares(weights)), '−')} = {amount(result)}"
+    parts, total, result = _present(weights), float(weights.sum()), settled(result, 1)
+    show = count.enough(
+        lambda r: -sum(r(part) / r(total) * math.log2(r(part) / r(total)) for part in parts), result, amount
+    )
+    shares = (f"{show(part)}/{show(total)}" for part in parts)
+    return f"−{_joined((f'{share} log₂({share})' for share in shares), '−')} = {amount(result)}"
 
 
 def squared_error(mean: float, weight: float, result: float) -> str:
-    centre = f"{'+' if mean < 0 else '−'} {number(abs(mean), 6)}"
-    return (
-        f"Σ(y {centre})² / {count(weight)} = {amount(result * weight)} / {count(weight)} = {amount(result)}"
-    )
+    mean, squares = settled(mean, math.sqrt(result)), result * weight
+    for_squares = amount.enough(lambda r: r(squares) / weight, result)
+    # Squares about any other centre are larger by this much.
+    for_mean = SIX_DIGITS.enough(lambda r: squares + weight * (r(mean) - mean) ** 2, squares, for_squares)
+    centre, rows = f"{'+' if mean < 0 else '−'} {for_mean(abs(mean))}", count(weight)
+    return f"Σ(y {centre})² / {rows} = {for_squares(squares)} / {rows} = {amount(result)}"
 
 
-def weighted(weights: Sequence[float], impurities: Sequence[float]) -> str:
-    total = count(sum(weights))
-    terms = zip(weights, impurities, strict=True)
-    return _joined((f"{count(weight)}/{total} × {amount(value)}" for weight, value in terms if weight), "+")
+def gain(before: float, weights: Sequence[float], after: Sequence[float], result: float, rows: float) -> str:
+    """The fall from `before` to the branches' impurities. Their `weights` are the known ones of `rows`."""
+    known = sum(weights)
+    branches = [(weight, settled(own, before)) for weight, own in zip(weights, after, strict=True) if weight]
+    partial, result = settled(rows - known, rows) > 0, settled(result, before)
+
+    def redone(n: Rounder, r: Rounder) -> float:
+        fall = r(before) - sum(n(weight) / n(known) * r(own) for weight, own in branches)
+        return fall * n(known) / n(rows)
+
+    counts, show = count, amount
+    if len(branches) <= MOST_TERMS:
+        counts = count.enough(lambda n: redone(n, float), result, amount)
+        show = amount.enough(lambda r: redone(counts.rounded, r), result)
+    terms = _joined((f"{counts(weight)}/{counts(known)} × {show(own)}" for weight, own in branches), "+")
+    fall = f"{show(before)} − ({terms})"
+    return f"{f'{counts(known)}/{counts(rows)} × [{fall}]' if partial else fall} = {amount(result)}"
 
 
 def listed_order(merits: Sequence[float]) -> list[int]:
