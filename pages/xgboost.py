@@ -2,9 +2,9 @@
 
 from core import XGBoostClassifier, XGBoostRegressor
 from ui.page import Stage
-from ui.params import Number
+from ui.params import Flag, Number
 from ui.scene import Scene
-from ui.views.boosting import gradient, xgboost
+from ui.views.boosting import gradient, no_split, xgboost
 from ui.views.boosting.page import SUBSAMPLE, booster, class_choice, is_worked_example
 
 # A regression's gains are in the target's units, squared, so these span many powers of ten.
@@ -22,6 +22,11 @@ def min_child_slider(scene: Scene) -> Number:
     return Number.among(UP_TO_100, default=default, limit=1e9, arg="min_child_weight")
 
 
+def small_target(scene: Scene) -> Flag:
+    """Offered only where the library's floor on gains can be in the way."""
+    return Flag(arg="relative_floor", applies=not scene.classifies and bool(scene.source.target.std() < 0.1))
+
+
 PAGE = booster(
     "xgboost",
     estimators=(XGBoostClassifier, XGBoostRegressor),
@@ -34,11 +39,13 @@ PAGE = booster(
         "lambda": Number.among(UP_TO_100, default=1.0, limit=1e9, arg="reg_lambda"),
         "gamma": Number.among(PENALTIES, default=0.0, limit=1e15, arg="gamma"),
         "min_child": min_child_slider,
+        "small_target": small_target,
         "subsample": SUBSAMPLE,
     },
     sentence=xgboost.sentence,
     drawn=xgboost.drawn,
     views={
+        "scores": no_split.scores,
         "learner": gradient.learner,
         "tree": xgboost.diagram,
         "arithmetic": xgboost.arithmetic,

@@ -17,6 +17,8 @@ from core.trees import settings
 from core.trees.cart import Cart
 from core.trees.scan import SECOND_ORDER, Rules
 
+GAIN_FLOOR = 1e-6  # the library makes no split that gains less, even at γ = 0
+
 
 @dataclass(frozen=True)
 class XGBoostTree:
@@ -52,6 +54,7 @@ class XGBoost(GradientBooster):
         min_child_weight: float = 1.0,
         base_score: float | None = None,
         random_state: int | None = 0,
+        relative_floor: bool = False,
     ) -> None:
         self.n_estimators = n_estimators
         self.learning_rate = learning_rate
@@ -62,6 +65,7 @@ class XGBoost(GradientBooster):
         self.min_child_weight = min_child_weight
         self.base_score = base_score
         self.random_state = random_state
+        self.relative_floor = relative_floor
 
     def working(self, index: int) -> list[XGBoostTree]:
         """The round with this index, from 0: one tree, or one per class beyond two classes."""
@@ -89,6 +93,7 @@ class XGBoost(GradientBooster):
         return trees
 
     def _rules(self) -> Rules:
+        unit = float(self.targets_.var()) if self.relative_floor and not self.n_classes_ else 1.0
         return Rules(
             SECOND_ORDER,
             n_classes=0,
@@ -98,6 +103,7 @@ class XGBoost(GradientBooster):
             reg_lambda=settings.number("reg_lambda", self.reg_lambda, 0, 1e15),
             min_child_weight=settings.number("min_child_weight", self.min_child_weight),
             gamma=settings.number("gamma", self.gamma),
+            gain_floor=GAIN_FLOOR * unit,
         )
 
     def _start(self) -> Floats:
@@ -115,4 +121,8 @@ class XGBoostClassifier(GradientClassifier, XGBoost):
 
 
 class XGBoostRegressor(GradientRegressor, XGBoost):
-    """Boosts the squared error."""
+    """Boosts the squared error.
+
+    Gains are in the target's units, squared, so a target of tiny values never passes `GAIN_FLOOR`.
+    `relative_floor` multiplies the floor by the target's variance, as standardising the target would.
+    """

@@ -26,8 +26,6 @@ from core.trees.scan import (
     summarise,
 )
 
-LEAST_SECOND_ORDER_GAIN = 1e-6  # XGBoost makes no split that gains less, even at γ = 0
-
 
 class Bench(NamedTuple):
     """One thread's working memory, reused from tree to tree."""
@@ -165,7 +163,7 @@ def choose_split(
             rows_sum += entry & ROW
         seed = subseed(subseed(seed, rows_sum), node.end - node.start)
     best_line, best_position, missing_left, tried, any_varies = -1, 0, False, 0, False
-    to_beat = LEAST_SECOND_ORDER_GAIN if rules.criterion == SECOND_ORDER else -np.inf
+    to_beat = rules.gain_floor
     while tried < len(drawn) and not (any_varies and tried >= rules.max_features > 0):
         if rules.max_features:
             pick = tried + int(uniform(seed, tried) * (len(drawn) - tried))

@@ -59,6 +59,7 @@ class Rules(NamedTuple):
     reg_lambda: float = 0.0
     min_child_weight: float = 0.0
     gamma: float = 0.0
+    gain_floor: float = -np.inf  # a split must gain more than this
 
 
 class Tallies(NamedTuple):

@@ -5,7 +5,9 @@ import pytest
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
+from tests.ui.by_hand import sums_in, words
 from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
+from tests.ui.small_tables import table_scene
 from ui.page import PAGES
 from ui.views.boosting import gradient, rounds
 from ui.workbench import opening_views
@@ -49,28 +51,6 @@ def test_the_boosting_tree_works_the_ten_values():
     assert squares == pytest.approx(
         [sum((y - first) ** 2), sum((y - numbers(second, "F after")) ** 2)], abs=1e-5
     )
-
-
-def sums_in(picture):
-    """Each (left side, right side) of the worked lines that are made of numbers alone."""
-    for block in picture["blocks"]:
-        if block["kind"] == "formula":
-            text = block["text"].translate({ord(a): b for a, b in zip("−×[]\xa0", "-*() ", strict=True)})
-            text = text.replace("²", "**2").replace("½ ", "0.5 * ").replace("e^", "exp")
-            for line in text.split("\n"):
-                *_, left, right = ["", *re.split("[=:]", line)]
-                if re.fullmatch(r"([-+*/(). \d]|\de|ln|exp)+", left):
-                    yield eval(left.strip(), {"ln": np.log, "exp": np.exp}), float(right)
-
-
-@pytest.mark.parametrize("data", ["moons", "iris", "sine", "penguins"])
-@pytest.mark.parametrize("page", BOOSTERS)
-def test_every_worked_line_adds_up(page, data):
-    for settings in ({"rounds": 1, "node": 0}, {"rounds": 4, "rate": 0.5, "node": 1}):
-        sums = list(sums_in(picture_of(page, "arithmetic", data=data, n=60, **settings)))
-        assert len(sums) >= 2
-        for worked, shown in sums:
-            assert worked == pytest.approx(shown, rel=1e-3, abs=2e-5)
 
 
 @pytest.mark.parametrize("page", ["gbdt", "xgboost"])
@@ -125,8 +105,8 @@ def test_the_minimum_child_weight_forbids_lopsided_splits():
 
 
 def test_the_missing_direction_is_the_one_that_gains_more():
-    words = words_in(picture_of("xgboost", "arithmetic", data="penguins", rounds=1))
-    gain, other = re.search(r"gain = .*? = ([\d.]+)\".*the other way gains ([\d.]+\d)", words).groups()
+    text = words_in(picture_of("xgboost", "arithmetic", data="penguins", rounds=1))
+    gain, other = re.search(r"gain = .*? = ([\d.]+)\".*the other way gains ([\d.]+\d)", text).groups()
     assert float(gain) > float(other)
 
 
@@ -192,7 +172,7 @@ def test_a_large_step_from_tiny_residuals_is_not_taken_for_noise():
     assert np.abs(leaves).max() == pytest.approx(1, abs=1e-3)  # every overcast day is a yes
     assert gradient.step(scene).learner.answer(scene.split.rows) == pytest.approx(leaves, abs=1e-9)
     overcast = picture_of("gbdt", "arithmetic", data="play_tennis", features=(0,), rate=1, rounds=28, row=3)
-    worked, shown = next(sums_in(overcast))
+    _, worked, shown, _ = next(sums_in(overcast))
     assert (worked, shown) == pytest.approx((1, 1), abs=1e-3)
 
 
@@ -203,3 +183,61 @@ def test_the_rows_show_the_probability_that_gives_the_residual():
 
 def test_a_tree_of_many_classes_says_what_its_numbers_are():
     assert "heaviest class" in picture_of("adaboost", "tree", data="digits", rounds=1)["title"]
+
+
+def test_weights_before_and_after_share_one_scale():
+    (table,) = picture_of("adaboost", "rows", data="ten_signs", rounds=2)["blocks"]
+    bars = [cell for row in table["rows"] for cell in row if isinstance(cell, dict) and "bar" in cell]
+    assert len(bars) == 20
+    assert [cell["bar"] / float(cell["text"]) for cell in bars] == pytest.approx([6] * 20, rel=0.01)
+
+
+def test_a_leaf_with_no_curvature_is_not_written_as_a_division():
+    scene = scene_of("gbdt", data="iris", rate=10, rounds=20)
+    trees = scene.model.working(19)
+    label, node = next((k, at) for k, own in enumerate(trees) for at in np.flatnonzero(own.denominators == 0))
+    text = words(scene.but(node=node, **{"class": label}), "arithmetic")
+    assert "too small to divide by" in text
+    assert "/ 0 " not in text
+
+
+def test_a_node_is_the_same_before_and_after_pruning():
+    scene = scene_of("xgboost", data="sine", rounds=1, depth=4, gamma=1)
+    this, views = gradient.step(scene), scene.page.views
+    assert (this.kept != np.arange(len(this.kept))).any()
+    for name, pick in views["tree"](scene)["picks"].items():
+        chosen = scene.but(**pick)
+        assert views["tree"](chosen)["chosen"] == name
+        assert views["arithmetic"](chosen)["title"] == views["pruning"](chosen)["title"]
+    cut = int(np.flatnonzero(this.pruned & np.isin(np.arange(len(this.pruned)), this.kept))[0])
+    below = scene.but(node=this.unpruned.tree_.first_child[cut])
+    assert views["arithmetic"](below)["title"] == views["pruning"](scene.but(node=cut))["title"]
+
+
+STEP = [1e-4] * 4 + [3e-4] * 4
+
+
+@pytest.mark.parametrize(
+    ("y", "settings", "reason", "mend"),
+    [
+        (list("nnnyyy"), {}, "below the minimum child weight, 1", {"min_child": "0"}),
+        (STEP, {}, "gains only 6.4e-08", {"small_target": "1"}),
+        (STEP, {"min_child": 5}, "below the minimum child weight", {"min_child": "0", "small_target": "1"}),
+        ([1.0, 1, 1, 2, 2, 2], {"gamma": 5}, "γ = 5 pruned 1 of 1", {"gamma": "0"}),
+    ],
+)
+def test_with_no_split_the_page_says_why_and_offers_what_mends_it(y, settings, reason, mend):
+    with table_scene("xgboost", {"a": np.arange(len(y)) + 0.5, "y": y}, **settings) as scene:
+        board = scene.page.views["scores"](scene)
+        assert reason in board["sentences"][0]
+        assert [pick for _, pick in board["tags"]] == [mend]
+        mended = scene.but(**mend)
+        assert mended.scores[0].score[mended.position] > 0.95
+        assert not scene.page.views["scores"](mended)["tags"]
+
+
+def test_no_setting_is_offered_where_none_would_give_a_split():
+    with table_scene("xgboost", {"a": [0, 0, 1, 1], "b": [0, 1, 0, 1], "y": [0.0, 1, 1, 0]}) as scene:
+        board = scene.page.views["scores"](scene)
+    assert "gains only 0 " in board["sentences"][0]
+    assert not board["tags"]

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from tests.ui.scenes import scene_of
 from tests.ui.sharing import drawn_scene, own_scene
+from tests.ui.small_tables import table_scene
 from ui import sources
 from ui.page import algorithms
 from ui.sharing.script import differences, reasons, script
@@ -154,3 +155,11 @@ def test_the_script_says_what_the_library_cannot_do(page, settings, reason):
     assert reason in reasons(scene)
     heading = re.sub(r"\s+", " ", run(scene)["__doc__"])
     assert all(note in heading for note in differences(scene))
+
+
+@pytest.mark.parametrize("gamma", [0, 2e-9])
+def test_xgboost_on_a_tiny_target_scores_as_the_library_does_on_the_standardised_one(gamma):
+    columns = {"a": np.arange(30.0), "y": 1e-4 * np.sin(np.arange(30) / 4)}
+    with table_scene("xgboost", columns, small_target=True, gamma=gamma) as scene:
+        assert scene.scores[0].score[scene.position] > 0.8
+        check_scores(scene, 1e-4)

@@ -43,7 +43,9 @@ class Counterpart:
 
     @property
     def library(self) -> str:
-        return "XGBoost" if self.call.module == "xgboost" else "scikit-learn"
+        return (
+            "XGBoost" if self.call.options.get("regressor", self.call).module == "xgboost" else "scikit-learn"
+        )
 
 
 def _call(model: Model, module: str, stem: str, /, **options: Any) -> Call:
@@ -140,6 +142,10 @@ def _(model: GBDT, scene: Scene) -> Counterpart:
 
 @counterpart.register
 def _(model: XGBoost, scene: Scene) -> Counterpart:
-    options = _options(model, *["base_score"] * (model.base_score is None))
+    options = _options(model, "relative_floor", *["base_score"] * (model.base_score is None))
     call = _call(model, "xgboost", "XGB", **options, tree_method="exact")
+    if model.relative_floor:  # the library's floor is fixed, so the target is standardised, and γ with it
+        call.options["gamma"] /= scene.model.targets_.var() or 1
+        scaled = {"regressor": call, "transformer": Call("sklearn.preprocessing", "StandardScaler")}
+        call = Call("sklearn.compose", "TransformedTargetRegressor", scaled)
     return Counterpart(call, ("draws",) if model.subsample < 1 else TREE_NOTES)

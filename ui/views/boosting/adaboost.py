@@ -5,18 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Bools
 from core.boosting.adaboost import AdaBoostRound
 from core.scoring import predictions_of
 from core.trees.scan import TIE
 from core.trees.structure import Tree
 from core.trees.working import Candidates
+from ui.digits import ROUNDING, Rounder, Style, settled
 from ui.figures import marks
 from ui.figures.cards import card, formula, table
 from ui.figures.palette import INK, MUTED
 from ui.figures.plot import key
 from ui.page import Picture
 from ui.scene import Scene
-from ui.text import exact, fixed, number, percent
+from ui.text import exact, percent
 from ui.views import tree_diagram
 from ui.views.boosting import rounds
 from ui.views.boosting.rounds import precise
@@ -26,7 +28,7 @@ SIZES = (3.0, 34.0)  # the least and most pixels across a point
 RINGS = (7, 12, 18, 26, 36, 48)  # a missed point gets the smallest that goes round it
 MOST_CANDIDATES = 10
 MOST_TIES = 4
-MOST_LISTED = 3  # with more classes, a node gives only its heaviest
+BRIEF, WEIGHT = Style(decimal=(1e-3, 1e6)), Style(digits=3)
 
 
 def _round(scene: Scene) -> AdaBoostRound:
@@ -36,7 +38,7 @@ def _round(scene: Scene) -> AdaBoostRound:
 
 def sentence(scene: Scene) -> str:
     this = _round(scene)
-    facts = {"round": rounds.shown(scene), "error": fixed(this.error), "alpha": fixed(this.alpha)}
+    facts = {"round": rounds.shown(scene), "error": BRIEF(this.error), "alpha": BRIEF(this.alpha)}
     return scene.t("sentence.classes" if scene.classifies else "sentence.values", **facts)
 
 
@@ -63,17 +65,17 @@ def drawn(scene: Scene) -> tuple[Tree, tree_diagram.Looks]:
     usual = tree_diagram.usual_looks(scene, tree)
 
     def weighted(node: int) -> tree_diagram.Look:
-        weights = tree.value[node] * tree.weight[node]
-        parts = weights if len(weights) <= MOST_LISTED else (weights.max(), weights.sum())
-        detail = (" : " if len(weights) <= MOST_LISTED else " / ").join(number(part, 3) for part in parts)
-        return replace(usual(node), details=[detail])
+        return replace(
+            usual(node), details=[tree_diagram.tally(tree.value[node] * tree.weight[node], WEIGHT)]
+        )
 
     return tree, weighted if scene.classifies else usual
 
 
 def diagram(scene: Scene) -> Picture:
     tree, looks = drawn(scene)
-    kind = "values" if not scene.classifies else "classes" if tree.value.shape[1] <= MOST_LISTED else "many"
+    listed = tree.value.shape[1] <= tree_diagram.MOST_COUNTS
+    kind = "values" if not scene.classifies else "classes" if listed else "many"
     title = scene.t(f"tree.{kind}", round=rounds.shown(scene))
     return tree_diagram.diagram(scene, tree, title, looks)
 
@@ -102,48 +104,75 @@ def _alpha(scene: Scene, this: AdaBoostRound) -> str:
         return odds if scene["rate"] == 1 else f"{rate} × {odds}"
 
     K = len(scene.model.classes_) if scene.classifies else 0
-    worked = rule(precise(this.error), str(K), exact(scene["rate"]))
+
+    def redone(r: Rounder) -> float:
+        odds = math.log((1 - r(this.error)) / r(this.error))
+        return float(scene["rate"] * ((odds + math.log(K - 1)) / 2 if K else odds))
+
+    worked = rule(precise.enough(redone, this.alpha)(this.error), str(K), exact(scene["rate"]))
     return f"α = {rule('ε', 'K', 'ν')}\n   = {worked} = {precise(this.alpha)}"
 
 
+def _update(scene: Scene, name: str, place: int, worked: str, result: float) -> str:
+    """One row's new weight. The model lets none fall to 0, from where it could never rise."""
+    held = _round(scene).weights_after[place]
+    if math.isclose(result, held, rel_tol=1e-7):
+        worked += f" = {precise(held)}"
+    else:
+        worked = scene.t("steps.raised", worked=f"{worked} = {precise(result)}", least=precise(held))
+    return scene.t(f"steps.{name}", row=scene.split.train[place] + 1, worked=worked)
+
+
 def _class_update(scene: Scene, this: AdaBoostRound) -> list[str | Picture]:
-    up, down, Z = precise(math.exp(this.alpha)), precise(math.exp(-this.alpha)), precise(this.normaliser)
-    lines = [f"Z = ε·e^α + (1 − ε)·e^−α = {Z}"]
-    for name, rows, factor in (("missed", this.missed, up), ("right", ~this.missed, down)):
+    ε, Z, up, down = this.error, this.normaliser, math.exp(this.alpha), math.exp(-this.alpha)
+    show = precise.enough(lambda r: r(ε) * r(up) + r(1 - ε) * r(down), Z)
+    lines = [
+        "Z = ε·e^α + (1 − ε)·e^−α",
+        f"   = {show(ε)} × {show(up)} + {show(1 - ε)} × {show(down)} = {precise(Z)}",
+    ]
+
+    def line(name: str, rows: Bools, factor: float) -> str:
         place = int(np.where(rows, this.weights_before, -1).argmax())
-        worked = (
-            f"{precise(this.weights_before[place])} × {factor} / {Z} = {precise(this.weights_after[place])}"
-        )
-        lines.append(scene.t(f"steps.{name}", row=scene.split.train[place] + 1, worked=worked))
+        before = this.weights_before[place]
+        after = before * factor / Z
+        show = precise.enough(lambda r: r(before) * r(factor) / r(Z), after)
+        return _update(scene, name, place, f"{show(before)} × {show(factor)} / {show(Z)}", after)
+
+    lines += [line("missed", this.missed, up), line("right", ~this.missed, down)]
     share = percent(this.weights_after[this.missed].sum())
     return [formula("\n".join(lines)), scene.t("steps.share", share=share)]
 
 
 def _value_update(scene: Scene, this: AdaBoostRound) -> list[str | Picture]:
-    Z = precise(this.normaliser)
-    lines = [f"Z = Σ w·e^(−α(1 − L)) = {Z}"]
-    for name, place in (("worst", this.losses.argmax()), ("best", this.losses.argmin())):
-        power = f"e^(−{precise(this.alpha)} × {precise(1 - this.losses[place])})"
-        worked = (
-            f"{precise(this.weights_before[place])} × {power} / {Z} = {precise(this.weights_after[place])}"
-        )
-        lines.append(scene.t(f"steps.{name}", row=scene.split.train[place] + 1, worked=worked))
-    return [formula("\n".join(lines))]
+    α, Z = this.alpha, this.normaliser
+
+    def line(name: str, place: int) -> str:
+        before, rest = this.weights_before[place], 1 - this.losses[place]
+
+        def redone(r: Rounder) -> float:
+            return r(before) * math.exp(-r(α) * r(rest)) / r(Z)
+
+        show = precise.enough(redone, redone(float))
+        worked = f"{show(before)} × e^(−{show(α)} × {show(rest)}) / {show(Z)}"
+        return _update(scene, name, place, worked, redone(float))
+
+    lines = [line("worst", int(this.losses.argmax())), line("best", int(this.losses.argmin()))]
+    return [formula("\n".join([f"Z = Σ w·e^(−α(1 − L)) = {precise(Z)}", *lines]))]
 
 
 def rows(scene: Scene) -> Picture:
     t, this, split = scene.t, _round(scene), scene.split
     answers = predictions_of(this.learner, this.learner.answer(split.rows[split.train]))
     columns = {
-        t("rows.before"): rounds.bars(this.weights_before),
+        t("rows.before"): rounds.bars(this.weights_before, this.weights_after),
         t("rows.answer"): lambda place: rounds.target_cell(scene, answers[place]),
     }
     if (draws := this.draws) is None:
         columns[t("learner.missed")] = lambda place: "✕" * int(this.missed[place])
     else:
         columns[t("rows.draws")] = lambda place: str(draws[place])
-        columns["L"] = rounds.values(this.losses)
-    columns[t("rows.after")] = rounds.bars(this.weights_after)
+        columns["L"] = rounds.values(np.where(this.losses > ROUNDING, this.losses, 0))
+    columns[t("rows.after")] = rounds.bars(this.weights_after, this.weights_before)
     return rounds.rows_card(scene, t("rows.title", round=rounds.shown(scene)), columns, this.weights_after)
 
 
@@ -185,11 +214,13 @@ def candidates(scene: Scene) -> Picture:
         ]
     ]
     errors = [options.errors for options in root.features] if scene.classifies else []
+    gains = {(line, at): settled(root.features[line].gains[at], root.own.impurity[0]) for line, at in leaders}
+    show = precise.ranking(gains.values())
     body = [
         [
             test(root.features[line], index),
-            precise(root.features[line].gains[index]),
-            *([precise(errors[line][index])] if errors else []),
+            show(gains[line, index]),
+            *([precise(settled(errors[line][index], 1))] if errors else []),
             (t("splits.taken"), t("splits.tied"), "")[rank(line, index)[0]],
         ]
         for line, index in sorted(leaders, key=lambda entry: rank(*entry))[:MOST_CANDIDATES]
@@ -203,6 +234,6 @@ def candidates(scene: Scene) -> Picture:
             for index in np.flatnonzero(own <= least + TIE)
         ]
         tests = [test(*entry) for entry in best[:MOST_TIES]] + ["…"] * (len(best) > MOST_TIES)
-        by_error = t("splits.least_error", error=precise(least), tests=t.listing(tests))
+        by_error = t("splits.least_error", error=precise(settled(least, 1)), tests=t.listing(tests))
     head = [t("splits.split"), t("splits.gain"), *[t("splits.error")] * scene.classifies, ""]
     return card(t("splits.title", round=rounds.shown(scene)), table(head, body), t("splits.rule"), by_error)

@@ -3,8 +3,10 @@
 import numpy as np
 
 from core.boosting.gbdt import GBDTTree
+from core.boosting.gradient import newton_step
 from core.trees import walk
 from core.trees.structure import LEAF, Tree
+from ui.digits import Style
 from ui.figures.cards import card, formula, table
 from ui.page import Picture
 from ui.scene import Scene
@@ -12,6 +14,7 @@ from ui.text import exact, number
 from ui.views import tree_diagram
 from ui.views.boosting import gradient, rounds
 from ui.views.boosting.rounds import precise
+from ui.views.tree_rules import tests_to
 
 MOST_LEAVES = 16
 
@@ -47,14 +50,32 @@ def _rule(scene: Scene) -> tuple[str, str]:
     return "Σ p(1 − p)" if K else "n", f"{K - 1}/{K} × " if K > 2 else ""
 
 
+def _has_no_step(this: GBDTTree, node: int) -> bool:
+    """Whether the curvature is so near 0 that nothing can be divided by it."""
+    return not newton_step(1.0, this.denominators[node], 2)
+
+
+def _quotient(this: GBDTTree, node: int) -> Style:
+    """For a node's two sums."""
+    above, below = this.numerators[node], this.denominators[node]
+    return precise.enough(lambda r: this.factor * r(above) / r(below), this.learner.tree_.value[node, 0])
+
+
+def _worked(scene: Scene, this: GBDTTree, node: int) -> str | Picture:
+    if _has_no_step(this, node):
+        return scene.t("node.no_step")
+    (below, factor), show = _rule(scene), _quotient(this, node)
+    above = (show.term if factor else show)(this.numerators[node])
+    value = precise(this.learner.tree_.value[node, 0])
+    return formula(f"{factor}Σ r / {below} = {factor}{above} / {show(this.denominators[node])} = {value}")
+
+
 def arithmetic(scene: Scene) -> Picture:
     t, this = scene.t, _step(scene)
-    tree, (below, factor) = this.learner.tree_, _rule(scene)
+    tree = this.learner.tree_
     node = rounds.chosen_node(scene, tree)
     if tree.kind[node] != LEAF and not scene["node"]:
         node = walk.path(tree, scene.query_row)[-1]
-    sums = f"{precise(this.numerators[node])} / {precise(this.denominators[node])}"
-    worked = f"{factor}Σ r / {below} = {factor}{sums} = {precise(tree.value[node, 0])}"
     which = "node.query" if not scene["node"] else "node.leaf" if tree.kind[node] == LEAF else "node.inner"
     return card(
         t("node.title", tree=gradient.name(scene)),
@@ -62,7 +83,7 @@ def arithmetic(scene: Scene) -> Picture:
         _residual(scene),
         gradient.sampling(scene),
         t(which, count=round(tree.weight[node])),
-        formula(worked),
+        _worked(scene, this, node),
         *gradient.added(scene),
     )
 
@@ -72,17 +93,21 @@ def leaves(scene: Scene) -> Picture:
     tree, wording = this.learner.tree_, tree_diagram.Wording(scene, this.learner.tree_)
     nodes = np.flatnonzero(tree.kind == LEAF).tolist()
 
-    def tests(leaf: int) -> str:
-        steps = [(int(tree.parents[node]), node) for node in tree.lineage(leaf)[1:]]
-        said = [wording.condition(above, node - tree.first_child[above]) for above, node in steps]
-        return t.listing(said) or t("leaves.all")
+    def line(leaf: int) -> list[str]:
+        value, show = tree.value[leaf, 0], precise if _has_no_step(this, leaf) else _quotient(this, leaf)
+        sums = show(this.numerators[leaf]), show(this.denominators[leaf])
+        return [
+            tests_to(wording, leaf) or t("leaves.all"),
+            *sums,
+            precise(value),
+            precise(scene["rate"] * value),
+        ]
 
-    values = tree.value[:, 0]
-    columns = this.numerators, this.denominators, values, scene["rate"] * values
-    body = [[tests(node), *(precise(column[node]) for column in columns)] for node in nodes[:MOST_LEAVES]]
+    body = list(map(line, nodes[:MOST_LEAVES]))
+    stepless = t("leaves.no_step") if any(_has_no_step(this, leaf) for leaf in nodes[:MOST_LEAVES]) else ""
     head = [t("leaves.where"), "Σ r", _rule(scene)[0], t("boosting.leaf"), f"× {exact(scene['rate'])}"]
     cut = t("leaves.first", shown=len(body), count=len(nodes)) if len(body) < len(nodes) else ""
-    return card(t("leaves.title", tree=gradient.name(scene)), table(head, body), cut)
+    return card(t("leaves.title", tree=gradient.name(scene)), table(head, body), stepless, cut)
 
 
 def rows(scene: Scene) -> Picture:

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from scipy.special import expit, softmax
 
 from core.arrays import Floats
 from core.boosting.gbdt import GBDTTree
 from core.boosting.xgboost import XGBoostTree
 from core.trees.structure import LEAF, Tree
+from ui.digits import Rounder
 from ui.figures import marks
-from ui.figures.cards import formula
+from ui.figures.cards import Cell, formula
 from ui.figures.marks import Mark
 from ui.figures.palette import MUTED, TIE, class_colour, ramp
 from ui.figures.plot import axis, key, plot, span_of
@@ -17,7 +19,7 @@ from ui.page import Picture
 from ui.scene import Scene
 from ui.text import exact, number
 from ui.views.boosting import rounds
-from ui.views.boosting.rounds import precise, term
+from ui.views.boosting.rounds import precise
 from ui.views.plane import PlaneView
 from ui.views.tree_diagram import Look, Looks
 
@@ -37,12 +39,16 @@ def step(scene: Scene) -> GBDTTree | XGBoostTree:
     """The tree on show. A sum that is 0 but for rounding, as the root's is at the start, reads 0."""
     this: GBDTTree | XGBoostTree = rounds.working(scene)[output(scene)]
     sums = this.numerators if isinstance(this, GBDTTree) else this.G
-    noise = ROUNDING * np.abs(residuals_of(this)).sum()
     grown = this.learner if isinstance(this, GBDTTree) else this.unpruned
-    # Rows that are fitted all but perfectly have a tiny sum too, yet their Newton step is large.
-    negligible = np.abs(grown.tree_.value[:, 0]) < (ROUNDING if scene.classifies else noise)
-    cancelled = negligible & (np.abs(sums) < noise)
-    sums[cancelled] = grown.tree_.value[cancelled] = 0
+    values, noise = grown.tree_.value[:, 0], ROUNDING * np.abs(residuals_of(this)).sum()
+    if scene.classifies:
+        # Rows that are fitted all but perfectly have a tiny sum too, yet their Newton step is large.
+        cancelled = (np.abs(values) < ROUNDING) & (np.abs(sums) < noise)
+    else:
+        slopes = this.residuals if isinstance(this, GBDTTree) else this.g
+        slopes[:] = rounds.cleaned(scene, slopes)
+        cancelled = (np.abs(sums) < noise) | (rounds.cleaned(scene, sums / grown.tree_.weight) == 0)
+    sums[cancelled] = values[cancelled] = 0
     if isinstance(this, XGBoostTree):
         this.learner.tree_.value[cancelled[this.kept]] = 0
     return this
@@ -152,24 +158,36 @@ def added(scene: Scene) -> list[str | Picture]:
     model, row, number_shown = scene.model, scene.query_row[None], rounds.shown(scene)
     if model.n_rounds_ < number_shown:
         return [rounds.why_stopped(scene)]
-    sums = model.staged_scores(row, [number_shown - 1, number_shown])[:, :, 0]
-    before, after = sums[output(scene)]
-    leaf = float(step(scene).learner.answer(row)[0])
-    worked = f"F = {precise(before)} + {exact(scene['rate'])} × {term(leaf)} = {precise(after)}"
+    sums = rounds.cleaned(scene, model.staged_scores(row, [number_shown - 1, number_shown])[:, :, 0])
+    (before, after), rate = sums[output(scene)], scene["rate"]
+    leaf, shown = float(step(scene).learner.answer(row)[0]), rounds.targets(scene)
+    for_leaf = precise.enough(lambda r: before + rate * r(leaf), after, shown)
+    for_sum = shown.enough(lambda r: r(before) + rate * for_leaf.rounded(leaf), after)
+    worked = f"F = {for_sum(before)} + {exact(rate)} × {for_leaf.term(leaf)} = {shown(after)}"
     if scene.classifies:
         label = _favoured(scene)
         share = float(model.answer(row)[0, np.searchsorted(model.classes_, label)])
-        worked += f"\np({scene.class_name(label)}) = {_link(after, sums[:, 1])} = {precise(share)}"
+        worked += f"\np({scene.class_name(label)}) = {_link(sums[:, 1], output(scene), share)}"
     return [scene.t("boosting.shrinkage"), formula(worked)]
 
 
-def _link(own: float, sums: Floats) -> str:
+def _link(sums: Floats, own: int, share: float) -> str:
     """How the sums F, one for two classes and otherwise one a class, become a probability."""
-    if len(sums) == 1:
-        return f"1 / (1 + e^(−F)) = 1 / (1 + e^({precise(-own)}))"
     if len(sums) > MOST_POWERS:
-        return "e^F / Σ e^F"
-    return f"e^F / Σ e^F = e^({precise(own)}) / ({' + '.join(f'e^({precise(F)})' for F in sums)})"
+        return f"e^F / Σ e^F = {precise(share)}"
+
+    def redone(r: Rounder) -> float:
+        return float(expit(r(sums[0])) if len(sums) == 1 else softmax(list(map(r, sums)))[own])
+
+    show = precise.enough(redone, share)
+    if len(sums) == 1:
+        return f"1 / (1 + e^(−F)) = 1 / (1 + e^({show(-sums[0])})) = {precise(share)}"
+    powers = [f"e^({show(F)})" for F in sums]
+    return f"e^F / Σ e^F = {powers[own]} / ({' + '.join(powers)}) = {precise(share)}"
+
+
+def _sums(scene: Scene, sums: Floats) -> Callable[[int], Cell]:
+    return rounds.values(rounds.cleaned(scene, sums), rounds.targets(scene))
 
 
 def rows(scene: Scene, slopes: rounds.Columns, note: str) -> Picture:
@@ -178,14 +196,14 @@ def rows(scene: Scene, slopes: rounds.Columns, note: str) -> Picture:
     encoded = scene.split.rows[scene.split.train]
     leaves = this.learner.answer(encoded)
     after = model.staged_scores(encoded, [model.n_rounds_])[output(scene), 0]
-    columns = {t("boosting.before"): rounds.values(this.scores)}
+    columns = {t("boosting.before"): _sums(scene, this.scores)}
     if scene.classifies:
         is_favoured = scene.split.dataset.target[scene.split.train] == _favoured(scene)
         columns["p"] = rounds.values(is_favoured - residuals_of(this))
     columns |= {
         **slopes,
         t("boosting.leaf"): rounds.values(leaves),
-        t("boosting.after"): rounds.values(after),
+        t("boosting.after"): _sums(scene, after),
     }
     if not this.sampled.all():
         columns[t("boosting.sampled")] = lambda place: "✓" * int(this.sampled[place])
@@ -205,11 +223,11 @@ def sampling(scene: Scene) -> str:
 
 def start(scene: Scene) -> str:
     kind = "zero" if not scene.model.start_.any() else "shares" if scene.classifies else "mean"
-    return scene.t(f"boosting.start.{kind}", value=precise(scene.model.start_[output(scene)]))
+    return scene.t(f"boosting.start.{kind}", value=_sums(scene, scene.model.start_)(output(scene)))
 
 
 def history(scene: Scene) -> Picture:
     """With the sum at the query point, round by round."""
     model = scene.model
     sums = model.staged_scores(scene.query_row[None], range(1, model.n_estimators + 1))[output(scene), :, 0]
-    return rounds.history(scene, {scene.t("boosting.at_query"): rounds.values(sums)}, start(scene))
+    return rounds.history(scene, {scene.t("boosting.at_query"): _sums(scene, sums)}, start(scene))

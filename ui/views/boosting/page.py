@@ -1,6 +1,7 @@
 """The parameters and layout that the boosting pages share."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -47,6 +48,12 @@ def class_choice(scene: Scene) -> Choice:
     )
 
 
+def notice(scene: Scene, sentence: Callable[[Scene], str]) -> list[str]:
+    if reason := rounds.why_stopped(scene):
+        return [reason]
+    return [sentence(scene), results.generalisation(scene)]
+
+
 def booster(
     name: str,
     *,
@@ -90,11 +97,6 @@ def booster(
         ),
     }
 
-    def notice(scene: Scene) -> list[str]:
-        if reason := rounds.why_stopped(scene):
-            return [reason]
-        return [sentence(scene), results.generalisation(scene)]
-
     def working_tab(scene: Scene) -> None:
         side_by_side(scene, "history", *working, place="-tab")
         st.caption(scene.t("boosting.download"))
@@ -105,7 +107,7 @@ def booster(
         main="rounds",
         params={**shared, **DIAGRAM},
         estimator=lambda scene: estimators[not scene.classifies](),
-        notice=notice,
+        notice=partial(notice, sentence=sentence),
         views={"boundary": rounds.sum_so_far, "loss": rounds.loss, **views},
         stages={
             "boundary": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: scene.flat),

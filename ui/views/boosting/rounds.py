@@ -9,13 +9,14 @@ import numpy as np
 from core.arrays import Floats, Ints
 from core.boosting.losses import loss_by_round
 from core.trees.structure import Tree
+from ui.digits import Style
 from ui.figures import marks
 from ui.figures.cards import Cell, card, cell, table
 from ui.figures.palette import TEST, TIE, TRAIN
 from ui.figures.plot import axis, key, log_axis, plot
 from ui.page import Picture
 from ui.scene import Scene
-from ui.text import fixed, number
+from ui.text import number
 from ui.views.plane import PlaneView
 from ui.views.results import class_cell
 
@@ -23,6 +24,8 @@ MOST_ROWS = 20
 MOST_FEATURES = 2
 RECENT_ROUNDS = 10
 HEADROOM = 10  # the loss axis stops at this many times the first round's loss
+
+precise = Style(digits=6, places=6, decimal=(1e-3, 1e3), padded=False)  # as the textbooks' tables have them
 
 Columns = Mapping[str, Callable[[int], Cell]]  # a heading, and the cell for each line
 
@@ -46,14 +49,15 @@ def chosen_node(scene: Scene, tree: Tree) -> int:
     return next((node for node in scene["node"][:1] if node < tree.n_nodes), 0)
 
 
-def precise(value: float) -> str:
-    """Six decimals, to check a sum by; very small and very large numbers keep six digits instead."""
-    return fixed(value, 6).rstrip("0").rstrip(".") if 1e-3 <= abs(value) < 1e3 else number(value, 6)
+def targets(scene: Scene) -> Style:
+    """For numbers in the target's range, such as the sum F."""
+    return precise if scene.classifies else precise.among(scene.split.dataset.target)
 
 
-def term(value: float) -> str:
-    """A number within a formula."""
-    return f"({precise(value)})" if value < 0 else precise(value)
+def cleaned(scene: Scene, sums: Floats) -> Floats:
+    """Sums F, leaves or regression residuals, with 0 for what only rounding keeps from it."""
+    size = 1.0 if scene.classifies else np.abs(scene.split.dataset.target).max()
+    return np.where(np.abs(sums) > 1e-14 * size, sums, 0.0)
 
 
 def why_stopped(scene: Scene) -> str:
@@ -85,10 +89,16 @@ def sum_so_far(scene: Scene) -> Picture:
 def losses(scene: Scene) -> list[Floats]:
     """Train and test, after every round."""
     split = scene.split
-    return scene.remember(
-        (scene.fit_key, "losses"),
-        lambda: [loss_by_round(scene.longest, split, rows) for rows in (split.train, split.test)],
-    )
+
+    def curve(rows: Ints) -> Floats:
+        loss = loss_by_round(scene.longest, split, rows)
+        return (
+            loss
+            if scene.classifies
+            else np.where(np.isnan(loss) | (cleaned(scene, np.sqrt(loss)) > 0), loss, 0)
+        )
+
+    return scene.remember((scene.fit_key, "losses"), lambda: [curve(split.train), curve(split.test)])
 
 
 def loss(scene: Scene) -> Picture:
@@ -128,7 +138,11 @@ def history(scene: Scene, columns: Columns, *notes: str) -> Picture:
 
 
 def target_cell(scene: Scene, target: float) -> Cell:
-    return class_cell(scene, int(target)) if scene.classifies else precise(target)
+    return (
+        class_cell(scene, int(target))
+        if scene.classifies
+        else targets(scene)(float(cleaned(scene, np.array(target))))
+    )
 
 
 def rows_card(scene: Scene, title: str, columns: Columns, sizes: Floats, note: str = "") -> Picture:
@@ -151,12 +165,12 @@ def rows_card(scene: Scene, title: str, columns: Columns, sizes: Floats, note: s
     return card(f"{title} {cut}".strip(), table([*head, *columns], body), note)
 
 
-def values(numbers: Floats) -> Callable[[int], Cell]:
+def values(numbers: Floats, show: Style = precise) -> Callable[[int], Cell]:
     """A column of numbers."""
-    return lambda place: precise(numbers[place])
+    return lambda place: show(numbers[place])
 
 
-def bars(numbers: Floats) -> Callable[[int], Cell]:
-    """A column of numbers, each with a bar of its size."""
-    largest = float(np.abs(numbers).max()) or 1.0
+def bars(numbers: Floats, *others: Floats) -> Callable[[int], Cell]:
+    """A column of numbers, each with a bar of its size. Columns of `others` are on the same scale."""
+    largest = float(np.abs([numbers, *others]).max()) or 1.0
     return lambda place: cell(precise(numbers[place]), bar=abs(float(numbers[place])) / largest)

@@ -14,8 +14,9 @@ def view(scene: Scene) -> Picture:
     head, weight = [t("boosting.round"), t("predict.vote"), "α"], bars(alphas)
     if scene.classifies:
         labels, totals = model.classes_, model.staged_scores(row[None], [model.n_estimators])[:, 0, 0]
+        show = precise.ranking(totals.tolist())
         sums = [
-            f"{scene.class_name(labels[index])}: Σα = {precise(totals[index])}"
+            f"{scene.class_name(labels[index])}: Σα = {show(totals[index])}"
             for index in np.argsort(-totals, kind="stable")
             if totals[index]
         ]
@@ -25,8 +26,9 @@ def view(scene: Scene) -> Picture:
         return card(t("predict.weighted_vote"), formula("\n".join(sums)), t("probability"), table(head, body))
     order = np.argsort(votes, kind="stable")
     body = [
-        [str(at + 1), precise(votes[at]), weight(at), precise(total)]
+        [str(at + 1), target_cell(scene, votes[at]), weight(at), precise(total)]
         for at, total in zip(order, alphas[order].cumsum(), strict=True)
     ]
-    rule = t("predict.median_rule", half=precise(alphas.sum() / 2), value=precise(model.answer(row[None])[0]))
+    median = target_cell(scene, model.answer(row[None])[0])
+    rule = t("predict.median_rule", half=precise(alphas.sum() / 2), value=median)
     return card(t("predict.weighted_median"), rule, table([*head, "Σα"], body))

@@ -4,17 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.arrays import Bools, Floats
 from core.boosting.xgboost import XGBoostTree
 from core.trees.structure import LEAF, Tree
 from core.trees.working import NodeWorking
+from ui.digits import ROUNDING, Rounder, Style, settled
 from ui.figures.cards import card, formula
 from ui.figures.palette import TIE
 from ui.page import Picture
+from ui.params import write
 from ui.scene import Scene
 from ui.text import exact, number, percent
 from ui.views import tree_diagram
 from ui.views.boosting import gradient, rounds
-from ui.views.boosting.rounds import precise, term
+from ui.views.boosting.rounds import precise
+
+BRIEF = Style(digits=3)
 
 
 def _step(scene: Scene) -> XGBoostTree:
@@ -31,8 +36,12 @@ def sentence(scene: Scene) -> str:
             "sentence.pruned", tree=name, pruned=pruned, grown=kept + pruned, gamma=exact(scene["gamma"])
         )
     if not kept:
-        return scene.t("sentence.leaf", tree=name)
-    return scene.t("sentence.splits", tree=name, count=kept, gain=number(this.gains[0], 3))
+        return scene.t("sentence.leaf", tree=name, why=_why_a_leaf(scene, this, 0, this.unpruned.working(0)))
+    return scene.t("sentence.splits", tree=name, count=kept, gain=_brief_gain(scene, this, 0))
+
+
+def _brief_gain(scene: Scene, this: XGBoostTree, node: int) -> str:
+    return BRIEF.apart(this.gains[node], scene["gamma"])(this.gains[node])
 
 
 def _slopes(scene: Scene) -> str:
@@ -42,7 +51,7 @@ def _slopes(scene: Scene) -> str:
 
 def _details(scene: Scene, this: XGBoostTree, node: int, *, splits: bool) -> list[str]:
     sums = [f"G = {number(this.G[node], 3)}", f"H = {number(this.H[node], 3)}"]
-    return [*sums, scene.t("tree.gain", gain=number(this.gains[node], 3))] if splits else sums
+    return [*sums, scene.t("tree.gain", gain=_brief_gain(scene, this, node))] if splits else sums
 
 
 def drawn(scene: Scene) -> tuple[Tree, tree_diagram.Looks]:
@@ -53,10 +62,29 @@ def drawn(scene: Scene) -> tuple[Tree, tree_diagram.Looks]:
     )
 
 
+def _survivor(scene: Scene, this: XGBoostTree) -> int:
+    """The chosen node; or if γ pruned it, the leaf that took its place.
+
+    Settings number the nodes as they were grown, so that they hold in every stage and for every γ.
+    """
+    grown = this.unpruned.tree_
+    return next(node for node in grown.lineage(rounds.chosen_node(scene, grown))[::-1] if node in this.kept)
+
+
 def diagram(scene: Scene) -> Picture:
-    tree, looks = drawn(scene)
+    this, (tree, looks) = _step(scene), drawn(scene)
+    kept = this.kept.tolist()
+    chosen = kept.index(_survivor(scene, this)) if scene["node"] else None
+    renumbered = scene.but(
+        node=chosen, open=tuple(kept.index(node) for node in scene["open"] if node in kept)
+    )
     title = scene.t("boosting.diagram", tree=gradient.name(scene))
-    return tree_diagram.diagram(scene, tree, title, looks)
+    picture = tree_diagram.diagram(renumbered, tree, title, looks)
+    for pick in picture["picks"].values():
+        pick |= {
+            name: write(tuple(kept[int(at)] for at in text.split(","))) for name, text in pick.items() if text
+        }
+    return picture
 
 
 def unpruned_diagram(scene: Scene) -> Picture:
@@ -83,7 +111,7 @@ def unpruned_diagram(scene: Scene) -> Picture:
 
 def arithmetic(scene: Scene) -> Picture:
     this = _step(scene)
-    node = int(this.kept[rounds.chosen_node(scene, this.learner.tree_)])
+    node = _survivor(scene, this)
     parts = _node_parts(scene, this, node, this.unpruned.working(node))
     return card(_title(scene, this.unpruned.tree_, node), _slopes(scene), *parts, *gradient.added(scene))
 
@@ -94,7 +122,7 @@ def pruning(scene: Scene) -> Picture:
     working, H = this.unpruned.working(node), this.H[node]
     shrunk = t("node.shrunk", share=percent(H / (H + scene["lambda"])))
     parts = _node_parts(scene, this, node, working)
-    return card(_title(scene, this.unpruned.tree_, node), *parts, _forbidden(scene, working), shrunk)
+    return card(_title(scene, this.unpruned.tree_, node), *parts, _forbidden(scene, this, working), shrunk)
 
 
 def _title(scene: Scene, tree: Tree, node: int) -> str:
@@ -107,42 +135,58 @@ def _title(scene: Scene, tree: Tree, node: int) -> str:
 
 def _node_parts(scene: Scene, this: XGBoostTree, node: int, working: NodeWorking) -> list[str | Picture]:
     """`node` is numbered in the unpruned tree."""
-    t, tree, λ = scene.t, this.unpruned.tree_, exact(scene["lambda"])
-    G, H = this.G, this.H
-    w = precise(tree.value[node, 0])
-    weight = f"w = −G / (H + λ) = {precise(-G[node])} / ({precise(H[node])} + {λ}) = {w}"
+    t, tree, λ = scene.t, this.unpruned.tree_, scene["lambda"]
+    G, H, w = this.G, this.H, tree.value[node, 0]
     if not node and H[node] < scene["min_child"]:
-        weight = t("node.light_root")
-    parts: list[str | Picture] = [
-        t("node.sums", count=len(working.rows), G=precise(G[node]), H=precise(H[node]))
-    ]
-    parts.append(formula(weight))
+        show, weight = precise.apart(H[node], scene["min_child"]), t("node.light_root")
+    else:
+        show = precise.enough(lambda r: -r(G[node]) / (r(H[node]) + λ), w)
+        weight = f"w = −G / (H + λ) = {show(-G[node])} / ({show(H[node])} + {exact(λ)}) = {precise(w)}"
+    sums = t("node.sums", count=len(working.rows), G=show(G[node]), H=show(H[node]))
     if tree.kind[node] == LEAF:
-        return [*parts, _why_a_leaf(scene, tree, node, working)]
+        return [sums, formula(weight), t("leaf.because", why=_why_a_leaf(scene, this, node, working))]
 
-    terms = (f"{term(G[at])}² / ({precise(H[at])} + {λ})" for at in (*tree.children(node), node))
+    gain, gamma, nodes = this.gains[node], scene["gamma"], (*tree.children(node), node)
+
+    def redone(r: Rounder) -> float:
+        left, right, whole = (r(G[at]) ** 2 / (r(H[at]) + λ) for at in nodes)
+        return float(left + right - whole)
+
+    for_gain = precise.apart(gain, gamma)
+    show = precise.enough(redone, gain, for_gain)
+    terms = (f"{show.term(G[at])}² / ({show(H[at])} + {exact(λ)})" for at in nodes)
     left, right, whole = (text.replace(" ", "\N{NO-BREAK SPACE}") for text in terms)
-    gain, gamma = this.gains[node], scene["gamma"]
-    worked = t("node.gain", worked=f"{left} + {right} − {whole} = {precise(gain)}")
+    worked = t("node.gain", worked=f"{left} + {right} − {whole} = {for_gain(gain)}")
     verdict = "pruned" if this.pruned[node] else "kept" if gain >= gamma else "kept_for_below"
-    said = t(f"node.{verdict}", gamma=exact(gamma)), t("node.paper", half=precise(gain / 2))
-    return [*parts, formula(worked), " ".join(said), _missing(scene, tree, node, working)]
+    said = t(f"node.{verdict}", gamma=exact(gamma)), t("node.paper", half=precise(for_gain.rounded(gain) / 2))
+    return [sums, formula(weight), formula(worked), " ".join(said), _missing(scene, this, node, working)]
 
 
-def _why_a_leaf(scene: Scene, tree: Tree, node: int, working: NodeWorking) -> str:
-    if tree.depth[node] >= scene["depth"]:
-        return scene.t("leaf.depth")
-    if not any(len(options.gains) for options in working.features):
-        return scene.t("leaf.alike")
-    if not any(options.allowed.any() for options in working.features):
-        return scene.t("leaf.too_light", least=exact(scene["min_child"]))
-    best = max(options.gains[options.allowed].max(initial=-np.inf) for options in working.features)
-    return scene.t("leaf.no_gain", gain=precise(best), λ=exact(scene["lambda"]))
-
-
-def _forbidden(scene: Scene, working: NodeWorking) -> str:
+def _gains(scene: Scene, this: XGBoostTree, working: NodeWorking) -> tuple[Floats, Bools]:
+    """Of every candidate, and which are allowed. A gain of 0 but for rounding reads 0."""
     gains = np.concatenate([options.gains for options in working.features])
+    g, h = this.g[working.rows], this.h[working.rows]
+    size = np.abs(g).sum() ** 2 / (h.sum() + scene["lambda"])
     allowed = np.concatenate([options.allowed for options in working.features])
+    return np.where(np.abs(gains) > ROUNDING * size, gains, 0.0) * g.any(), allowed
+
+
+def _why_a_leaf(scene: Scene, this: XGBoostTree, node: int, working: NodeWorking) -> str:
+    if this.unpruned.tree_.depth[node] >= scene["depth"]:
+        return scene.t("leaf.depth")
+    (gains, allowed), least = _gains(scene, this, working), exact(scene["min_child"])
+    if not len(gains):
+        return scene.t("leaf.alike")
+    if not allowed.any():
+        return scene.t("leaf.too_light", least=least)
+    best, floor = gains[allowed].max(), scene.model.rules_.gain_floor
+    show = BRIEF.apart(best, floor)
+    facts = {"gain": show(best), "floor": show(floor), "λ": exact(scene["lambda"])}
+    return scene.t("leaf.light_gain" if gains.max() > floor else "leaf.no_gain", least=least, **facts)
+
+
+def _forbidden(scene: Scene, this: XGBoostTree, working: NodeWorking) -> str:
+    gains, allowed = _gains(scene, this, working)
     facts = {"least": exact(scene["min_child"]), "total": len(gains)}
     if allowed.all():
         return scene.t("node.none_forbidden", **facts)
@@ -151,13 +195,13 @@ def _forbidden(scene: Scene, working: NodeWorking) -> str:
     )
 
 
-def _missing(scene: Scene, tree: Tree, node: int, working: NodeWorking) -> str:
+def _missing(scene: Scene, this: XGBoostTree, node: int, working: NodeWorking) -> str:
     """Where a missing value goes, and the gain that sending it the other way would have had."""
     assert working.chosen is not None
     t, (line, index) = scene.t, working.chosen
     options = working.features[line]
     facts = {"name": scene.feature_name(options.feature)}
-    facts["side"] = t("diagram.no" if tree.fallback[node] else "diagram.yes")
+    facts["side"] = t("diagram.no" if this.unpruned.tree_.fallback[node] else "diagram.yes")
     count = int(np.isnan(scene.model.data_.rows[working.rows, options.feature]).sum())
     if not count:
         return t("missing.default", **facts)
@@ -166,7 +210,8 @@ def _missing(scene: Scene, tree: Tree, node: int, working: NodeWorking) -> str:
     )
     if not (other_way & options.allowed).any():
         return t("missing.only_way", rows=count, **facts)
-    return t("missing.learned", rows=count, other=precise(options.gains[other_way].item()), **facts)
+    other = settled(options.gains[other_way].item(), this.gains[node])
+    return t("missing.learned", rows=count, other=precise.ranking([other, this.gains[node]])(other), **facts)
 
 
 def rows(scene: Scene) -> Picture:
