@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+import streamlit as st
+
 from core import C45Classifier, ID3Classifier, TreeClassifier, TreeRegressor
 from core.model import Model
 from core.trees.partial import PartialClassifier, PartialRegressor
@@ -107,6 +109,7 @@ def draw(scene: Scene) -> None:
     """Pruning has its own default depth. It is made a choice, so that other stages show the same tree."""
     if scene.query.get("view") == "prune" and "depth" not in scene.query:
         choose(scene, depth=math.inf)
+        st.rerun()  # which tells the tab
     WORKBENCH.draw(scene)
 
 
