@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from core.data import outline
 from core.data.drawing import Drawing
 from core.data.own import Recipe
 from core.data.split import LIVE_ROWS
@@ -33,7 +34,7 @@ ABOUT_COLUMNS = (
     "unit_of",
     *ABOUT_FIT,
 )
-ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows", "own", "sketch", "draw")
+ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows", "own", "outline", "sketch", "draw")
 
 
 def data_choice(default: str) -> Param:
@@ -133,6 +134,7 @@ SITE: Table = {"lang": Choice(default="en", options=LANGUAGES), **AUDIENCE}
 DATA: Table = {
     "data": data_choice("moons"),
     "own": Id(),
+    "outline": Document(read=outline.checked, private=False),
     "recipe": Document(read=Recipe.parse, resets=(*ABOUT_COLUMNS, "features", "row")),
     "sketch": Id(),
     "drawn": Document(read=Drawing.parse),

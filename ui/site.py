@@ -19,6 +19,7 @@ from ui.experiments import bench
 from ui.gate import Gate
 from ui.lessons import navigation
 from ui.live import warmup
+from ui.own import review
 from ui.page import PAGES
 from ui.paths import Paths
 from ui.sharing import menu
@@ -53,6 +54,7 @@ def draw() -> None:
     with st.sidebar:
         control(scene, "lang", labelled=False)
     navigation.draw_bar(scene)
+    review.above_page(scene)
     try:
         page.draw(arranged)
     except Problem as problem:

@@ -1,11 +1,13 @@
 """Where a scene's data comes from."""
 
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from core.data import builtin, synthetic
 from core.data.dataset import Dataset
 from core.data.drawing import Drawing
+from core.data.outline import outline
 from core.data.split import LIVE_ROWS, Split, split_rows
 from core.problem import Problem
 from ui.own import table
@@ -48,9 +50,14 @@ def kept_out_of_links(scene: "Scene") -> tuple[str, ...]:
 
 
 def missing_id(scene: "Scene") -> dict[str, str]:
-    """The setting that makes a link name this tab's data, if the link would lack it."""
+    """The settings that a link still lacks, to name this tab's data and to say how it is used."""
     name, holder = SETTINGS.get(scene["data"], ("", ""))
-    return {name: scene[holder].id} if name and scene[holder] and not scene[name] else {}
+    wanted = {name: scene[holder].id} if name and scene[holder] and not scene[name] else {}
+    if scene["data"] == OWN:
+        with suppress(Problem):  # while the table is missing, the link's outline waits for it
+            own = table.named_by(scene)
+            wanted["outline"] = outline(own[2], table.reading(*own), table.prepared(*own))
+    return {name: text for name, text in wanted.items() if text != scene.query.get(name)}
 
 
 def names_section(scene: "Scene") -> str:

@@ -6,12 +6,12 @@ import { listen, word } from "./settings.js";
 import { sendWatched } from "./waiting.js";
 
 export default function upload(parent) {
-  let spec, host;
+  let spec, host, sent;
   const chooser = html("input", { type: "file", hidden: "", onchange: () => send(chooser.files[0]) });
   const choose = html("button", { type: "button", class: "lab-button", onclick: () => chooser.click() });
   const kinds = html("span", { class: "lab-hint" });
   const about = button("", "?", () => toggleHelp(about, kinds.textContent));
-  const text = html("textarea", { rows: 1, spellcheck: "false", autocomplete: "off", oninput: typed });
+  const text = html("textarea", { rows: 1, spellcheck: "false", autocomplete: "off", oninput: typed, onpaste });
   const use = html("button", { type: "button", class: "lab-button", onclick: sendText });
   const status = html("div", { class: "lab-outcome", role: "status" });
   const line = html("div", { class: "lab-line" }, choose, chooser, about, text, use);
@@ -34,7 +34,22 @@ export default function upload(parent) {
     if (event?.inputType === "insertFromPaste") sendText();
   }
 
+  // Refused text stays, to be mended by hand. Until it is, a paste takes its place.
+  function onpaste() {
+    if (text.value === sent) text.select();
+  }
+
+  // On a phone the sidebar covers the page, at whose top the table is about to appear.
+  function showPage() {
+    const sidebar = root.closest("[data-testid=stSidebar]");
+    const page = document.querySelector("[data-testid=stMain]");
+    if (sidebar && page.getBoundingClientRect().left < sidebar.getBoundingClientRect().right / 2)
+      sidebar.querySelector("[data-testid=stSidebarCollapseButton] button").click();
+    page.scrollTo(0, 0);
+  }
+
   function sendText() {
+    sent = text.value;
     // A last line break, so that a short last row is not taken for a file that was cut off.
     send(new File([text.value, "\n"], word("pasted_name")));
   }
@@ -53,9 +68,10 @@ export default function upload(parent) {
         html("button", { type: "button", class: "lab-button", onclick: () => send(file, mark) }, word(name));
       if (answer.recipe) {
         say();
-        text.value = "";
+        if (text.value === sent) text.value = "";
         typed();
         host.setTriggerValue("offered", answer.recipe);
+        showPage();
       } else if (answer.mark) {
         const [seen, other] = answer.mark === "." ? [".", ","] : [",", "."];
         say(answer.text, retry("decimal_mark", seen), retry("thousands_mark", other));

@@ -1,20 +1,28 @@
 """A user's table as a data set: the file as it came, and a recipe of what they decided about it."""
 
-import csv
 import json
+import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Self, get_args
+from typing import Any, Self, TypeAlias, get_args
 
+import numpy as np
 import pandas as pd
 
+from core.columns import is_category
 from core.data.dataset import Dataset
 from core.data.json_text import read_json
 from core.tables.advice import Advice, Task, advise, check_target
+from core.tables.edition import EDITION
+from core.tables.edits import Edits, are_edits
+from core.tables.orange import Role, write_orange
 from core.tables.read import Choices
 from core.tables.text import ENCODINGS
 from core.tables.values import Decimal, Kind
+
+Merges: TypeAlias = Mapping[str, Mapping[str, str]]  # by column, {spelling: usual}
+Spelling: TypeAlias = tuple[str, str, str]  # one of those: the column, the spelling and the usual one
 
 
 @dataclass(frozen=True)
@@ -37,19 +45,26 @@ class Recipe:
     target: str | None = None
     task: Task | None = None
     use: Mapping[str, bool] = field(default_factory=dict)  # columns taken or left against the advice
-    merges: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by column, {spelling: usual}
+    merges: Merges = field(default_factory=dict)
     drop_lone: bool = False  # leave out the classes that have one row
+    header_row: int | None = None
+    edits: Mapping[str, Edits] = field(default_factory=dict)  # by sheet; a text file's is ""
+    edition: int = EDITION
 
     @classmethod
     def parse(cls, text: str) -> Self:
         try:
-            recipe = cls(**read_json(text))
-            spellings = [usual for merges in recipe.merges.values() for usual in merges.values()]
+            recipe = cls(**{"edition": 1, **read_json(text)})  # the first edition did not name itself
+            usuals = [usual for merges in recipe.merges.values() for usual in merges.values()]
             optional = [name for name in (recipe.sheet, recipe.target) if name is not None]
             sound = (
-                all(isinstance(name, str) for name in (recipe.id, recipe.name, *optional, *spellings))
+                all(isinstance(name, str) for name in (recipe.id, recipe.name, *optional, *usuals))
                 and recipe.encoding in (None, *ENCODINGS)
                 and recipe.header in (None, True, False)
+                and (recipe.header_row is None or type(recipe.header_row) is int)
+                and type(recipe.edition) is int
+                and 1 <= recipe.edition <= EDITION
+                and all(map(are_edits, recipe.edits.values()))
                 and recipe.drop_lone in (None, True, False)
                 and recipe.decimal in (None, *get_args(Decimal))
                 and recipe.task in (None, *get_args(Task))
@@ -67,7 +82,38 @@ class Recipe:
 
     @property
     def choices(self) -> Choices:
-        return Choices(self.sheet, self.header, self.decimal, self.kinds, self.encoding, lenient=True)
+        return Choices(
+            self.sheet,
+            self.header,
+            self.decimal,
+            self.kinds,
+            self.encoding,
+            lenient=True,
+            header_row=self.header_row,
+            edition=self.edition,
+        )
+
+    def renamed(self, names: Mapping[str, str]) -> Self:
+        """With what was decided about each column, under the column's new name."""
+
+        def moved(by_column: Mapping[str, Any]) -> dict[str, Any]:
+            return {names.get(name, name): decided for name, decided in by_column.items()}
+
+        target = self.target and names.get(self.target, self.target)
+        return replace(
+            self, target=target, kinds=moved(self.kinds), use=moved(self.use), merges=moved(self.merges)
+        )
+
+
+def spellings(merges: Merges) -> set[Spelling]:
+    return {(column, *pair) for column, found in merges.items() for pair in found.items()}
+
+
+def as_merges(chosen: set[Spelling]) -> Merges:
+    merges: dict[str, dict[str, str]] = {}
+    for column, label, usual in sorted(chosen):
+        merges.setdefault(column, {})[label] = usual
+    return merges
 
 
 @dataclass(frozen=True)
@@ -77,11 +123,13 @@ class Prepared:
     left_out: pd.DataFrame  # the other columns, row for row
 
 
-def prepare(table: pd.DataFrame, recipe: Recipe) -> Prepared:
+def prepare(table: pd.DataFrame, recipe: Recipe, roles: Mapping[str, Role] | None = None) -> Prepared:
     """Raises a Problem if the target cannot be learned."""
     if merges := {name: dict(found) for name, found in recipe.merges.items() if name in table}:
         table = table.replace(merges)
-    advice = advise(table, recipe.target if recipe.target in table else None, recipe.task)
+    elsewhere = recipe.target is not None and recipe.target not in table  # it is a column of another sheet
+    chosen, task = (None, None) if elsewhere else (recipe.target, recipe.task)
+    advice = advise(table, chosen, task, roles, recipe.edition)
     target, classify = advice.target, advice.task == "classification"
     suggested = set(advice.features)
     features = [name for name in table if name != target and recipe.use.get(str(name), name in suggested)]
@@ -94,12 +142,25 @@ def prepare(table: pd.DataFrame, recipe: Recipe) -> Prepared:
     dataset = Dataset.of_table(table.loc[keep, [*features, target]], target, classify=classify)
     if labels.dtype.kind == "f":  # a gap makes whole numbers floats
         dataset = replace(dataset, classes=tuple(name.removesuffix(".0") for name in dataset.classes))
+    elif classify and is_category(labels) and recipe.edition > 1:
+        dataset = _in_natural_order(dataset)
     left_out = table.drop(columns=[*features, target])[keep].reset_index(drop=True)
     return Prepared(advice, dataset, left_out)
 
 
+def _in_natural_order(dataset: Dataset) -> Dataset:
+    """Class g2 comes before g10."""
+
+    def parts(name: str) -> list[str | float]:
+        split = re.split(r"((?:^-)?\d+(?:\.\d+)?)", name)
+        return [float(part) if at % 2 else part for at, part in enumerate(split)]
+
+    classes = tuple(sorted(dataset.classes, key=parts))
+    places = np.array([classes.index(name) for name in dataset.classes], np.int64)
+    return replace(dataset, target=places[dataset.target], classes=classes)
+
+
 def from_grid(table: pd.DataFrame, name: str, target: str, task: Task) -> tuple[Upload, Recipe]:
-    """An edited table as a file, with a recipe that reads it back as it stands."""
-    upload = Upload(table.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode())
-    kinds: dict[str, Kind] = {str(at): "verbatim" for at in table.select_dtypes(exclude="number")}
-    return upload, Recipe(upload.id, name, header=True, decimal=".", kinds=kinds, target=target, task=task)
+    """A table as a file, with a recipe that reads it back as it stands."""
+    upload = Upload(write_orange(table))
+    return upload, Recipe(upload.id, name, encoding="utf-8", target=target, task=task)

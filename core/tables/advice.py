@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Any, Literal, TypeAlias
@@ -11,8 +12,10 @@ import pandas as pd
 
 from core.columns import is_category
 from core.problem import Problem
+from core.tables.edition import EDITION
 from core.tables.limits import MAX_CLASSES
 from core.tables.numerals import looks_like_number
+from core.tables.orange import Role
 from core.tables.remark import Remark, excerpt
 
 Task: TypeAlias = Literal["classification", "regression"]
@@ -24,20 +27,21 @@ TARGET_NAMES = (
     *("目标", "标签", "类别", "分类", "结果"),
 )
 CLASS_NAMES = ("label", "class", "species", "标签", "类别", "分类")
-AMOUNT = re.compile(r"\b(value|price|cost|salary|charges|sales|score)$|(价|价格|销量|得分)$")
 IDENTIFIER = re.compile(
     r"(.* )?(id|uuid)|id .*|index|idx|no|nr|n[°º]|#|row( number)?|serial( no| number)?|unnamed 0"
     r"|(student|pupil|roll|seat|candidate|phone|lfd) (no|nr|number)|.*(matrikel|schüler) ?(nr|nummer)|nummer"
     r"|num[eé]ro|matr[ií]cul[ae]"
     r"|.*((编|序|学|工|考|考生|座|座位|学籍|证|手机)号|号码|电话|[編序學座]號|[^ -~]id)"
 )
-NAME = re.compile(r"(.* )?name|.*(姓名|名称)")
 PERSON = re.compile(r"((first|last|full|student) |sur|vor|nach)?name|(pr[eé])?nom|nombre|nome|.*(姓名|名字)")
 NOTES = re.compile(r"comments?|remarks?|bemerkung(en)?|remarques?|observaciones|备注|備註|说明|评语")
 DATE = re.compile(
     r"(\d{4}[-/.年]\d\d?[-/.月]\d\d?|\d\d?(?P<mark>[-/])\d\d?(?P=mark)\d\d|\d\d?[-/.]\d\d?[-/.]\d{4})(?!\d)"
     r"|\d\d\.\d\d\.\d\d$|\d\d?月\d\d?日"
 )
+COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])([T _]?\d{4,6}Z?)?(\.0)?")
+# A column of numbers that is the only feature is the measurement itself, whatever it looks like.
+DOUBTS = ("left_out_counter", "left_out_serial", "left_out_compact_date")
 FEW = 10  # whole numbers with at most this many values are taken for classes
 MANY = 20  # text with more values than this, few of them repeated, is no category
 
@@ -53,6 +57,7 @@ class Summary:
 @dataclass(frozen=True)
 class Advice:
     target: str
+    guessed: bool  # nobody chose the target and nothing marks it, so the user should be asked
     task: Task
     features: tuple[str, ...]
     left_out: dict[str, Remark]  # by column, with the reason
@@ -69,17 +74,31 @@ def summarise(table: pd.DataFrame) -> list[Summary]:
     ]
 
 
-def advise(table: pd.DataFrame, target: str | None = None, task: Task | None = None) -> Advice:
+def advise(
+    table: pd.DataFrame,
+    target: str | None = None,
+    task: Task | None = None,
+    roles: Mapping[str, Role] | None = None,
+    edition: int = EDITION,
+) -> Advice:
     """Suggests whatever the user has not chosen. Raises a Problem if the choice cannot be learned."""
     if table.shape[1] < 2:
         raise Problem("one_column", "The table has one column; learning needs a target and a feature.")
-    reasons = {name: reason for name in table.columns if (reason := _reason_to_leave_out(table[name]))}
-    target = _likeliest_target(table, reasons) if target is None else target
+    roles, reasons, guessed = roles or {}, {}, False
+    for name in table.columns:
+        if name in roles:
+            reasons[name] = Remark.of("left_out_declared", column=name)
+        elif reason := _reason_to_leave_out(table[name]) or (edition > 1 and _disguised_label(table[name])):
+            reasons[name] = reason
+    if target is None:
+        target = next((name for name, role in roles.items() if role == "target"), None)
+    if target is None:
+        target, guessed = _likeliest_target(table, reasons, edition)
     task = task or suggest_task(table[target])
     check_target(table[target], task)
     others = [name for name in table.columns if name != target]
-    if all(name in reasons for name in others):  # then 1, 2, 3, … is the measurement itself
-        reasons = {name: reason for name, reason in reasons.items() if reason.code != "left_out_counter"}
+    if all(name in reasons for name in others):
+        reasons = {name: reason for name, reason in reasons.items() if reason.code not in DOUBTS}
     features = tuple(name for name in others if name not in reasons)
 
     remarks, merges = [], {}
@@ -91,6 +110,13 @@ def advise(table: pd.DataFrame, target: str | None = None, task: Task | None = N
         counts = table[target].value_counts()
         for label in counts.index[counts == 1]:
             remarks.append(Remark.of("one_row_class", column=target, label=excerpt(str(label))))
+        for name in features:
+            if len(features) > 1 and _gives_away(table[name], table[target]):
+                remarks.append(Remark.of("gives_away", column=name, target=target))
+    elif _words(target) in CLASS_NAMES and _is_whole(table[target].dropna()):
+        count = table[target].nunique()
+        if count > MAX_CLASSES:
+            remarks.append(Remark.of("too_many_for_classes", column=target, count=count, limit=MAX_CLASSES))
     for name in (target, *features):
         if isinstance(table[name].dtype, pd.StringDtype) and (found := _merges(table[name], name == target)):
             merges[name] = found
@@ -99,7 +125,7 @@ def advise(table: pd.DataFrame, target: str | None = None, task: Task | None = N
                     Remark.of("two_spellings", column=name, label=excerpt(label), usual=excerpt(usual))
                 )
     left_out = {name: reasons[name] for name in others if name in reasons}
-    return Advice(target, task, features, left_out, tuple(remarks), merges)
+    return Advice(target, guessed, task, features, left_out, tuple(remarks), merges)
 
 
 def suggest_task(column: Values) -> Task:
@@ -159,33 +185,49 @@ def _reason_to_leave_out(column: Values) -> Remark | None:
     return Remark.of(code, column=column.name, distinct=distinct)
 
 
-def _likeliest_target(table: pd.DataFrame, reasons: dict[str, Remark]) -> str:
-    """A column named as a target; otherwise the last usable one, where most tables keep it."""
-    usable = [
-        str(name)
-        for name, column in table.items()
-        if name not in reasons and (not is_category(column) or column.nunique() <= MAX_CLASSES)
+def _disguised_label(column: Values) -> Remark | None:
+    """Columns that say which row this is, though they pass for a measurement or a category."""
+    values = column.dropna()
+    if all(map(COMPACT_DATE.fullmatch, values.iloc[:100].astype(str))):
+        return Remark.of("left_out_compact_date", column=column.name)
+    if is_category(values):
+        is_name = PERSON.fullmatch(_words(column.name)) and values.nunique() > MANY
+        return Remark.of("left_out_identifier", column=column.name) if is_name else None
+    if column.name == "x1" and len(values) >= 8 and _is_whole(values) and values.min() >= 1000:
+        # Amounts are often round, and a few rows may be of the same case.
+        rarely_round, long = (values % 10 == 0).mean() < 0.5, values.median() >= 10_000
+        if rarely_round and long and values.nunique() >= 0.9 * len(values):
+            return Remark.of("left_out_serial", column=column.name)
+    return None
+
+
+def _likeliest_target(table: pd.DataFrame, reasons: dict[str, Remark], edition: int) -> tuple[str, bool]:
+    """The target, and whether that is only a guess."""
+    crowded = [
+        name for name in table.columns if is_category(table[name]) and table[name].nunique() > MAX_CLASSES
     ]
-    named = {_words(name): name for name in usable}
+    usable = [name for name in table.columns if name not in reasons and name not in crowded]
+    # A target with too many classes is still the target, and is refused for that.
+    named = {_words(name): name for name in usable + crowded * (edition > 1)}
     if "x" in named and "y" in named and len(usable) > 2:  # then y is a coordinate
         del named["y"]
     for word in TARGET_NAMES:
         if word in named:
-            return named[word]
-    last = str(table.columns[-1])
-    if len(usable) < 2:
-        return usable[0] if usable else last
-    if last in reasons and NAME.fullmatch(_words(last)):
-        return usable[0]  # rows that end with their name begin with the target
-    amount, final = table[usable[-2]], table[usable[-1]]
-    if (
-        is_category(final)
-        and final.nunique() > 3
-        and not is_category(amount)
-        and AMOUNT.search(_words(amount.name))
-    ):
-        return usable[-2]  # a description was appended after the amount
-    return usable[-1]
+            return named[word], False
+    # Under a header the only class-like column is as often a district, beside the price that is wanted.
+    if edition > 1 and list(table.columns) == [f"x{at + 1}" for at in range(table.shape[1])]:
+        class_like = [name for name in usable if suggest_task(table[name]) == "classification"]
+        if len(class_like) == 1:
+            return class_like[0], bool(crowded)
+    return (usable or list(table.columns))[-1], True
+
+
+def _gives_away(column: Values, target: Values) -> bool:
+    """Whether it is the target in other words. In a textbook's few rows that may be chance."""
+    if len(column) < MANY or column.iloc[:1000].nunique() != target.iloc[:1000].nunique():
+        return False
+    pairs = pd.DataFrame({"value": column, "label": target}).dropna().drop_duplicates()
+    return 1 < len(pairs) <= len(column) / 2 and pairs["value"].is_unique and pairs["label"].is_unique
 
 
 def _merges(column: Values, with_typos: bool) -> dict[str, str]:

@@ -24,14 +24,24 @@ ROWS_AT_ONCE = 2_000  # between checkpoints
 END = "\x1fend"  # added as a last row: if it is not there after parsing, an open quote swallowed it
 
 
-def read_delimited(data: bytes) -> Grid:
+def read_delimited(data: bytes, edition: int) -> Grid:
     if fenced := re.match(rb"\s*```\w*(?=[\r\n])", data):
         data = data[fenced.end() :].rstrip().removesuffix(b"```")
     if declared := re.match(rb'"?sep=([ -~\t])"?(?=[\r\n])', data):  # Excel's own hint
         return split(
             data[declared.end() :].removeprefix(b"\r").removeprefix(b"\n"), declared[1].decode()
         ).moved_down(1)
-    return split(data, _find_separator(_sample(data)))
+    sample = _sample(data)
+    if edition == 1:
+        return split(data, _find_separator(sample))
+    requoted = _in_double_quotes(sample, SEPARATORS)
+    separator = _find_separator(requoted)
+    if separator == "\t" and _is_aligned_by_spaces(requoted):
+        separator = " "
+    marks = " \t" if separator == " " else separator
+    if _in_double_quotes(sample, marks) != sample:
+        data = _in_double_quotes(data.decode(), marks).encode()
+    return split(data, separator)
 
 
 def split(data: bytes, separator: str) -> Grid:
@@ -132,6 +142,31 @@ def _find_separator(sample: str) -> str:
     if _agreement(rows) - unsplit / max(len(words), 1) > max(share, 0.6):
         return " "
     return best if share > 0.25 else "\t"
+
+
+def _is_aligned_by_spaces(sample: str) -> bool:
+    """Whether spaces part the numbers, and a tab only sets off some column, such as a name at the end."""
+
+    def is_several_numbers(cell: str) -> bool:
+        words = cell.split()
+        return len(words) > 1 and all(map(looks_like_number, words)) and not looks_like_number(cell.strip())
+
+    rows = _first_rows(sample, "\t")
+    crowded = sum(any(map(is_several_numbers, row)) for row in rows)
+    return 2 * crowded > len(rows) and _agreement(_first_rows(sample, " ")) >= max(_agreement(rows), 0.6)
+
+
+def _in_double_quotes(text: str, separators: str) -> str:
+    """Requotes each cell that is wholly in single quotes. Other apostrophes are part of the text."""
+    ends = re.escape(separators) + r"\r\n"
+    cell = rf"""(?<![^{ends}])( ?)(?:"(?:[^"]|"")*+"|'((?:\\'|''|[^'\r\n])*+)'(?![^{ends}]))"""
+
+    def requoted(found: re.Match[str]) -> str:
+        if found[2] is None:
+            return found[0]
+        return found[1] + '"' + re.sub(r"[\\']'", "'", found[2]).replace('"', '""') + '"'
+
+    return re.sub(cell, requoted, text) if "'" in text else text
 
 
 def _agreement(rows: list[list[str]]) -> float:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from statistics import median_high
 
 import numpy as np
@@ -15,6 +15,7 @@ from core.tables.remark import Remark, excerpt
 from core.tables.values import tidy
 
 SAMPLE_ROWS = 60
+OFFERED_ROWS = 20  # among which the header can be chosen
 TOTAL = re.compile(
     r"((grand )?totals?|sum|average|mean|median|m(ax|in)imum|std\.?( ?dev\.?)?"
     r"|summe|gesamt|durchschnitt|mittelwert|somme|moyenne|totale|promedio|m[eé]dia|gemiddelde|totaal"
@@ -22,6 +23,14 @@ TOTAL = re.compile(
     r"|(不?及格|合格|优秀)(率|人数))\s*[:：]?",
     re.IGNORECASE,
 )
+
+
+@dataclass(frozen=True)
+class Layout:
+    names: list[str] | None  # the header's cells
+    body: Grid
+    header_row: int  # 0 if there is none
+    top_rows: dict[int, str]  # how the rows that could be the header begin, by their numbers
 
 
 class Top:
@@ -72,7 +81,12 @@ class Top:
         fractions = not all(cell.lstrip("-").isdigit() for cell in below if cell)
         return names[0] != "0" or len(names) > 3 or (fractions and _filled(self.rows[at]) > 2)
 
-    def titles(self, header: bool | None) -> int:
+    def _heads_categories(self, at: int) -> bool:
+        """In a table of words: none of this row's comes again, where most of the next row's do."""
+        inside = not self.numeric and at + 1 < len(self.rows)
+        return inside and not any(self.recurring(at)) and not self.is_header(at + 1)
+
+    def titles(self, header: bool | None, edition: int) -> int:
         """How many rows stand above the table."""
         # A header may leave its first cell empty, over the rows' labels.
         filled = [1 + _filled(row[1:]) for row in self.rows]
@@ -83,6 +97,8 @@ class Top:
             if comments and self.numeric and self.words_over_numbers(comments) == len(self.numeric):
                 return comments
             if full > wide and self.words_over_numbers(full) == len(self.numeric) > 0:
+                return full
+            if full > wide and edition > 1 and self._heads_categories(full):
                 return full
             if self.is_header(wide) and (self.numeric or wide + 1 < len(self.rows)):
                 return wide
@@ -102,13 +118,22 @@ class Top:
 
 
 def find_table(
-    grid: Grid, header: bool | None, ends_in_mid_line: bool, remarks: list[Remark]
-) -> tuple[list[str] | None, Grid]:
-    """The header's cells, if there is a header, and the rows of data."""
+    grid: Grid,
+    header: bool | None,
+    header_row: int | None,
+    ends_in_mid_line: bool,
+    edition: int,
+    remarks: list[Remark],
+) -> Layout:
     grid = _without_blank_rows(grid, remarks)
     grid = _without_blank_columns(grid, remarks)
     top = Top(grid)
-    start = top.titles(header)
+    numbers = grid.row_numbers[: len(top.rows)].tolist()
+    if header_row in numbers:
+        start, header = numbers.index(header_row), True
+    else:
+        start = top.titles(header, edition)
+    top_rows = dict(zip(numbers, map(_quote, top.rows[: start + OFFERED_ROWS]), strict=False))
     if start:
         remarks.append(Remark.of("title_rows", count=start, value=_quote(top.rows[0])))
     if header is None:
@@ -117,7 +142,7 @@ def find_table(
             remarks.append(Remark.of("no_header"))
         elif not top.only_words_over_numbers(start):
             remarks.append(Remark.of("header_assumed", value=_quote(top.rows[start])))
-    names = top.rows[start] if header else None
+    names, header_row = (top.rows[start], numbers[start]) if header else (None, 0)
     width = int(grid.widths[start] if header else np.bincount(grid.widths[start:]).argmax())
     start += header
     body = grid.between(start)
@@ -133,10 +158,11 @@ def find_table(
     if names and len(body) and _has_row_labels(body, width):
         remarks.append(Remark.of("row_labels"))
         names, width = ["", *names[:-1]], width + 1
-    _check_widths(body, width, ends_in_mid_line, remarks)
+    check_widths(body, width, ends_in_mid_line, remarks)
     # A title may have reached into columns that the table does not use.
     used = [at for at, cells in enumerate(body.columns) if (names and names[at]) or not is_blank(cells).all()]
-    return names and [names[at] for at in used], replace(body, columns=[body.columns[at] for at in used])
+    body = replace(body, columns=[body.columns[at] for at in used])
+    return Layout(names and [names[at] for at in used], body, header_row, top_rows)
 
 
 def unique_names(written: list[str], remarks: list[Remark]) -> list[str]:
@@ -243,7 +269,7 @@ def _has_row_labels(body: Grid, width: int) -> bool:
     return len(labels) > 1 and (counted or (len(set(labels)) == len(labels) and _is_word(labels[0])))
 
 
-def _check_widths(body: Grid, width: int, ends_in_mid_line: bool, remarks: list[Remark]) -> None:
+def check_widths(body: Grid, width: int, ends_in_mid_line: bool, remarks: list[Remark]) -> None:
     if len(body.columns) > width:
         long = ~replace(body, columns=body.columns[width:]).blank_rows()
         if long.any():

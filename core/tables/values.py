@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from core.arrays import Bools, Floats, Ints
 from core.problem import Problem
 from core.tables import numerals
+from core.tables.edition import EDITION
 from core.tables.grid import Cells, is_blank, matches
 from core.tables.numerals import GLANCE, MISSING, MISSING_NUMBER, emptied, looks_like_number, parse
 from core.tables.remark import Remark, excerpt
@@ -32,9 +33,12 @@ UNTIDY = r"[\p{M}\x{1100}-\x{11ff}\x{a0}\r\n]"  # accents and Korean letters sto
 class Column:
     """One column on its way from cells to values."""
 
-    def __init__(self, name: str, cells: Cells, row_numbers: Ints, kind: Kind | None, lenient: bool) -> None:
+    def __init__(
+        self, name: str, cells: Cells, row_numbers: Ints, kind: Kind | None, lenient: bool, edition: int
+    ) -> None:
         self.name, self.cells, self.row_numbers, self.kind = name, cells, row_numbers, kind
-        self.lenient = lenient
+        self.lenient, self.edition = lenient, edition
+        self.doubtful = False  # whether its points may be thousands separators, by its own evidence
         self.remarks: list[Remark] = []
         self.numerals = cells  # the cells that `readings` were parsed from
         self.readings: dict[str, Floats] = {}  # by decimal mark; none for text
@@ -45,6 +49,16 @@ class Column:
             return
         if kind == "number" or (kind is None and self._mostly_numbers()):
             self._read_written_numbers()
+
+    def doubt_points(self, typed: bool) -> None:
+        """1.200 is in doubt beside 950, and among numbers that all end in a needless zero."""
+        if "." not in self.readings:
+            return
+        points = pc.sum(pc.match_substring(self.numerals, ".")).as_py()
+        if points and parse(self.numerals, ",") is not None:
+            zeros = matches(self.numerals, r"\.\d\d0$").sum()  # which a stored number never has
+            beside_whole = matches(self.numerals, r"^[+-]?[1-9]\d*$").any()
+            self.doubtful = bool(zeros == points > 1 or (beside_whole and (zeros or not typed)))
 
     def try_decimal_comma(self) -> None:
         if "." in self.readings and (values := parse(self.numerals, ",")) is not None:
@@ -68,8 +82,7 @@ class Column:
             self._note("leading_zeros", matches(self.cells, r"^0\d+$"))
         if np.isnan(values).all():
             self.remarks.append(Remark.of("empty_column", column=self.name))
-        whole = values[0] % 1 == 0 and (values == np.floor(values)).all() and np.abs(values).max() < EXACT
-        return pd.Series(values.astype(np.int64) if whole else values, copy=False)
+        return as_numbers(values)
 
     def _mostly_numbers(self) -> bool:
         """Judged on cells from the top, the middle and the bottom."""
@@ -105,6 +118,8 @@ class Column:
         decorated = filled & ~matches(written, r"^[+-]?[\d.,]+$")
         plain = _map(written, decorated, numerals.plainly)
         wrong = min((filled & ~numerals.fits(plain, mark) for mark in ".,"), key=np.count_nonzero)
+        if self.edition > 1:  # 2- is a school grade; an account's 2.50- has a mark
+            wrong |= matches(written, r"^\d+[-−–]$")
         percent = matches(written, "[%％]")
         units = [percent, *(matches(written, f"[{signs}]") for signs in ("$＄", "€", "£￡", "¥￥"))]
         commonest = max(units, key=np.count_nonzero)
@@ -134,7 +149,8 @@ class Column:
         first = self._facts(differs)
         if decimal is None:
             # Other columns settle 1,234. They only cast doubt on 1.234, since files do mix the two marks.
-            if "," not in str(first["value"]) and evident != {","}:
+            doubted = evident == {","} or (self.doubtful and "." not in evident)
+            if "," not in str(first["value"]) and not doubted:
                 return self.readings["."]
             if "," not in str(first["value"]) or len(evident) != 1:
                 message = (
@@ -184,13 +200,18 @@ class Column:
 
 def to_frame(columns: list[Column], decimal: Decimal | None, typed: bool) -> pd.DataFrame:
     """`typed` says that the format stores numbers as such, so that 1.234 is never in doubt."""
-    if decimal == "," or any("," in column.readings for column in columns):
+    if decimal == "," or any("," in column.readings or column.doubtful for column in columns):
         for column in columns:
             if "," not in column.readings:
                 column.try_decimal_comma()
     evident = {next(iter(column.readings)) for column in columns if len(column.readings) == 1}
     for column in columns:
-        if typed and "," in column.readings and numerals.cast(column.numerals) is not None:
+        if (
+            typed
+            and "," in column.readings
+            and not column.doubtful
+            and numerals.cast(column.numerals) is not None
+        ):
             del column.readings[","]
     values = in_parallel(lambda column: column.values(decimal, evident), columns)
     return pd.DataFrame(
@@ -198,11 +219,17 @@ def to_frame(columns: list[Column], decimal: Decimal | None, typed: bool) -> pd.
     )
 
 
+def as_numbers(values: Floats) -> "pd.Series[float]":
+    """Integers, if all are whole."""
+    whole = values[0] % 1 == 0 and (values == np.floor(values)).all() and np.abs(values).max() < EXACT
+    return pd.Series(values.astype(np.int64) if whole else values, copy=False)
+
+
 def typed_number(text: str) -> float:
     """One number, in any way that a cell may write it. NaN if it is missing."""
     if (text := text.strip()) in MISSING_NUMBER:
         return math.nan
-    column = Column("", pa.chunked_array([[text]]), np.array([1]), None, lenient=False)
+    column = Column("", pa.chunked_array([[text]]), np.array([1]), None, lenient=False, edition=EDITION)
     with suppress(Problem):  # 1,234
         if column.readings and math.isfinite(
             value := float(to_frame([column], None, False).iloc[:, 0].item())

@@ -130,7 +130,7 @@ def test_an_experiment_opens_in_another_session_and_a_bad_file_changes_nothing(n
         file = {"name": "saved.json", "mimeType": "application/json", "buffer": raw}
         second.page.set_input_files(".st-key-open_experiment input", file)
 
-    offer(saved.replace(b'"version": 1', b'"version": 2'))
+    offer(saved.replace(b'"version": 2', b'"version": 3'))
     expect(second.page.locator(".st-key-open_experiment")).to_contain_text("newer Boundary Lab")
     assert second.address.endswith("/forest?trees=7")
     offer(saved)

@@ -20,6 +20,7 @@ RANDOM = np.random.default_rng(0)
 SIZE, AMOUNT = RANDOM.normal(size=(2, N))
 KIND = np.repeat(["setosa", "versicolor", "virginica"], N // 3)
 COUNTER = np.arange(1, N + 1)
+SERIALS = np.random.default_rng(1).integers(100_000, 999_999, N)
 NAMES = [f"model number {index}" for index in range(N)]
 
 
@@ -38,23 +39,57 @@ def test_summary():
 @pytest.mark.parametrize(
     ("columns", "target", "task"),
     [
+        ({"类别": COUNTER % 15, "a": SIZE}, "类别", "classification"),
+        ({"a": SIZE, "Diagnosis": KIND, "b": AMOUNT}, "Diagnosis", "classification"),
+        ({"y": AMOUNT, "a": KIND}, "y", "regression"),
+        ({"x1": COUNTER % 3, "x2": SIZE, "x3": COUNTER**2}, "x1", "classification"),
+        ({"x1": SERIALS, "x2": KIND, "x3": SIZE}, "x2", "classification"),
+    ],
+)
+def test_a_target_that_the_table_marks(columns, target, task):
+    advice = advice_on(columns)
+    assert (advice.target, advice.task, advice.guessed) == (target, task, False)
+
+
+@pytest.mark.parametrize(
+    ("columns", "target", "task"),
+    [
         ({"a": SIZE, "b": KIND}, "b", "classification"),
         ({"a": KIND, "b": SIZE}, "b", "regression"),
         ({"a": SIZE, "grade": COUNTER % 6}, "grade", "classification"),
         ({"a": SIZE, "age": COUNTER % 30}, "age", "regression"),
-        ({"类别": COUNTER % 15, "a": SIZE}, "类别", "classification"),
-        ({"a": SIZE, "Diagnosis": KIND, "b": AMOUNT}, "Diagnosis", "classification"),
         ({"x": SIZE, "y": AMOUNT, "colour": KIND}, "colour", "classification"),
-        ({"economy": AMOUNT, "a": SIZE, "name": NAMES}, "economy", "regression"),
         ({"a": SIZE, "b": KIND, "comment": NAMES}, "b", "classification"),
-        ({"a": SIZE, "house_value": AMOUNT, "zone": list("abcde") * 12}, "house_value", "regression"),
         ({"a": SIZE, "b": KIND, "mark": ["ill"] * 20 + list(map(str, AMOUNT[20:]))}, "b", "classification"),
-        ({"a": SIZE, "price": AMOUNT, "bought": ["yes", "no"] * 30}, "bought", "classification"),
+        ({"rooms": COUNTER % 4, "price": AMOUNT, "plot": SIZE}, "plot", "regression"),
+        ({"x1": KIND, "x2": SIZE, "x3": COUNTER % 2}, "x3", "classification"),
     ],
 )
-def test_target_and_task(columns, target, task):
+def test_any_other_target_is_a_guess_until_it_is_chosen(columns, target, task):
     advice = advice_on(columns)
-    assert (advice.target, advice.task) == (target, task)
+    assert (advice.target, advice.task, advice.guessed) == (target, task, True)
+    assert not advice_on(columns, target=target).guessed
+
+
+def test_declared_roles_outrank_names():
+    roles = {"a": "target", "b": "aside"}
+    advice = advice_on({"a": KIND, "b": SIZE, "label": COUNTER % 2}, roles=roles)
+    assert (advice.target, advice.guessed, advice.features) == ("a", False, ("label",))
+
+
+@pytest.mark.parametrize("rows", [101, 404])
+def test_a_label_with_too_many_classes_names_the_limit(rows):
+    codes = np.arange(rows) % 101
+    with pytest.raises(Problem, match="label has 101 classes, over the limit of 100"):
+        advice_on({"label": [f"c{code}" for code in codes], "a": codes % 3, "b": codes % 2})
+    advice = advice_on({"label": codes * 2, "a": codes % 3})
+    assert (advice.target, advice.task) == ("label", "regression")
+    assert [remark.code for remark in advice.remarks] == ["too_many_for_classes"]
+
+
+def test_a_column_that_restates_the_target_is_pointed_out():
+    advice = advice_on({"survived": COUNTER % 2, "odd": COUNTER % 4 // 2, "alive": ["yes", "no"] * 30})
+    assert [(remark.code, remark.facts["column"]) for remark in advice.remarks] == [("gives_away", "alive")]
 
 
 @pytest.mark.parametrize(
@@ -70,6 +105,14 @@ def test_target_and_task(columns, target, task):
         ("day", ["01.03.2026", "02.03.2026"] * 30, "date"),
         ("version", ["1.2.3", "1.2.4"] * 30, None),
         ("x1", COUNTER, "counter"),
+        ("x1", [*SERIALS[2:], *SERIALS[2:4]], "serial"),
+        ("x1", SERIALS // 100 * 100, None),
+        ("income", SERIALS, None),
+        ("Surname", [f"Family{index % 25}" for index in range(N)], "identifier"),
+        ("Name", KIND, None),
+        ("when", ["20210301T000000", "20211231T120000"] * 30, "compact_date"),
+        ("when", [20210301, np.nan, 20211231] * 20, "compact_date"),
+        ("amount", [20210301, 20211331] * 30, None),
         ("remark", NAMES, "free_text"),
         ("day", pd.date_range("2024-01-01", periods=N).astype(str), "date"),
         ("site", ["here"] * N, "constant"),
@@ -95,6 +138,7 @@ def test_a_small_register_predicts_its_marks_from_no_name_or_note():
 
 def test_a_counter_that_is_the_only_feature_is_a_measurement():
     assert advice_on({"x": COUNTER[:10], "y": SIZE[:10]}).features == ("x",)
+    assert advice_on({"day": 20240100 + COUNTER[:10], "y": SIZE[:10]}).features == ("day",)
     only_id = advice_on({"id": COUNTER, "y": SIZE})
     assert only_id.features == () and only_id.remarks[0].code == "no_features"
 

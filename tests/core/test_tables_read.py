@@ -10,7 +10,6 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -19,8 +18,10 @@ from hypothesis import strategies as st
 from core import read_table
 from core.problem import Problem
 from core.tables import limits, workbook
+from core.tables.orange import write_orange
 from core.tables.read import Choices, read
 from core.tables.values import typed_number
+from tests.core.workbooks import xlsx
 
 ROOT = Path(__file__).parents[2]
 WORDING = [
@@ -55,21 +56,6 @@ def refusal(content, **choices):
     return caught.value
 
 
-def xlsx(merge=None, stray=None, **sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    if merge:
-        sheet.merge_cells(merge)
-    if stray:
-        sheet[stray] = 1
-    book.save(raw := io.BytesIO())
-    return raw.getvalue()
-
-
 ROWS = [["size", "n", "kind"], [1.5, 3, "a"], [-2.25, 4, "None"], [3.5, 5, "a"]]
 EXPECTED = {"size": [1.5, -2.25, 3.5], "n": [3, 4, 5], "kind": ["a", "None", "a"]}
 BODY = "1.5,3,a\n-2.25,4,None\n3.5,5,a\n"
@@ -88,6 +74,11 @@ CLEAN = "size,n,kind\n" + BODY
         (CLEAN.replace(",", "，"), ""),
         (CLEAN.replace(",a", ', "a"'), ""),
         (CLEAN + ",,\n\n", ""),
+        (re.sub(r"[^,\n]+", r"'\g<0>'", CLEAN), ""),
+        (CLEAN.replace(",a", ", 'a'").replace("None", '"None"'), ""),
+        (CLEAN.replace(",", " ").replace(" a", " 'a'"), ""),
+        (re.sub(r",(.*),(.*)", r'   \1\t"\2"', CLEAN), ""),
+        ("size n kind\n" + re.sub(r",(.*),(.*)", r'   \1\t"\2"', BODY), ""),
         ("sep=;\n" + CLEAN.replace(",", ";"), ""),
         (f"```csv\n{CLEAN}```\n", ""),
         (CLEAN.replace(",", ";").replace(".", ","), "decimal_comma"),
@@ -141,6 +132,8 @@ def test_encodings(encoding, name, label):
         (["1 234,5", "2"], [1234.5, 2], "decimal_comma"),
         (["$1,234.5", "$2,000"], [1234.5, 2000], "numbers_respelled"),
         (["7%", "12.5 %"], [0.07, 0.125], "percentages"),
+        (["2", "2-", "1", "3-"], ["2", "2-", "1", "3-"], "kept_as_text"),
+        (["2.50", "1.25-"], [2.5, -1.25], "numbers_respelled"),
         (["007", "12"], [7, 12], "leading_zeros"),
         (
             ["123456789012345678", "123456789012345679"],
@@ -210,6 +203,81 @@ def test_other_columns_settle_a_comma_but_only_cast_doubt_on_a_point():
     assert cells(reading("a;b\n1,234;0.5\n2,345;1.25\n"))["a"] == [1234, 2345]
     assert cells(reading("a;b\n1.234;1\n2.345;2\n"))["a"] == [1.234, 2.345]
     assert refusal("a;b\n1.234;0,5\n2.345;1,25\n").code == "ambiguous_number"
+
+
+@pytest.mark.parametrize("other", ["950", "1.450", "950 €"])
+def test_a_point_that_may_group_thousands_is_the_users_choice(other):
+    text = f"area;rent\n80;1.200\n62;{other}\n"
+    assert refusal(text).facts["value"] == "1.200"
+    assert [cells(reading(text, decimal=mark))["rent"][0] for mark in ",."] == [1200, 1.2]
+    assert cells(reading(text.replace("80", "80.5")))["rent"][0] == 1.2
+
+
+def test_stored_numbers_are_never_in_doubt_but_a_workbooks_text_is():
+    assert cells(reading(xlsx(data=[["a", "b"], [1.234, 1], [950, 2]])))["a"] == [1.234, 950]
+    assert cells(reading(ARFF + "1.200,0\n950,1\n"))["a b"] == [1.2, 950]
+    assert refusal(xlsx(data=[["a", "b"], ["1.200", 1], [950, 2]])).code == "ambiguous_number"
+
+
+def test_single_quotes_enclose_only_whole_cells():
+    lines = ["'a, b'", "'it''s'", r"'it\'s'", "it's", "'90s", "'say \"hi\"'", "\"x,'y',z\""]
+    expected = ["a, b", "it's", "it's", "it's", "'90s", 'say "hi"', "x,'y',z"]
+    assert cells(reading("v,n\n" + "".join(f"{line},1\n" for line in lines)))["v"] == expected
+    assert cells(reading("v;n\na, 'b', c;1\nd;2\n"))["v"] == ["a, 'b', c", "d"]
+
+
+def test_numbers_with_spaces_stay_one_cell_under_one_name():
+    assert cells(reading("pair\tn\n1 2\t5\n3 4\t6\n5 6\t7\n"))["pair"] == ["1 2", "3 4", "5 6"]
+
+
+LOANS = "Loans,,,,\nBank: North,,By: Li,,March\nage,job,house,credit,loan\n" + (
+    "young,no,no,fair,no\nold,yes,no,good,yes\n" * 3
+)
+
+
+def test_a_subtitle_over_a_table_of_words_is_skipped_and_any_row_can_be_the_header():
+    found = reading(LOANS)
+    assert (list(found.table)[-1], len(found.table), found.header_row) == ("loan", 6, 3)
+    assert found.top_rows[2] == "Bank: North, By: Li, March"
+    chosen = reading(LOANS, header_row=2)
+    assert (list(chosen.table)[-1], chosen.row_numbers[0], chosen.header_row) == ("March", 3, 2)
+
+
+def test_orange_declares_kinds_and_roles():
+    found = reading("go\tsky\tw\tnote\nd\tsun rain\tc\ts\nclass\t\t\tmeta\n1\tsun\t1.200\tx\n0\t?\t950\ty\n")
+    assert cells(found) == {"go": ["1", "0"], "sky": ["sun", None], "w": [1.2, 950], "note": ["x", "y"]}
+    assert found.roles == {"go": "target", "note": "aside"}
+    assert len(reading("cap\tstem\nc\td\nc\tm\nd\tm\nc\td\n").table) == 4
+
+
+def test_arff_comments_and_both_quotes():
+    found = reading(ARFF + "1,x % first\n2,\"it's\" % 'second'\n'3',\"x, y\"\n4,'5 % \"a\"'\n5,50%\n")
+    assert cells(found) == {"a b": [1, 2, 3, 4, 5], "c": ["x", "it's", "x, y", '5 % "a"', "50%"]}
+
+
+def stata(version):
+    pd.DataFrame({"a": [1.5, 2]}).to_stata(raw := io.BytesIO(), version=version)
+    return raw.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        ("+1 1:0.5 3:2\n-1 2:0.1\n", "LIBSVM"),
+        ("1 5:1 7:1\n0 2:1 7:1\n", "LIBSVM"),
+        (b"$FL2@(#) IBM SPSS STATISTICS\0\2\0", "SPSS"),
+        (stata(114), "Stata"),
+        (stata(118), "Stata"),
+        (pd.DataFrame({"a": [1]}).to_parquet(), "Parquet"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and value.isalpha() else "file",
+)
+def test_other_formats_are_refused_by_name(content, name):
+    assert refusal(content).facts["format"] == name
+
+
+def test_times_of_day_are_not_libsvm():
+    assert cells(reading("1 10:30\n2 9:45\n3 1:05\n"))["x2"] == ["10:30", "9:45", "1:05"]
 
 
 @pytest.mark.parametrize(
@@ -291,6 +359,7 @@ def test_workbook_cells():
         ("a,b\n1,2\n3,4,5\n6,7\n", "long_row"),
         (ARFF.removesuffix("@data\n"), "arff_without_data"),
         (ARFF + "1,0\n2", "arff_line"),
+        (ARFF + "1,0,{5}\n", "arff_weights"),
         (ARFF + "{0 1}\n", "arff_sparse"),
         (xlsx(data=ROWS)[:2000], "broken_workbook"),
         (workbook.OLE + bytes(600), "broken_workbook"),
@@ -399,8 +468,17 @@ def test_generated_tables_come_back_from_workbooks_arff_and_headerless_text(tabl
     pd.testing.assert_frame_equal(headerless.set_axis(table.columns, axis=1), table, check_exact=True)
 
 
+@settings(max_examples=30, derandomize=True, deadline=None, database=None)
+@given(tables(), st.sampled_from([1, 2]), st.sampled_from(["NA", "?", "a\tb", "a\nb", "'q'", "007", "Total"]))
+def test_every_edition_reads_a_written_table_back_as_it_stands(table, edition, text):
+    table['"odd" name'] = pd.Series([text] * len(table), dtype="str")
+    found = read(write_orange(table), "t", Choices(encoding="utf-8", edition=edition))
+    pd.testing.assert_frame_equal(found.table, table, check_exact=True)
+
+
 PIECES = [
-    *',;\t "\n\r#%-.?\0',
+    *",;\t \"\n\r#%-.?\0'",
+    "c\td\n\tclass\n",
     "\n",
     ",",
     "1",

@@ -7,8 +7,11 @@ import pandas as pd
 
 from core.data.own import from_grid
 from tests.ui.scenes import scene_of
+from ui.experiments import log
 from ui.own import table
+from ui.page import PAGES
 from ui.scene import Scene
+from ui.sharing import opening
 from ui.visitor import Visitor
 
 # Each would run, or break the file, if it were pasted into Python or HTML.
@@ -19,6 +22,17 @@ HOSTILE = [
     "</script><img src=x onerror=alert(1)>",
     "名字 $style",
 ]
+
+
+def reopened(raw):
+    experiment, visitor = opening.read(raw), Visitor()
+    visitor.belongings[table.HELD] = experiment.upload
+    log.replace_runs(visitor, experiment.runs)
+    return Scene(PAGES[experiment.page], experiment.query, visitor)
+
+
+def scores(scene):
+    return [side.score[scene.position] for side in scene.scores]
 
 
 def awkward_table(rows=200):

@@ -55,6 +55,16 @@ def test_the_advice_is_followed_until_the_recipe_says_otherwise():
     assert (list(data.features), data.classes, len(data.target)) == (["Id", "secret"], ("cat", "dog"), 19)
 
 
+def test_classes_come_in_natural_order():
+    labels = ["g10", "g2", "g1", "-3", "-20", "0.25", "0.5"]
+    data = own(
+        "x,label\n" + "".join(f"{row % 3},{label}\n" for row, label in enumerate(labels)),
+        kinds={"label": "text"},
+    ).source
+    assert data.classes == ("-20", "-3", "0.25", "0.5", "g1", "g2", "g10")
+    assert list(data.table()["label"]) == labels
+
+
 def test_whole_numbers_name_their_classes_despite_a_gap():
     assert own("x,label\n1.5,0\n2.5,1\n0.5,\n4.5,1\n").source.classes == ("0", "1")
 

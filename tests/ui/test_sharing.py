@@ -11,32 +11,19 @@ import pytest
 
 from core.problem import Problem
 from tests.ui.scenes import scene_of
-from tests.ui.sharing import HOSTILE, drawn_scene, own_scene
+from tests.ui.sharing import HOSTILE, drawn_scene, own_scene, reopened, scores
 from ui.experiments import log
 from ui.experiments.pin import pin_of, pinned
 from ui.live.frames import shown_settings
-from ui.own import table
 from ui.page import PAGES, algorithms
-from ui.scene import Scene
 from ui.sharing import link, opening
 from ui.sharing.offline import offline_page
-from ui.sharing.saving import checksum, save
+from ui.sharing.saving import VERSION, checksum, save
 from ui.text import Text
 from ui.visitor import Visitor
 
 VERSION_1 = Path(__file__).with_name("experiment_v1.json").read_bytes()  # never to be edited
 PAGE_NAMES = [page.name for page in algorithms()]
-
-
-def reopened(raw):
-    experiment, visitor = opening.read(raw), Visitor()
-    visitor.belongings[table.HELD] = experiment.upload
-    log.replace_runs(visitor, experiment.runs)
-    return Scene(PAGES[experiment.page], experiment.query, visitor)
-
-
-def scores(scene):
-    return [side.score[scene.position] for side in scene.scores]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +128,7 @@ REFUSALS = [
     (b"[" * 100_000, "saved_foreign"),
     (VERSION_1[:900], "saved_broken"),
     (b"," * 5_000_000, "saved_too_large"),
-    (edited(version=2), "saved_newer"),
+    (edited(version=VERSION + 1), "saved_newer"),
     (edited(page="start"), "saved_damaged"),
     (edited(table={"base64": "not base 64"}), "saved_damaged"),
     (VERSION_1.replace(b"CjAuNTs1", b"CjAuNjs1"), "saved_damaged"),  # 0.5 hours became 0.6

@@ -1,20 +1,25 @@
 """The way in for a table, and the way out for all of a visitor's data."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
-from core.data.own import Recipe, Upload
+from core.data import outline
+from core.data.own import Recipe, Upload, from_grid
 from core.problem import Problem
 from core.tables.limits import MAX_MEGABYTES, MEGABYTE
-from core.tables.remark import Remark
 from ui import session, sources
 from ui.experiments import log
 from ui.live.elements import element
 from ui.memory import results
-from ui.own import table
+from ui.own import choices, table
 from ui.scene import Scene
 from ui.text import plain
+from ui.visitor import Visitor
 
 DATA_PAGE = "data"
+REVIEWING, REPLACED_RECIPE = "reviewing a table", "recipe of the replaced table"  # in the session's state
 
 
 def uploader(scene: Scene, *, paste: bool = False) -> None:
@@ -37,31 +42,89 @@ def uploader(scene: Scene, *, paste: bool = False) -> None:
 
 def adopt(scene: Scene, upload: Upload, recipe: Recipe) -> None:
     """Make this the visitor's table. A link that was waiting for its table keeps its settings."""
-    state = session.current()
+    visitor = session.current().visitor
     awaited = scene["data"] == sources.OWN and scene["own"] and not _shows_its_data(scene)
-    state.visitor.belongings[table.HELD] = upload
-    if not awaited:
-        session.choose(scene, data=sources.OWN)
-    state.store(scene.page, {"own": upload.id, "recipe": str(recipe)})
+    close_review()
+    if table.is_here(scene):
+        visitor.belongings[table.REPLACED] = table.held(visitor)
+        st.session_state[REPLACED_RECIPE] = scene["recipe"]
+    visitor.belongings[table.HELD] = upload
+    st.session_state[REVIEWING] = True
+    settings: dict[str, object] = {"data": sources.OWN}
+    if awaited:
+        try:
+            recipe, note = as_linked(visitor, upload, recipe, scene["outline"])
+            settings = {
+                name: scene.query[name] for name in scene.param("recipe").resets if name in scene.query
+            }
+        except Problem:
+            note = "link_of_other_table"
+        if note:
+            st.toast(scene.t(f"own.{note}"), duration="long")
+    named = {"own": upload.id, "recipe": recipe}
+    session.choose(scene.but(None, **named), **settings, **named)
 
 
-def worded(scene: Scene, remark: Remark) -> str:
-    facts = dict(remark.facts)
-    if remark.code == "encoding":
-        facts["encoding"] = scene.t(f"own.encodings.{facts['encoding']}")
-    return scene.t(f"remark.{remark.code}", **facts)
+def as_linked(visitor: Visitor, upload: Upload, recipe: Recipe, linked: str | None) -> tuple[Recipe, str]:
+    """The recipe that a link's outline stands for, and the name of a note on what the link lacks."""
+    if linked is None:  # links of the first edition have none
+        first = replace(recipe, edition=1)
+        return first if table.learnable(visitor, upload, first) else recipe, "link_without_outline"
+    followed = outline.followed(linked, recipe, partial(table.reading, visitor, upload))
+    return followed, "link_without_edits" if outline.EDITED in linked else ""
+
+
+def close_review() -> None:
+    session.current().visitor.belongings.pop(table.REPLACED, None)
+    for name in (REVIEWING, REPLACED_RECIPE):
+        st.session_state.pop(name, None)
+
+
+def way_back(scene: Scene) -> None:
+    """To the table that the present one replaced."""
+    if upload := session.current().visitor.belongings.get(table.REPLACED):
+        recipe = st.session_state[REPLACED_RECIPE]
+        label = plain(scene.t("own.bring_back", name=recipe.name))
+        st.button(label, key="bring_back", on_click=adopt, args=(scene, upload, recipe))
+
+
+def copy_button(scene: Scene) -> None:
+    """Makes other data the visitor's table, so that it can be edited. It asks before it replaces one."""
+
+    def copy() -> None:
+        data, name = scene.source, scene.t(f"param.data.{scene['data']}")
+        upload, recipe = from_grid(
+            data.table(), name, data.target_name, "classification" if data.classes else "regression"
+        )
+        try:
+            table.check_room(len(upload.raw))
+        except Problem as problem:
+            st.toast(plain(scene.t.problem(problem)), duration="long")
+        else:
+            adopt(scene, upload, replace(recipe, use=dict.fromkeys(data.features.columns, True)))
+
+    st.caption(scene.t("own.copy_about"))
+    button = partial(st.button, key="copy", type="primary", on_click=copy)
+    if not table.is_here(scene):
+        button(scene.t("own.copy"))
+        return
+    with st.popover(scene.t("own.copy"), type="primary"):
+        st.markdown(plain(scene.t("own.copy_replaces", name=scene["recipe"].name)))
+        button(scene.t("own.replace"))
+
+
+def link_to_data_page(scene: Scene, words: str) -> None:
+    if link := session.current().links.get(DATA_PAGE):
+        st.page_link(link, label=f":small[:primary[{scene.t(words)}]]")
 
 
 def sidebar(scene: Scene) -> None:
     """Under the menu of data sets. The data page has all this at its top."""
-    links = session.current().links
     if scene.page.name != DATA_PAGE:
         uploader(scene)
         if scene["data"] == sources.OWN and _shows_its_data(scene):
             st.caption(plain(_summary(scene)))
-        if DATA_PAGE in links:
-            label = scene.t("own.review" if scene["data"] == sources.OWN else "own.paste")
-            st.page_link(links[DATA_PAGE], label=f":small[:primary[{label}]]")
+        link_to_data_page(scene, "own.review" if scene["data"] == sources.OWN else "own.paste")
     if scene["data"] in sources.SETTINGS and not _shows_its_data(scene):
         name, holder = sources.SETTINGS[scene["data"]]
         if scene[holder] and (scene["data"] == sources.DRAWN or table.is_here(scene)):
@@ -83,21 +146,22 @@ def _shows_its_data(scene: Scene) -> bool:
 
 def _summary(scene: Scene) -> str:
     t, own = scene.t, table.named_by(scene)
-    reading, prepared, data = table.reading(*own), table.prepared(*own), scene.source
+    if not (prepared := table.learnable(*own)):
+        return own[2].name
+    data, left = prepared.dataset, list(prepared.left_out.columns)
     said = [t("own.summary", name=own[2].name, rows=len(data.target), target=data.target_name)]
-    if left := [
-        str(name) for name in reading.table if name not in data.features and name != data.target_name
-    ]:
+    if left:
         said.append(t("own.left_out", columns=t.listing(left[:5] + ["…"] * (len(left) > 5))))
-    said += [worded(scene, remark) for remark in reading.remarks if remark.code == "encoding"]
-    if count := len(reading.remarks) + len(prepared.advice.remarks):
+    if count := len(table.reading(*own).remarks) + len(prepared.advice.remarks):
         said.append(t("own.remarks", count=count))
     return " ".join(said)
 
 
 def _forget(scene: Scene) -> None:
     visitor = session.current().visitor
-    for place in (table.HELD, table.OFFERED):
+    close_review()
+    st.session_state.pop(choices.GRID_START, None)
+    for place in table.PLACES:
         visitor.belongings.pop(place, None)
     log.replace_runs(visitor, [run for run in log.runs(visitor) if not run["fingerprint"]])
     results.forget(visitor.token)

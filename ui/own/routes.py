@@ -5,6 +5,7 @@ sealing, because browsers offer no cipher on plain HTTP.
 """
 
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from urllib.parse import unquote
 
 from cryptography.exceptions import InvalidTag
@@ -26,6 +27,7 @@ from ui.visitor import Visitor, visitor_with
 
 NONCE = bytes(12)  # each key seals once
 SEAL_BYTES = 16
+MOST_SHEETS_TRIED = 8
 
 Handler = Callable[[Visitor, Headers, bytes], Response]
 
@@ -35,14 +37,26 @@ def _offer(visitor: Visitor, headers: Headers, raw: bytes) -> Response:
     upload = Upload(raw)
     decimal = {".": ".", ",": ","}.get(headers.get("x-decimal", ""))
     recipe = Recipe(upload.id, excerpt(unquote(headers.get("x-name", ""))), decimal=decimal)  # type: ignore[arg-type]
-    sheets = table.reading(visitor, upload, recipe).sheets
-    try:
-        table.prepared(visitor, upload, recipe)
-    except Problem:
-        if len(sheets) <= 1:  # otherwise the data page offers another sheet
-            raise
+    recipe = _usable(visitor, upload, recipe)
     visitor.belongings[table.OFFERED] = upload
     return JSONResponse({"recipe": str(recipe)})
+
+
+def _usable(visitor: Visitor, upload: Upload, recipe: Recipe) -> Recipe:
+    """For a sheet that has something to learn. Raises the likeliest sheet's Problem if none has."""
+    reading = table.reading(visitor, upload, recipe)
+    try:
+        table.prepared(visitor, upload, recipe)
+    except Problem as problem:
+        if sum(column.nunique() > 1 for _, column in reading.table.items()) > 1:
+            return recipe  # the page names the problem, and asks for another target
+        for sheet in reading.sheets[:MOST_SHEETS_TRIED]:
+            if sheet != reading.sheet and table.learnable(visitor, upload, replace(recipe, sheet=sheet)):
+                return replace(recipe, sheet=sheet)
+        if len(reading.sheets) > 1:
+            raise Problem("no_usable_sheet", "No sheet holds a table.", name=recipe.name) from problem
+        raise
+    return recipe
 
 
 def _seal(visitor: Visitor, headers: Headers, _: bytes) -> Response:

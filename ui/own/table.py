@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from core.data.dataset import Dataset
 from core.data.own import Prepared, Recipe, Upload, prepare
 from core.problem import Problem
+from core.tables.edits import edited
 from core.tables.read import Reading, read
 from core.tables.workbook import is_workbook
 from ui.memory import MEGABYTE, VISITOR_BUDGET, results, room_for
@@ -16,7 +17,8 @@ from ui.visitor import Visitor, visitors
 if TYPE_CHECKING:
     from ui.scene import Scene
 
-HELD, OFFERED = "upload", "offered upload"  # in a visitor's belongings; an offer has yet to be taken up
+# In a visitor's belongings. An offer has yet to be taken up; a replaced table can still be brought back.
+PLACES = HELD, OFFERED, REPLACED = "upload", "offered upload", "replaced upload"
 BUDGET = int(os.environ.get("BOUNDARY_LAB_UPLOADS_MB", "1024")) * MEGABYTE  # for all visitors' files
 TEXT_SWELL, WORKBOOK_SWELL = 16, 200  # the memory that reading takes, for each byte of the file
 
@@ -32,7 +34,7 @@ def held_id(visitor: Visitor | None) -> str:
 
 def check_room(size: int) -> None:
     def is_full() -> bool:
-        files = [visitor.belongings.get(place) for visitor in visitors() for place in (HELD, OFFERED)]
+        files = [visitor.belongings.get(place) for visitor in visitors() for place in PLACES]
         return size + sum(len(upload.raw) for upload in files if upload) > BUDGET
 
     if is_full():
@@ -47,7 +49,7 @@ def room_to_read(raw: bytes) -> AbstractContextManager[None]:
     return room_for(min(needed, VISITOR_BUDGET))
 
 
-def reading(visitor: Visitor, upload: Upload, recipe: Recipe) -> Reading:
+def unedited(visitor: Visitor, upload: Upload, recipe: Recipe) -> Reading:
     def compute() -> Reading:
         with room_to_read(upload.raw):
             return read(upload.raw, recipe.name, recipe.choices)
@@ -55,9 +57,27 @@ def reading(visitor: Visitor, upload: Upload, recipe: Recipe) -> Reading:
     return results.get(visitor.token, (upload.id, repr(recipe.choices)), compute)
 
 
+def reading(visitor: Visitor, upload: Upload, recipe: Recipe) -> Reading:
+    filed = unedited(visitor, upload, recipe)
+    if not (edits := recipe.edits.get(filed.sheet or "")):
+        return filed
+    key = (upload.id, repr(recipe.choices), repr(edits))
+    return results.get(visitor.token, key, lambda: edited(filed, edits))
+
+
 def prepared(visitor: Visitor, upload: Upload, recipe: Recipe) -> Prepared:
-    key = (upload.id, str(recipe))
-    return results.get(visitor.token, key, lambda: prepare(reading(visitor, upload, recipe).table, recipe))
+    def compute() -> Prepared:
+        found = reading(visitor, upload, recipe)
+        return prepare(found.table, recipe, found.roles)
+
+    return results.get(visitor.token, (upload.id, str(recipe)), compute)
+
+
+def learnable(visitor: Visitor, upload: Upload, recipe: Recipe) -> Prepared | None:
+    try:
+        return prepared(visitor, upload, recipe)
+    except Problem:
+        return None
 
 
 def is_here(scene: "Scene") -> bool:

@@ -4,14 +4,15 @@ import base64
 import json
 import math
 import secrets
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from core.data.json_text import read_json
-from core.data.own import Upload
+from core.data.own import Recipe, Upload
 from core.problem import Problem
-from core.tables.limits import MEGABYTE, check_bytes
+from core.tables.limits import MAX_MEGABYTES, MEGABYTE, check_bytes
 from core.tables.remark import excerpt
 from ui import sources
 from ui.experiments import log
@@ -19,12 +20,20 @@ from ui.experiments.pin import pin_of
 from ui.own import table
 from ui.page import PAGES, Algorithm
 from ui.scene import Scene
-from ui.sharing.saving import FORMAT, NOT_SETTINGS, VERSION, checksum, resolved
+from ui.sharing.saving import FORMAT, NOT_SETTINGS, VERSION, checksum, read_as, resolved, setups_with_table
 from ui.visitor import Visitor
 
-MOST_MEGABYTES = 100  # the largest table in base 64, and a full log of drawings
+MOST_MEGABYTES = 150  # the largest table and its cells in base 64, and a full log of drawings
 MOST_VALUES = 4_000_000  # each takes far more memory than its few bytes of JSON
 GONE = "gone"  # the id and fingerprint of a run whose own data was not saved with it
+# In place of a recipe's choices about its file, for the saved cells.
+AS_THEY_STAND: dict[str, Any] = {
+    "sheet": None,
+    "encoding": "utf-8",
+    "decimal": None,
+    "kinds": {},
+    "edits": {},
+}
 
 
 @dataclass(frozen=True)
@@ -44,13 +53,16 @@ def too_large() -> Problem:
 def read(raw: bytes) -> Experiment:
     document = _document(raw)
     trial = Visitor()  # stands in for the visitor, whose own things stay as they are
+    if not isinstance(logged := document.get("runs"), list) or len(logged) > log.LONGEST:
+        raise _damaged("runs")
     if "table" in document:
-        trial.belongings[table.HELD] = _upload(document["table"])
+        check_bytes(len(filed := _file(document, "table")))
+        trial.belongings[table.HELD] = Upload(filed)
+        if document["version"] > 1:  # a recipe of version 1 names no edition, and so gets the first
+            _hold_to_cells(document, trial)
     scene = _scene(document, trial)
     if scene["data"] == sources.OWN and "recipe" not in document:
         raise _damaged("recipe")
-    if not isinstance(logged := document.get("runs"), list) or len(logged) > log.LONGEST:
-        raise _damaged("runs")
     runs = [_run(entry, trial) for entry in logged]
     query, models = dict(scene.query), list(runs)
     if "pinned" in document:
@@ -106,15 +118,47 @@ def _document(raw: bytes) -> dict[str, Any]:
     return document
 
 
-def _upload(saved: Any) -> Upload:
+def _file(document: dict[str, Any], part: str) -> bytes:
     try:
-        raw = base64.b64decode(saved["base64"], validate=True)
+        raw = base64.b64decode(document[part]["base64"], validate=True)
     except (KeyError, TypeError, ValueError):
-        raise _damaged("table") from None
-    if checksum(raw) != saved.get("sha256"):
-        raise _damaged("table")
-    check_bytes(len(raw))
-    return Upload(raw)
+        raise _damaged(part) from None
+    if checksum(raw) != document[part].get("sha256"):
+        raise _damaged(part)
+    return raw
+
+
+def _hold_to_cells(document: dict[str, Any], trial: Visitor) -> None:
+    """If the file no longer reads as it did, the saved cells take its place.
+
+    They are the first setup's. Another whose cells cannot be had any more keeps only its scores.
+    """
+
+    def reads_alike(setup: dict[str, Any]) -> bool:
+        upload = trial.belongings[table.HELD]
+        try:
+            recipe = Recipe.parse(json.dumps({**setup["recipe"], "id": upload.id}))
+        except ValueError:
+            raise _damaged("recipe") from None
+        with suppress(Problem):
+            return bool(read_as(trial, upload, recipe) == setup.get("read_as"))
+        return False
+
+    packed, setups = _file(document, "cells"), setups_with_table(document)
+    kept = list(map(reads_alike, setups))
+    if setups and not kept[0]:
+        try:
+            cells = zlib.decompressobj(wbits=31).decompress(packed, MAX_MEGABYTES * MEGABYTE + 1)
+        except zlib.error:
+            raise _damaged("cells") from None
+        check_bytes(len(cells))
+        trial.belongings[table.HELD], saved_as = Upload(cells), checksum(cells)
+        kept = [setup.get("read_as") == saved_as for setup in setups]
+        for setup in setups:
+            setup["recipe"] |= AS_THEY_STAND
+    for setup, is_kept in zip(setups, kept, strict=True):
+        if not is_kept:
+            del setup["recipe"]
 
 
 def _scene(setup: Any, trial: Visitor) -> Scene:

@@ -1,6 +1,7 @@
 """An experiment as one JSON file. docs/sharing.md describes the format, and opening.py reads it."""
 
 import base64
+import gzip
 import hashlib
 import json
 from collections.abc import Iterable
@@ -8,22 +9,28 @@ from contextlib import suppress
 from dataclasses import asdict
 from typing import Any
 
+from core.data.own import Recipe, Upload
 from core.problem import Problem
+from core.tables.orange import write_orange
 from ui import sources
 from ui.experiments import log
 from ui.experiments.pin import pinned
 from ui.experiments.recipe import ingredients
 from ui.lessons import bar
+from ui.memory import results
 from ui.own import table
 from ui.page import PAGES
 from ui.params import write
 from ui.scene import Scene
 from ui.shared_params import SITE
+from ui.visitor import Visitor
 
 FORMAT = "boundary-lab-experiment"
-VERSION = 1
+VERSION = 2
 # These belong to the visitor, their tab or a lesson, or have a place of their own in the file.
-NOT_SETTINGS = frozenset({*SITE, *bar.PARAMS, "own", "recipe", "sketch", "drawn", "pin", "pinned", "asked"})
+NOT_SETTINGS = frozenset(
+    {*SITE, *bar.PARAMS, "own", "outline", "recipe", "sketch", "drawn", "pin", "pinned", "asked"}
+)
 
 
 def save(scene: Scene) -> bytes:
@@ -35,15 +42,32 @@ def save(scene: Scene) -> bytes:
         document["pinned"] = _setup(model_a, ingredients(model_a))
     document["runs"] = [_run(run, scene) for run in log.runs(scene.visitor)]
     upload = table.held(scene.visitor)
-    if upload and any(
-        "recipe" in setup for setup in (document, document.get("pinned", {}), *document["runs"])
-    ):
-        document["table"] = {"sha256": checksum(upload.raw), "base64": base64.b64encode(upload.raw).decode()}
+    if scene.visitor and upload and (setups := setups_with_table(document)):
+        first = Recipe(id=upload.id, **setups[0]["recipe"])
+        cells = write_orange(table.reading(scene.visitor, upload, first).table)
+        document["table"], document["cells"] = _file(upload.raw), _file(gzip.compress(cells, 1, mtime=0))
     lines = (
         f" {json.dumps(name)}: {json.dumps(part, ensure_ascii=False, allow_nan=False)}"
         for name, part in document.items()
     )
     return ("{\n" + ",\n".join(lines) + "\n}\n").encode(errors="replace")
+
+
+def setups_with_table(document: dict[str, Any]) -> list[dict[str, Any]]:
+    setups = (document, document.get("pinned"), *document["runs"])
+    return [setup for setup in setups if isinstance(setup, dict) and isinstance(setup.get("recipe"), dict)]
+
+
+def read_as(visitor: Visitor, upload: Upload, recipe: Recipe) -> str:
+    """The checksum of the cells that a recipe gives."""
+    key = (upload.id, repr(recipe.choices), repr(recipe.edits), "read as")
+    return results.get(
+        visitor.token, key, lambda: checksum(write_orange(table.reading(visitor, upload, recipe).table))
+    )
+
+
+def _file(raw: bytes) -> dict[str, str]:
+    return {"sha256": checksum(raw), "base64": base64.b64encode(raw).decode()}
 
 
 def checksum(raw: bytes) -> str:
@@ -73,7 +97,7 @@ def _setup(scene: Scene, names: Iterable[str]) -> dict[str, Any]:
     setup: dict[str, Any] = {"page": scene.page.name, "settings": resolved(scene, names)}
     with suppress(Problem):
         if scene["data"] == sources.OWN:
-            setup["recipe"] = _recipe(scene)
+            setup |= {"recipe": _recipe(scene), "read_as": read_as(*table.named_by(scene))}
         elif scene["data"] == sources.DRAWN and sources.drawing(scene).id:
             setup["drawing"] = json.loads(str(sources.drawing(scene)))
     return setup

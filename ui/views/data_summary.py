@@ -5,8 +5,9 @@ import pandas as pd
 
 from core.arrays import Floats
 from core.columns import is_category
+from core.data.own import Prepared
 from core.tables.advice import summarise
-from core.tables.remark import excerpt
+from core.tables.remark import Remark, excerpt
 from ui import sources, what_ifs
 from ui.figures import marks
 from ui.figures.cards import Cell, card, cell, scoreboard, table
@@ -14,7 +15,6 @@ from ui.figures.marks import Mark
 from ui.figures.palette import MUTED, class_colour, class_shape, ramp
 from ui.figures.plot import axis, colour_bar, key, plot, span_of
 from ui.own import table as own_table
-from ui.own.bring import worded
 from ui.page import Picture
 from ui.scene import Scene
 from ui.text import exact, number, percent
@@ -52,33 +52,53 @@ def overview(scene: Scene) -> Picture:
     return scoreboard(figures, [task, sides], what_ifs.tags(scene))
 
 
-def remarks(scene: Scene) -> Picture:
+def worded_remarks(scene: Scene) -> list[str]:
+    """What changed the table's cells and rows comes first."""
+
+    def worded(remark: Remark) -> str:
+        facts = dict(remark.facts)
+        if remark.code == "encoding":
+            facts["encoding"] = scene.t(f"own.encodings.{facts['encoding']}")
+        return scene.t(f"remark.{remark.code}", **facts)
+
     own = own_table.named_by(scene)
-    prepared = own_table.prepared(*own)
-    left_out = [
-        why for name, why in prepared.advice.left_out.items() if name not in prepared.dataset.features
-    ]
-    advised = [remark for remark in prepared.advice.remarks if remark.code != "no_features"]
-    # What changed the table's cells and rows comes first.
-    said = [worded(scene, remark) for remark in (*own_table.reading(*own).remarks, *left_out, *advised)]
+    found = list(own_table.reading(*own).remarks)
+    if prepared := own_table.learnable(*own):
+        found += [remark for remark in prepared.advice.remarks if remark.code != "no_features"]
+        found += [why for name, why in prepared.advice.left_out.items() if name in prepared.left_out]
+    return list(map(worded, found))
+
+
+def remarks(scene: Scene) -> Picture:
+    said, name = worded_remarks(scene), scene["recipe"].name
     more = scene.t("more_remarks", count=len(said) - MOST_REMARKS) if len(said) > MOST_REMARKS else ""
-    return card(scene.t("remarks" if said else "no_remarks", name=own[2].name), *said[:MOST_REMARKS], more)
+    return card(scene.t("remarks" if said else "no_remarks", name=name), *said[:MOST_REMARKS], more)
 
 
 def preview(scene: Scene) -> Picture:
     whole = _as_read(scene)
-    part = whole.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    rows, columns = whole.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS].shape
+    title = scene.t("preview", rows=rows, of_rows=len(whole), columns=columns, of_columns=whole.shape[1])
+    return first_rows(scene, title, whole, rows)
 
-    def shown(value: float | str) -> Cell:
+
+def first_rows(
+    scene: Scene, title: str, whole: pd.DataFrame, count: int, prepared: Prepared | None = None
+) -> Picture:
+    """With `prepared`, its target is tinted, and the columns that it leaves out are grey."""
+    part = whole.iloc[:count, :PREVIEW_COLUMNS]
+
+    def shown(name: str, value: float | str) -> Cell:
         if pd.isna(value):
             return cell(scene.t("value.missing"), colour=MUTED, tint=0.2)
-        return exact(value) if isinstance(value, float | int) else excerpt(scene.named(str(value)))
+        text = exact(value) if isinstance(value, float | int) else excerpt(scene.named(str(value)))
+        if prepared and name == prepared.advice.target:
+            return cell(text, tint=0.2)
+        return cell(text, colour=MUTED, tint=0.3) if prepared and name in prepared.left_out else text
 
-    rows = [[str(index + 1), *map(shown, row)] for index, row in enumerate(part.astype(object).to_numpy())]
-    title = scene.t(
-        "preview", rows=len(part), of_rows=len(whole), columns=part.shape[1], of_columns=whole.shape[1]
-    )
-    return card(title, table(["#", *(excerpt(scene.named(str(name))) for name in part)], rows))
+    values = part.astype(object).to_numpy()
+    rows = [[str(index + 1), *map(shown, part.columns, row)] for index, row in enumerate(values)]
+    return card(title, table(["#", *map(shown, part.columns, part.columns)], rows))
 
 
 def columns(scene: Scene) -> Picture:
