@@ -56,7 +56,9 @@ def missing_id(scene: "Scene") -> dict[str, str]:
     if scene["data"] == OWN:
         with suppress(Problem):  # while the table is missing, the link's outline waits for it
             own = table.named_by(scene)
-            wanted["outline"] = outline(own[2], table.reading(*own), table.prepared(*own))
+            wanted["outline"] = scene.remember(
+                (key(scene), "outline"), lambda: outline(own[2], table.reading(*own), table.prepared(*own))
+            )
     return {name: text for name, text in wanted.items() if text != scene.query.get(name)}
 
 

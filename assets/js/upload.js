@@ -11,7 +11,13 @@ export default function upload(parent) {
   const choose = html("button", { type: "button", class: "lab-button", onclick: () => chooser.click() });
   const kinds = html("span", { class: "lab-hint" });
   const about = button("", "?", () => toggleHelp(about, kinds.textContent));
-  const text = html("textarea", { rows: 1, spellcheck: "false", autocomplete: "off", oninput: typed, onpaste });
+  const text = html("textarea", {
+    rows: 1,
+    spellcheck: "false",
+    autocomplete: "off",
+    oninput: typed,
+    onpaste,
+  });
   const use = html("button", { type: "button", class: "lab-button", onclick: sendText });
   const status = html("div", { class: "lab-outcome", role: "status" });
   const line = html("div", { class: "lab-line" }, choose, chooser, about, text, use);
@@ -43,7 +49,7 @@ export default function upload(parent) {
   function showPage() {
     const sidebar = root.closest("[data-testid=stSidebar]");
     const page = document.querySelector("[data-testid=stMain]");
-    if (sidebar && page.getBoundingClientRect().left < sidebar.getBoundingClientRect().right / 2)
+    if (sidebar?.dataset.collapsed === "false" && page.getBoundingClientRect().left < 1)
       sidebar.querySelector("[data-testid=stSidebarCollapseButton] button").click();
     page.scrollTo(0, 0);
   }

@@ -52,7 +52,7 @@ class Column:
 
     def doubt_points(self, typed: bool) -> None:
         """1.200 is in doubt beside 950, and among numbers that all end in a needless zero."""
-        if "." not in self.readings:
+        if "." not in self.readings or parse(self.numerals[:GLANCE], ",") is None:
             return
         points = pc.sum(pc.match_substring(self.numerals, ".")).as_py()
         if points and parse(self.numerals, ",") is not None:

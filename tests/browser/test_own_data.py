@@ -89,26 +89,50 @@ def test_an_upload_trains_at_once_and_a_failed_one_changes_nothing(lab):
     assert (lines[0], len(lines)) == ("Id,width,height,fruit,Predicted,Probability,Split", 41)
 
 
-def test_pasting_asks_about_a_comma_and_the_choices_can_be_changed(lab):
-    lab.open("/data")
-    lab.page.locator(".lab-upload textarea").fill(
-        "a\tb\tkind\n1,234\t1\tyes\n2,345\t5\tyes\n3,456\t2\tYes\n4,567\t4\tno\n5,678\t8\tno"
-    )
-    lab.page.get_by_role("button", name="Use this text").click()
+def test_pasting_asks_about_a_comma_and_the_choices_can_be_changed(new_lab):
+    lab = new_lab(permissions=["clipboard-read", "clipboard-write"]).open("/data")
+
+    def paste(text):
+        lab.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)
+        lab.page.locator(".lab-upload textarea").press("ControlOrMeta+v")
+
+    paste("one\ncolumn\nonly")
+    lab.page.get_by_text("The table has one column").wait_for()
+    paste("a\tb\tkind\n1,234\t1\tyes\n2,345\t5\tyes\n3,456\t2\tYes\n4,567\t4\tno\n5,678\t8\tno")
     lab.page.get_by_role("button", name="Decimal mark").click()
     says(lab, "preview", "1.234")
     says(lab, "overview", "3 classes")
     lab.page.get_by_text("count “Yes” as “yes”").click()
     says(lab, "overview", "2 classes")
-    lab.pick("own-task", "Regression")
+    lab.press("own-task", "Regression")
     lab.page.get_by_text("Regression needs numbers").wait_for()
-    lab.pick("own-target", "a")
+    lab.press("own-target", "a")
     says(lab, "overview", "predict the number “a”")
+
     lab.press("edit", "Edit in a grid")
-    table = lab.shows("overview")["own"]
-    lab.page.get_by_role("button", name="Apply the changes").click()
-    lab.page.wait_for_url(lambda url: table not in url)
-    says(lab.settle(), "columns", "1.234 … 5.678")
+    lab.page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 50})
+    lab.page.keyboard.press("Enter")
+    lab.page.locator("textarea.gdg-input").fill("6,75")
+    lab.page.keyboard.press("Enter")
+    says(lab, "columns", "2.345 … 6.75")
+
+    lab.pick("data", "Iris")
+    lab.page.get_by_role("button", name="Use as my table").click()
+    lab.page.get_by_role("button", name="Replace it").click()
+    lab.wait_for("overview", data="own").page.get_by_role("button", name="Bring back").click()
+    says(lab, "columns", "2.345 … 6.75")
+
+
+def test_on_a_phone_an_upload_shows_itself_and_asks_for_an_unmarked_target(new_lab):
+    lab = new_lab(viewport={"width": 390, "height": 720}).open("/knn")
+    lab.page.get_by_test_id("stExpandSidebarButton").click()
+    upload(lab)
+    review = lab.page.locator(".st-key-review")
+    assert all(words in review.inner_text() for words in ("4711", "Which column should be predicted?"))
+    lab.press("own-target", "width")
+    lab.page.get_by_role("button", name="Looks right").click()
+    review.wait_for(state="detached")
+    assert lab.settle().shows()["outline"] == "edition2.columns4.target1.task1.out0"
 
 
 def test_a_tab_keeps_its_table_through_a_reload_and_a_restart_until_told_to_forget(new_lab):
@@ -144,14 +168,18 @@ def test_forgetting_in_a_duplicated_tab_leaves_the_original_its_table(lab):
 
 
 def test_a_link_shows_nobody_else_the_table_nor_another_in_its_place(new_lab):
-    link = upload(new_lab().open("/knn?k=3")).address + "&features=1"
+    first = upload(new_lab().open("/knn?k=3"))
+    first.press("own-target", "height")
+    first.press("own-task", "Regression")
+    outline = "edition2.columns4.target2.task1.out0"
+    link = first.wait_for(outline=outline).address + "&features=1"
     other = upload(new_lab().open("/knn"), "p,q,r\n1,5,a\n4,2,b\n2,7,a\n6,1,b\n")
     other.page.goto(link)
     other.page.get_by_role("button", name="Use this tab's table instead").wait_for()
     other.page.get_by_text("table is missing").wait_for()
     assert other.page.locator("[data-view]").count() == 0
     shows = upload(other).shows()
-    assert (shows["k"], shows["features"]) == (3, [1])
+    assert (shows["k"], shows["features"], shows["outline"]) == (3, [1], outline)
 
 
 def test_names_and_values_stay_text(lab):

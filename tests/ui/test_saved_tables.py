@@ -17,8 +17,8 @@ from ui.own import table
 from ui.sharing import opening
 from ui.sharing.saving import save
 
-FOLDER = Path(__file__).with_name("saved_v1")  # saved by release 9881035, and never to be edited
-# One file for each rule that the second edition changed, with what that release made of it: the rows, the sum
+FOLDER = Path(__file__).with_name("saved_v1")  # saved at commit 9881035, and never to be edited
+# One file for each rule that the second edition changed, with what that commit made of it: the rows, the sum
 # of the encoded features, and the classes. Its scores are in the file's own run.
 THEN = {
     "single_quotes": (18, 26, ("'no'", "'yes'")),

@@ -147,8 +147,9 @@ def test_a_bad_file_is_refused_with_its_reason(raw, code):
     assert Text("zh").problem(refusal.value) != str(refusal.value)
 
 
-def test_a_wrong_value_anywhere_is_refused_or_harmless():
-    document, refused = json.loads(VERSION_1), 0
+@pytest.mark.parametrize("version", [1, VERSION])
+def test_a_wrong_value_anywhere_is_refused_or_harmless(version):
+    document, refused = json.loads(VERSION_1 if version == 1 else save(reopened(VERSION_1))), 0
     drawn = document["runs"][1]
     for holder in (document, document["recipe"], document["pinned"], drawn, drawn["drawing"]):
         for name, right in list(holder.items()):

@@ -192,10 +192,19 @@ def left_out(scene: Scene, prepared: Prepared) -> None:
         switched = {name: name not in chosen for name in set(chosen) ^ set(unused)}
         return {**_settled(prepared), "use": {**own[2].use, **switched}}
 
-    pills = partial(st.pills, selection_mode="multi", format_func=plain, wrap=True)
     others = [name for name in table.reading(*own).table if name != prepared.advice.target]
-    draw = pills if _fit_in_pills(scene) else _menu_of_several(scene)
-    _widget(scene, draw, "unused", unused, changes, options=others)
+    if not _fit_in_pills(scene):
+        _widget(scene, _menu_of_several(scene), "unused", unused, changes, options=others)
+        return
+    # Every pill shows, so those that are lit are the ones in use.
+    _widget(
+        scene,
+        partial(st.pills, selection_mode="multi", format_func=plain, wrap=True),
+        "used",
+        list(prepared.dataset.features),
+        lambda used: changes([name for name in others if name not in used]),
+        options=others,
+    )
 
 
 def corrections(scene: Scene, prepared: Prepared) -> None:
@@ -250,7 +259,7 @@ def grid(scene: Scene) -> None:
         )
 
     def button(label: str, key: str, on_change: Callable[[], None]) -> None:
-        with st.popover(label, disabled=not present):
+        with st.popover(label):
             st.button(scene.t("own.discard_edits_sure", count=len(present)), key=key, on_click=on_change)
 
     def with_edits(made: edits.Edits) -> Changes:
@@ -260,4 +269,5 @@ def grid(scene: Scene) -> None:
         return with_edits(edits.with_changes(start, rows, changes))
 
     _widget(scene, editor, f"grid-{count}", ..., typed, scene.t("own.grid"), typed=True)
-    _widget(scene, button, "discard_edits", ..., lambda _: with_edits({}))
+    if present:
+        _widget(scene, button, "discard_edits", ..., lambda _: with_edits({}))

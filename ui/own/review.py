@@ -1,6 +1,7 @@
 """What was made of a visitor's table, with the means to change it. It follows an upload on any page."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.data.own import Prepared
 from core.problem import Problem
@@ -20,6 +21,8 @@ def above_page(scene: Scene) -> None:
     place = st.container()  # even when empty, so that the page below keeps its elements
     if scene.page.name == bring.DATA_PAGE or scene.query.get("data") != sources.OWN:
         return
+    if scene["draw"]:  # the first stroke changes the data, and the canvas must not move then
+        return
     try:
         own = table.named_by(scene)
         table.reading(*own)
@@ -31,12 +34,11 @@ def above_page(scene: Scene) -> None:
     if not st.session_state.get(bring.REVIEWING):
         return
     with place, st.container(border=True, key="review", gap="xsmall"):
-        _table_and_task(scene, prepared)
-        said = data_summary.worded_remarks(scene)
-        if said:
+        left, right = _table_and_task(scene, prepared)
+        if said := data_summary.worded_remarks(scene):
             more = [scene.t("own.more_remarks", count=len(said) - MOST_REMARKS)] * (len(said) > MOST_REMARKS)
-            st.caption(plain(" ".join(said[:MOST_REMARKS] + more)))
-        with st.container(horizontal=True, vertical_alignment="center"):
+            left.caption(plain(" ".join(said[:MOST_REMARKS] + more)))
+        with right, st.container(horizontal=True, vertical_alignment="center"):
             if not asking:
                 st.button(scene.t("own.done"), key="reviewed", type="primary", on_click=bring.close_review)
             bring.way_back(scene)
@@ -49,14 +51,15 @@ def on_data_page(scene: Scene) -> None:
         _table_and_task(scene, prepared)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             choices.how_to_read(scene, prepared)
+            bring.way_back(scene)
         if prepared:
             choices.corrections(scene, prepared)
-        bring.way_back(scene)
     with st.container(key="remarks"):
         live(scene, "remarks")
 
 
-def _table_and_task(scene: Scene, prepared: Prepared | None) -> None:
+def _table_and_task(scene: Scene, prepared: Prepared | None) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """Gives the two columns that it has drawn in."""
     _, _, recipe = own = table.named_by(scene)
     read = table.reading(*own).table
     left, right = st.columns(2, gap="medium")
@@ -76,6 +79,7 @@ def _table_and_task(scene: Scene, prepared: Prepared | None) -> None:
             with st.container(horizontal=True):
                 choices.task(scene, prepared)
                 choices.left_out(scene, prepared)
+    return left, right
 
 
 def _why_asked(scene: Scene) -> str:
