@@ -41,7 +41,7 @@ def outline(recipe: Recipe, reading: Reading, prepared: Prepared) -> str:
         "lone": 1 if recipe.drop_lone else None,
     }
     parts = [f"{word}{number}" for word, number in chosen.items() if number is not None]
-    parts += [f"out{names.index(name)}" for name in prepared.left_out]
+    parts += [f"out{names.index(name)}" for name in prepared.left_out.columns]
     parts += [f"{kind}{names.index(name)}" for name, kind in recipe.kinds.items() if name in names]
     if made := spellings(recipe.merges):
         parts += [f"merge{at}" for at, pair in enumerate(_offered(recipe, reading)) if pair in made]

@@ -192,7 +192,7 @@ def left_out(scene: Scene, prepared: Prepared) -> None:
         switched = {name: name not in chosen for name in set(chosen) ^ set(unused)}
         return {**_settled(prepared), "use": {**own[2].use, **switched}}
 
-    others = [name for name in table.reading(*own).table if name != prepared.advice.target]
+    others = [name for name in table.reading(*own).table.columns if name != prepared.advice.target]
     if not _fit_in_pills(scene):
         _widget(scene, _menu_of_several(scene), "unused", unused, changes, options=others)
         return
