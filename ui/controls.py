@@ -34,8 +34,9 @@ def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
     elif isinstance(param, Flag):
         element("choice", name, _data(scene, name) | {"style": "switch"})
     elif isinstance(param, Picks):
-        everything = t(f"param.{name}.none", count=param.count)
-        element("picks", name, _data(scene, name) | {"options": param.names, "everything": everything})
+        names = [(str(index), text) for index, text in enumerate(param.names)]
+        none = t(f"param.{name}.none", count=param.count)
+        element("picks", name, _data(scene, name) | {"options": names, "none": none})
     elif isinstance(param, Choice):
         options = {one: param.names.get(one) or t(f"param.{name}.{one}") for one in param.options}
         more = {
@@ -56,6 +57,37 @@ def menu(
     """For a setting whose options are known only to its page. Each applies its settings in `also` too."""
     data = {"name": name, "label": label, "options": list(options.items()), "default": default, "also": also}
     element("choice", name, data | {"style": "menu"}, width=240)
+
+
+def question(
+    key: str,
+    label: str,
+    options: Mapping[str, str],
+    value: str | list[str],
+    answer: session.Handler,
+    *,
+    style: Literal["menu", "buttons", "pills", "switch"] = "menu",
+    none: str = "",
+) -> None:
+    """A control for a value that is no setting. `answer` is given the option that was picked.
+
+    If the value is a list, it is given the option and whether that is now in it; `none` words an empty list.
+    """
+
+    def checked(scene: Scene, picked: Any) -> None:
+        match picked:
+            case str(option) | [str(option), bool()] if option in options and isinstance(picked, type(value)):
+                answer(scene, picked)
+
+    session.on(key, checked)
+    data: dict[str, Any] = {"action": key, "name": key, "label": label, "style": style, "none": none}
+    data |= {"options": list(options.items()), "value": value, "done": session.current().done}
+    element(
+        "choice" if isinstance(value, str) else "picks",
+        key,
+        data,
+        width=240 if style == "menu" else "content",
+    )
 
 
 def button(

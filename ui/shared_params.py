@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.data import outline
 from core.data.drawing import Drawing
 from core.data.own import Recipe
 from core.data.split import LIVE_ROWS
@@ -34,7 +35,7 @@ ABOUT_COLUMNS = (
     "unit_of",
     *ABOUT_FIT,
 )
-ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows", "own", "sketch", "draw")
+ABOUT_DATA = (*ABOUT_COLUMNS, "features", "row", "test", "all_rows", "own", "outline", "sketch", "draw")
 
 
 # A book's worked examples, and the pages that work them.
@@ -158,6 +159,7 @@ SITE: Table = {"lang": Choice(default="en", options=LANGUAGES), **AUDIENCE}
 DATA: Table = {
     "data": data_choice("moons"),
     "own": Id(),
+    "outline": Document(read=outline.checked, private=False),
     "recipe": Document(read=Recipe.parse, resets=(*ABOUT_COLUMNS, "features", "row")),
     "sketch": Id(),
     "drawn": Document(read=Drawing.parse),

@@ -1,5 +1,6 @@
-// A setting with a few values, as a menu, a row of buttons, tabs or a switch. ui/controls.py is the other half.
+// One of a few values, as a menu, a row of buttons, pills, tabs or a switch. ui/controls.py is the other half.
 
+import { answers } from "./answers.js";
 import { html, same } from "./dom.js";
 import { helpButton, withHelp } from "./help.js";
 import * as settings from "./settings.js";
@@ -13,6 +14,12 @@ const STYLES = {
     const attributes = { class: "lab-menu", "aria-label": label, onchange: () => pick(element.value) };
     const element = html("select", attributes, ...items);
     return { element, show: (value) => element.value === value || (element.value = value) };
+  },
+
+  pills(spec, pick) {
+    const control = STYLES.buttons(spec, pick);
+    control.element.classList.add("lab-pills");
+    return control;
   },
 
   buttons({ name, label, options }, pick) {
@@ -64,6 +71,7 @@ const STYLES = {
 
 export default function choice(parent) {
   let spec, control;
+  const asked = answers();
   const label = html("span", { class: "lab-label" });
   const setHelp = withHelp(label);
   const about = helpButton();
@@ -71,6 +79,7 @@ export default function choice(parent) {
   const root = parent.appendChild(html("div", { class: "lab lab-choice" }, head, body));
 
   function value() {
+    if (spec.action) return asked.unanswered(spec.done).at(-1) ?? spec.value;
     const text = settings.chosen()[spec.name];
     const isOffered = spec.options?.some(([option]) => option === text) ?? text !== undefined;
     return isOffered ? text : spec.default;
@@ -78,6 +87,7 @@ export default function choice(parent) {
 
   function pick(picked) {
     if (picked === value()) return;
+    if (spec.action) return asked.send(spec.action, picked);
     const stale = [...(spec.resets ?? []), ...(spec.resetsFor?.[picked] ?? [])];
     settings.choose({ ...spec.also?.[picked], [spec.name]: picked }, stale);
   }

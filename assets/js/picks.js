@@ -1,5 +1,6 @@
-// A setting that holds some of many options, in the order of picking. None picked stands for all of them.
+// Some of many options, in a list that folds away or as pills. ui/controls.py is the other half.
 
+import { answers } from "./answers.js";
 import { html, same } from "./dom.js";
 import * as settings from "./settings.js";
 
@@ -8,30 +9,46 @@ const FEW = 12; // more options than this can be searched
 export default function picks(parent) {
   let spec;
   let boxes = [];
+  const asked = answers();
   const label = html("span", { class: "lab-label" });
   const summary = html("summary", { class: "lab-menu" });
   const filter = html("input", { type: "search", class: "lab-field", oninput: narrow });
-  const list = html("div", { class: "lab-options", role: "group" });
-  const details = html("details", { ontoggle: fill }, summary, filter, list);
+  const list = html("div", { role: "group" });
+  const details = html("details", { ontoggle: fill }, summary, filter);
   const head = html("div", { class: "lab-line" }, label);
   const root = parent.appendChild(html("div", { class: "lab lab-picks" }, head, details));
 
-  const picked = () => settings.chosen()[spec.name]?.split(",").filter(Boolean) ?? [];
+  const switched = (all, [one, on]) => [...all.filter((other) => other !== one), ...(on ? [one] : [])];
+
+  /** In the order of picking. */
+  function picked() {
+    if (spec.action) return asked.unanswered(spec.done).reduce(switched, spec.value);
+    return settings.chosen()[spec.name]?.split(",").filter(Boolean) ?? [];
+  }
+
   const choose = (all) => settings.choose({ [spec.name]: all.join(",") || null }, spec.resets);
-  const toggle = (one) =>
-    choose(picked().includes(one) ? picked().filter((other) => other !== one) : [...picked(), one]);
+
+  function toggle({ target: { value, checked } }) {
+    if (spec.action) asked.send(spec.action, [value, checked]);
+    else choose(value ? switched(picked(), [value, checked]) : []);
+    show();
+  }
 
   function fill() {
-    const item = (value, text, onchange) =>
-      html("label", {}, html("input", { type: "checkbox", value, onchange }), html("span", {}, text));
-    const all = item("", spec.everything, () => choose([]));
-    const each = spec.options.map((text, index) => item(index, text, () => toggle(`${index}`)));
-    list.replaceChildren(...(details.open ? [all, ...each] : []));
+    const isPills = spec.style === "pills";
+    // For a setting, picking none is picking all, so that has a line too.
+    const options = spec.action ? spec.options : [["", spec.none], ...spec.options];
+    const item = ([value, text]) =>
+      html("label", {}, html("input", { type: "checkbox", value, onchange: toggle }), html("span", {}, text));
+    list.replaceChildren(...(isPills || details.open ? options.map(item) : []));
+    list.className = isPills ? "lab-segments lab-pills" : "lab-options";
+    (isPills ? root : details).append(list);
     boxes = [...list.querySelectorAll("input")];
+    details.hidden = isPills;
     filter.hidden = spec.options.length <= FEW;
     filter.placeholder = settings.word("filter");
     filter.setAttribute("aria-label", settings.word("filter"));
-    narrow();
+    filter.value = "";
     show();
   }
 
@@ -42,19 +59,21 @@ export default function picks(parent) {
 
   function show() {
     if (!spec) return;
-    const present = picked();
-    summary.textContent = present.map((index) => spec.options[index]).join(" + ") || spec.everything;
+    const [present, names] = [picked(), new Map(spec.options)];
+    const text = details.hidden ? "" : present.map((value) => names.get(value)).join(" + ") || spec.none;
+    if (summary.textContent !== text) summary.textContent = text;
     for (const box of boxes) box.checked = box.value ? present.includes(box.value) : !present.length;
   }
 
   const unlisten = settings.listen(show);
   return {
     update(next) {
-      const isNew = !same(spec?.options, next.options);
+      const isNew = !same([spec?.style, spec?.options], [next.style, next.options]);
       spec = next;
       label.textContent = spec.label;
       list.setAttribute("aria-label", spec.label);
       if (isNew) fill();
+      else show();
     },
     remove() {
       unlisten();

@@ -129,12 +129,13 @@ export function freeze() {
   commit();
 }
 
-/** Has Python's handler of `key` (ui/session.py) act on the settings that are on screen now. */
+/** Has Python's handler of `key` (ui/session.py) act on the settings that are on screen now. Gives its sequence. */
 export function act(key, value = null) {
   tell("frozen");
   sequence += 1;
   actions.push({ sequence, key, value, page: server.page, query: chosen() });
   commit();
+  return sequence;
 }
 
 /** Tell the server now, without waiting for the hand to rest. */

@@ -46,7 +46,10 @@ def paintable(view: View, equal: bool = False) -> View:
             return _with_tools(scene, picture, canvas, shown_as_is=True)
         copy = scene.remember((scene.split_key, scene["x"], "drawing"), lambda: _copy(scene))
         at = [int(scene["x"]), int(scene["y"])][: scene.n_features]
-        held = {**_defaults_to_hold(scene, copy), "q": write(tuple(scene.query_row[at]))}
+        held = {
+            **_defaults_to_hold(scene, copy),
+            "q": write(tuple(scene.query_cells[feature] for feature in at)),
+        }
         return _with_tools(scene, picture, copy, shown_as_is=False, held=held)
 
     return with_brush

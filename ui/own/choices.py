@@ -1,202 +1,246 @@
-"""The data page's controls for a visitor's table, and its grid."""
+"""The controls that revise the recipe of a visitor's table, its grid among them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any, Literal, get_args
 
-import pandas as pd
 import streamlit as st
 
 from core.columns import is_category
-from core.data.own import Prepared, Recipe, Upload, from_grid
+from core.data.own import Prepared, Recipe, Spelling, as_merges, spellings
 from core.problem import Problem
-from core.tables.read import Reading
+from core.tables import edits
+from core.tables.advice import Task
 from core.tables.text import ENCODINGS
-from ui import session, sources
-from ui.own import bring, table
+from ui import session
+from ui.controls import button, question
+from ui.own import table
+from ui.page import Page
+from ui.params import write
 from ui.scene import Scene
-from ui.text import plain
 
 MOST_SPELLINGS = 20
+MOST_PILLS, MOST_PILL_LETTERS = 14, 150  # more or longer names go in a menu
 GRID_ROWS, GRID_COLUMNS = 1_000, 40
+LONGEST_RECIPE = 250_000  # bytes; it travels with every request for a picture
+DECIMAL_MARKS = {"auto": None, "point": ".", "comma": ","}
+GRID_START = "start of the grid"
 
 Changes = dict[str, Any]
 
 
-def _widget(
+def _revise(page: Page, changes: Callable[[Scene], Changes], *, typed: bool = False) -> None:
+    """A revision that spoils the table raises the Problem, and is not made. What is `typed` is kept even so.
+
+    It starts from the latest recipe, which has the revisions that the tab has yet to hear of.
+    """
+    scene = session.current().scene(page)
+    visitor, upload, before = table.named_by(scene)
+    recipe = replace(before, **changes(scene))
+    if len(str(recipe).encode()) > LONGEST_RECIPE:
+        raise Problem("too_many_edits", "There are too many edits to keep.")
+    table.reading(visitor, upload, recipe)
+    if not typed and table.learnable(visitor, upload, before):
+        table.prepared(visitor, upload, recipe)
+    session.choose(scene, recipe=recipe)
+
+
+def _control(
     scene: Scene,
-    draw: Callable[..., Any],
     name: str,
-    value: Any,
-    changes: Callable[[Any], Changes],
+    options: Mapping[str, str],
+    value: str | list[str],
+    changes: Callable[[Scene, Any], Changes],
     label: str = "",
-    **options: Any,
+    style: Literal["menu", "buttons", "pills", "switch"] = "menu",
 ) -> None:
-    """A widget that revises the recipe. A revision that cannot be used says why, and is not made."""
+    """One that revises the recipe."""
 
-    def revise() -> None:
-        visitor, upload, before = table.named_by(scene)
-        recipe = replace(before, **changes(st.session_state[key]))
-        try:
-            table.prepared(visitor, upload, recipe)
-        except Problem as problem:
-            st.toast(plain(scene.t.problem(problem)), duration="long")
-        else:
-            session.choose(scene, recipe=recipe)
+    def answer(seen: Scene, picked: Any) -> None:
+        _revise(seen.page, lambda latest: changes(latest, picked))
 
-    key = f"own-{name}"
-    st.session_state[key] = value
-    draw(label or scene.t(f"own.{name}"), key=key, on_change=revise, **options)
+    label = label or scene.t(f"own.{name}")
+    question(f"own-{name}", label, options, value, answer, style=style, none=scene.t("own.none"))
 
 
-def controls(scene: Scene) -> None:
-    own = table.named_by(scene)
-    reading = table.reading(*own)
-    _how_to_read(scene, reading, *own[1:])
-    prepared = table.prepared(*own)
-    _what_to_learn(scene, reading.table, prepared, own[2])
-    _corrections(scene, prepared, own[2])
+def _named(names: Iterable[str]) -> dict[str, str]:
+    return {name: name for name in names}
 
 
-def _how_to_read(scene: Scene, reading: Reading, upload: Upload, recipe: Recipe) -> None:
-    afresh: Changes = {"kinds": {}, "target": None, "task": None, "use": {}, "merges": {}}
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-        if len(reading.sheets) > 1:
-            _widget(
-                scene,
-                st.selectbox,
-                "sheet",
-                reading.sheet,
-                lambda sheet: {**afresh, "header": None, "sheet": sheet},
-                options=reading.sheets,
-                width=220,
-            )
-        if reading.encoding in ENCODINGS and not upload.raw.isascii():
-            _widget(
-                scene,
-                st.selectbox,
-                "encoding",
-                reading.encoding,
-                lambda encoding: {**afresh, "encoding": encoding},
-                options=ENCODINGS,
-                format_func=lambda encoding: scene.t(f"own.encodings.{encoding}"),
-                width=270,
-            )
-        marks = {"auto": None, "point": ".", "comma": ","}
-        mark = next(name for name, mark in marks.items() if mark == recipe.decimal)
-        _widget(
-            scene,
-            st.segmented_control,
-            "decimal",
-            mark,
-            lambda name: {"decimal": marks[name]},
-            options=list(marks),
-            format_func=lambda name: scene.t(f"own.decimal_{name}"),
-            required=True,
+def _read_again(scene: Scene, **changes: Any) -> Changes:
+    """Another way to read the file, which keeps what was decided about the columns."""
+    visitor, upload, before = table.named_by(scene)
+    recipe = replace(before, **_settled(scene), **changes)
+    if "sheet" not in changes:
+        old, new = (table.reading(visitor, upload, replace(one, kinds={})).table for one in (before, recipe))
+        if old.shape[1] == new.shape[1]:
+            recipe = recipe.renamed(dict(zip(old.columns, new.columns, strict=True)))
+    # A name that has become a row may turn the target into text.
+    return asdict(recipe if table.learnable(visitor, upload, recipe) else replace(recipe, task=None))
+
+
+def _settled(scene: Scene) -> Changes:
+    """Once the user has seen a target, no other choice may move it. A guess is still to be answered."""
+    prepared = table.learnable(*table.named_by(scene))
+    return {"target": prepared.advice.target} if prepared and not prepared.advice.guessed else {}
+
+
+def where_to_read(scene: Scene) -> None:
+    """The sheet and the header row."""
+
+    def on_sheet(latest: Scene, sheet: str) -> Changes:
+        return _read_again(latest, sheet=sheet, header=None, header_row=None)
+
+    def under_row(latest: Scene, row: str) -> Changes:
+        return _read_again(latest, header=row != "0", header_row=int(row) or None)
+
+    t, reading = scene.t, table.reading(*table.named_by(scene))
+    if len(reading.sheets) > 1:
+        _control(scene, "sheet", _named(reading.sheets), reading.sheet or "", on_sheet)
+    if reading.top_rows:
+        rows = {str(row): t("own.header_row", row=row, value=text) for row, text in reading.top_rows.items()}
+        _control(scene, "header", {"0": t("own.no_header"), **rows}, str(reading.header_row), under_row)
+
+
+def how_to_read(scene: Scene) -> None:
+    """The encoding, the decimal mark and the columns' kinds."""
+
+    def retyped(latest: Scene, switch: tuple[str, bool]) -> Changes:
+        name, is_text = switch
+        return {
+            **_settled(latest),
+            "kinds": {**latest["recipe"].kinds, name: "text" if is_text else "number"},
+        }
+
+    _, upload, recipe = own = table.named_by(scene)
+    t, reading = scene.t, table.reading(*own)
+    if reading.encoding in ENCODINGS and not upload.raw.isascii():
+        encodings = {name: t(f"own.encodings.{name}") for name in ENCODINGS}
+        _control(
+            scene, "encoding", encodings, reading.encoding, lambda now, name: _read_again(now, encoding=name)
         )
-        _widget(scene, st.toggle, "header", reading.header, lambda header: {**afresh, "header": header})
+    marks = {name: t(f"own.decimal_{name}") for name in DECIMAL_MARKS}
+    mark = next(name for name, mark in DECIMAL_MARKS.items() if mark == recipe.decimal)
+    _control(scene, "decimal", marks, mark, lambda _, name: {"decimal": DECIMAL_MARKS[name]}, style="buttons")
+    texts = [name for name in reading.table.columns if is_category(reading.table[name])]
+    _control(scene, "texts", _named(reading.table.columns), texts, retyped)
 
 
-def _what_to_learn(scene: Scene, read: pd.DataFrame, prepared: Prepared, recipe: Recipe) -> None:
-    advice, names = prepared.advice, list(map(str, read.columns))
-    others = [name for name in names if name != advice.target]
-    texts = [name for name in names if is_category(read[name])]
-    # Once the user has seen a target, no other choice may move it.
-    settled: Changes = {"target": advice.target}
-
-    def used(chosen: Sequence[str]) -> Changes:
-        return {**settled, "use": {name: name in chosen for name in set(chosen) ^ set(advice.features)}}
-
-    def retyped(chosen: Sequence[str]) -> Changes:
-        kinds = {name: "text" if name in chosen else "number" for name in set(chosen) ^ set(texts)}
-        return {**settled, "kinds": {**recipe.kinds, **kinds}}
-
-    def left_out(chosen: Sequence[str]) -> Changes:
-        return used([name for name in others if name not in chosen])
-
-    target, task, out, kinds = st.columns([1, 1.1, 1.3, 1.3])
-    chips: dict[str, Any] = {"placeholder": scene.t("own.none"), "wrap": True}
-    with target:
-        _widget(
-            scene,
-            st.selectbox,
-            "target",
-            advice.target,
-            lambda name: {"target": name, "task": None, "drop_lone": False},
-            options=names,
-        )
-    with task:
-        _widget(
-            scene,
-            st.selectbox,
-            "task",
-            advice.task,
-            lambda task: {**settled, "task": task},
-            options=("classification", "regression"),
-            format_func=lambda task: scene.t(f"own.{task}"),
-        )
-    with out:
-        unused = [name for name in others if name not in prepared.dataset.features]
-        _widget(scene, st.multiselect, "unused", unused, left_out, options=others, **chips)
-    with kinds:
-        _widget(scene, st.multiselect, "texts", texts, retyped, options=names, **chips)
+def _columns(scene: Scene) -> list[str]:
+    return list(table.reading(*table.named_by(scene)).table.columns)
 
 
-def _corrections(scene: Scene, prepared: Prepared, recipe: Recipe) -> None:
-    def pairs(merges: Any) -> set[tuple[str, str, str]]:
-        return {(column, *pair) for column, found in merges.items() for pair in found.items()}
+def _fit_in_pills(names: list[str]) -> bool:
+    return len(names) <= MOST_PILLS and len("".join(names)) <= MOST_PILL_LETTERS
 
-    def merge_switch(index: int, pair: tuple[str, str, str]) -> None:
-        def switched(_: bool) -> Changes:
-            merges: dict[str, dict[str, str]] = {}
-            for column, label, usual in sorted(made ^ {pair}):
-                merges.setdefault(column, {})[label] = usual
-            return {"target": prepared.advice.target, "merges": merges}
 
-        label = plain(scene.t("own.merge", column=pair[0], label=pair[1], usual=pair[2]))
-        _widget(scene, st.toggle, f"merge-{index}", pair in made, switched, label)
+def target(scene: Scene) -> None:
+    """With nothing selected, while it is a question."""
 
-    made = pairs(recipe.merges)
-    for index, pair in enumerate(sorted(made | pairs(prepared.advice.merges))[:MOST_SPELLINGS]):
-        merge_switch(index, pair)
+    def changes(_: Scene, name: str) -> Changes:
+        return {"target": name, "task": None, "drop_lone": False}
+
+    names, chosen = _columns(scene), _settled(scene).get("target", "")
+    label = "" if chosen else scene.t("own.which_target")
+    if _fit_in_pills(names):
+        _control(scene, "target", _named(names), chosen, changes, label, "pills")
+    else:
+        prompt = {} if chosen else {"": scene.t("own.choose")}
+        _control(scene, "target", prompt | _named(names), chosen, changes, label)
+
+
+def task(scene: Scene, prepared: Prepared) -> None:
+    def changes(latest: Scene, task: str) -> Changes:
+        return {"target": table.prepared(*table.named_by(latest)).advice.target, "task": task}
+
+    tasks = {name: scene.t(f"own.{name}") for name in get_args(Task)}
+    _control(scene, "task", tasks, prepared.advice.task, changes, style="buttons")
+
+
+def left_out(scene: Scene, prepared: Prepared) -> None:
+    """Every pill shows, so those that are lit are the ones in use. A menu names the others."""
+    in_pills = _fit_in_pills(_columns(scene))
+
+    def changes(latest: Scene, switch: tuple[str, bool]) -> Changes:
+        name, is_picked = switch
+        return {**_settled(latest), "use": {**latest["recipe"].use, name: is_picked == in_pills}}
+
+    others = _named(name for name in _columns(scene) if name != prepared.advice.target)
+    if in_pills:
+        _control(scene, "used", others, list(prepared.dataset.features), changes, style="pills")
+    else:
+        _control(scene, "unused", others, list(prepared.left_out.columns), changes)
+
+
+def corrections(scene: Scene, prepared: Prepared) -> None:
+    def switch(name: str, is_on: bool, changes: Callable[[Scene, bool], Changes], label: str = "") -> None:
+        states = _named("01")
+        _control(scene, name, states, write(is_on), lambda now, on: changes(now, on == "1"), label, "switch")
+
+    def merged(pair: Spelling, latest: Scene, is_on: bool) -> Changes:
+        others = spellings(latest["recipe"].merges) - {pair}
+        return {**_settled(latest), "merges": as_merges(others | {pair} if is_on else others)}
+
+    recipe: Recipe = scene["recipe"]
+    made = spellings(recipe.merges)
+    for index, pair in enumerate(sorted(made | spellings(prepared.advice.merges))[:MOST_SPELLINGS]):
+        label = scene.t("own.merge", column=pair[0], label=pair[1], usual=pair[2])
+        switch(f"merge-{index}", pair in made, partial(merged, pair), label)
     if recipe.drop_lone or any(remark.code == "one_row_class" for remark in prepared.advice.remarks):
-        _widget(scene, st.toggle, "drop_lone", recipe.drop_lone, lambda drop: {"drop_lone": drop})
+        switch("drop_lone", recipe.drop_lone, lambda _, drop: {"drop_lone": drop})
+
+
+def fits_in_grid(scene: Scene, rows: int, columns: int) -> bool:
+    """If not, it says so."""
+    if not (fits := rows <= GRID_ROWS and columns <= GRID_COLUMNS):
+        st.caption(scene.t("own.too_large_to_edit", rows=GRID_ROWS, columns=GRID_COLUMNS))
+    return fits
 
 
 def grid(scene: Scene) -> None:
-    """Edits the visitor's table, or a copy of any other, which then becomes theirs."""
-    data, before = scene.source, None
-    if scene["data"] == sources.OWN:
-        own = table.named_by(scene)
-        shown, before = table.reading(*own).table, own[2]
-    else:
-        shown = data.table()
-    if len(shown) > GRID_ROWS or shown.shape[1] > GRID_COLUMNS:
-        st.caption(scene.t("own.too_large_to_edit", rows=GRID_ROWS, columns=GRID_COLUMNS))
+    """Each edit goes into the recipe as it is made. Cells are text, so that the grid discards nothing."""
+    _, upload, recipe = own = table.named_by(scene)
+    reading = table.unedited(*own)
+    if not fits_in_grid(scene, *reading.table.shape):
         return
-    # By position, since the grid gives some names a meaning of its own; and as floats, to take any number.
-    names = {str(index): str(name) for index, name in enumerate(shown.columns)}
-    cells = pd.DataFrame(
-        {at: shown[name].astype("str" if is_category(shown[name]) else float) for at, name in names.items()}
+    sheet = reading.sheet or ""
+    present = recipe.edits.get(sheet, {})
+
+    # Given other cells, Streamlit's grid starts afresh and loses its place. So it keeps those that it began
+    # with for as long as its own changes lead from them to the present table.
+    key, of, start, rows = st.session_state.get(GRID_START, ("", None, {}, []))
+    changes, now = st.session_state.get(key), (upload.id, recipe.choices)
+    if of != now or present != (edits.with_changes(start, rows, changes) if changes else start):
+        key, start = f"own-grid-{secrets.token_hex(4)}", present
+    cells = edits.as_text(reading, start)
+    rows = list(cells.index)
+    st.session_state[GRID_START] = key, now, start, rows
+
+    def keep(made: edits.Edits) -> None:
+        def changes(latest: Scene) -> Changes:
+            return {**_settled(latest), "edits": {**latest["recipe"].edits, sheet: made}}
+
+        _revise(scene.page, changes, typed=True)
+
+    def typed() -> None:
+        try:
+            keep(edits.with_changes(start, rows, st.session_state[key]))
+        except Problem as problem:
+            session.tell(scene.t.problem(problem))
+
+    st.caption(scene.t("own.grid"))
+    st.data_editor(
+        cells.reset_index(drop=True),
+        # By position, since the grid gives some names a meaning of its own.
+        column_config={str(at): name for at, name in enumerate(reading.table.columns)},
+        num_rows="dynamic",
+        hide_index=True,
+        placeholder=scene.t("value.missing"),
+        key=key,
+        on_change=typed,
     )
-    with st.form("grid", border=False):
-        edited = st.data_editor(
-            cells,
-            column_config=names,
-            num_rows="dynamic",
-            hide_index=True,
-            placeholder=scene.t("value.missing"),
-        )
-        applied = st.form_submit_button(scene.t("own.apply" if before else "own.apply_copy"), type="primary")
-    if not applied:
-        return
-    name = before.name if before else scene.t(f"param.data.{scene['data']}")
-    task: Any = "classification" if data.classes else "regression"
-    upload, recipe = from_grid(edited.rename(columns=names), name, data.target_name, task)
-    recipe = replace(recipe, use={name: name in data.features for name in names.values()})
-    if before:
-        recipe = replace(recipe, merges=before.merges, drop_lone=before.drop_lone)
-    table.check_room(len(upload.raw))
-    table.prepared(session.current().visitor, upload, recipe)
-    bring.adopt(scene, upload, recipe)
-    st.rerun()
+    if present:
+        with st.popover(scene.t("own.discard_edits")):
+            button("discard_edits", scene.t("own.discard_edits_sure", count=len(present)), lambda _: keep({}))

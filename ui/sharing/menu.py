@@ -136,8 +136,8 @@ def _take_up(_: Scene, __: object) -> None:
     kept = (*SITE, "recipe", "drawn")  # own data stays in the tab, unless the file brings its own
     state.mirror.forget({name for home in state.mirror.homes.values() for name in home if name not in kept})
     state.mirror.store(PAGES[experiment.page], experiment.query)
+    session.turn_to(PAGES[experiment.page])
     log.replace_runs(state.visitor, experiment.runs)
     if experiment.upload:
         state.visitor.belongings[table.HELD] = experiment.upload
-    session.turn_to(PAGES[experiment.page])
     state.visitor.belongings.pop(OFFERED, None)

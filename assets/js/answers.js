@@ -1,0 +1,15 @@
+// A control whose value Python holds, such as a choice about a table. Its picks are actions.
+
+import { act } from "./settings.js";
+
+/** Gives { send(key, value), unanswered(done) }; the control shows the picks that are yet to be answered. */
+export function answers() {
+  let sent = [];
+  return {
+    send: (key, value) => sent.push({ value, sequence: act(key, value) }),
+    unanswered(done) {
+      sent = sent.filter(({ sequence }) => sequence > done);
+      return sent.map(({ value }) => value);
+    },
+  };
+}
