@@ -4,9 +4,7 @@ It names at once all that the first picture needs, which a browser would find on
 """
 
 import re
-from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from string import Template
 
 from starlette.requests import Request
@@ -14,6 +12,7 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from ui.live.files import STREAMLIT
+from ui.live.modules import with_imports
 from ui.page import PAGES
 from ui.refusal import in_each_language, no_such_page
 from ui.text import ASSETS
@@ -31,21 +30,12 @@ STREAMLITS_ELEMENTS = (
 )
 # Plotly runs while Streamlit waits for its first reply.
 START_PLOTLY = '<script type="module">import { plotlyReady } from "./lab/js/plot.js"; plotlyReady();</script>'
-IMPORT = re.compile(r'(?:from|import) ?"\./([\w.-]+\.js)"')
-
-
-def _with_imports(scripts: Iterable[Path]) -> list[Path]:
-    found = list(scripts)
-    for script in found:
-        imported = map(script.with_name, IMPORT.findall(script.read_text("utf-8")))
-        found += [other for other in dict.fromkeys(imported) if other not in found]
-    return found
 
 
 def _preloads(plots: bool) -> list[str]:
     chunks = STREAMLIT / "static" / "js"
-    theirs = _with_imports(chunk for name in STREAMLITS_ELEMENTS for chunk in chunks.glob(f"{name}.*.js"))
-    ours = _with_imports(ASSETS / "js" / f"{name}.js" for name in OUR_ELEMENTS)
+    theirs = with_imports(chunk for name in STREAMLITS_ELEMENTS for chunk in chunks.glob(f"{name}.*.js"))
+    ours = with_imports(ASSETS / "js" / f"{name}.js" for name in OUR_ELEMENTS)
     modules = [f"static/js/{script.name}" for script in theirs] + [f"js/{script.name}" for script in ours]
     links = [f'rel="modulepreload" href="lab/{module}"' for module in modules]
     links += ['rel="preload" as="script" href="lab/vendor/plotly.js"'] * plots
