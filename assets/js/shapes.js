@@ -6,6 +6,7 @@ const PLUS = [
 ];
 const TRIANGLE = [0, -1.25, 1.2, 0.85, -1.2, 0.85];
 const SQUARE = [-0.9, -0.9, 0.9, -0.9, 0.9, 0.9, -0.9, 0.9];
+const HOURGLASS = [-1, -1, 1, -1, -1, 1, 1, 1];
 
 function turned(corners, degrees) {
   const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
@@ -13,6 +14,8 @@ function turned(corners, degrees) {
     i % 2 ? corners[i - 1] * sin + value * cos : value * cos - corners[i + 1] * sin,
   );
 }
+
+const STAR = Array.from({ length: 10 }, (_, i) => turned([0, i % 2 ? -0.6 : -1.45], 36 * i)).flat();
 
 const POLYGONS = {
   square: SQUARE,
@@ -23,6 +26,9 @@ const POLYGONS = {
   "triangle-right": turned(TRIANGLE, 90),
   "triangle-down": turned(TRIANGLE, 180),
   "triangle-left": turned(TRIANGLE, 270),
+  star: STAR,
+  hourglass: HOURGLASS,
+  bowtie: turned(HOURGLASS, 90),
 };
 
 export const tenth = (value) => Math.round(value * 10) / 10;

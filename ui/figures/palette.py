@@ -8,18 +8,20 @@ QUERY = "#009e73"  # no class is green
 TRAIN = "var(--muted)"
 TEST = "var(--accent)"
 
-# Okabe and Ito's hues first, which stay apart for colour-blind eyes; shapes tell the rest apart.
+# Okabe and Ito's hues first. All twelve stay apart for colour-blind eyes, and each has a shape of its own.
 _COLOURS = (
     "#1f83c6",
     "#dd5a22",
     "#cc79a7",
     "#e6b400",
     "#56c7e9",
-    "#8455c9",
-    "#9c6b3f",
-    "#999933",
-    "#b0285f",
-    "#5d7f94",
+    "#783084",
+    "#b49c6c",
+    "#9c0054",
+    "#c0cc6c",
+    "#0048b4",
+    "#843c30",
+    "#9078fc",
 )
 _SHAPES = (
     "square",
@@ -31,6 +33,9 @@ _SHAPES = (
     "x",
     "triangle-left",
     "triangle-right",
+    "star",
+    "hourglass",
+    "bowtie",
 )
 
 # Low to high, for regression: blue through pale gold to vermilion.
@@ -42,8 +47,8 @@ def class_colour(label: int) -> str:
 
 
 def class_shape(label: int) -> str:
-    """Nine shapes against ten colours, so 90 classes pass before a pair repeats."""
-    return _SHAPES[label % len(_SHAPES)]
+    """Each round of the colours starts one shape later, so 144 classes pass before a pair repeats."""
+    return _SHAPES[(label + label // len(_COLOURS)) % len(_SHAPES)]
 
 
 def ramp(share: float) -> str:

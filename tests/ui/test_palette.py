@@ -1,0 +1,62 @@
+"""Classes can be told apart, by eyes of every kind, and look the same everywhere."""
+
+import re
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from core.tables.limits import MAX_CLASSES
+from tests.ui.scenes import check_picture
+from tests.ui.test_own_data import own
+from ui.figures.palette import TIE, class_colour, class_shape
+from ui.text import ASSETS
+
+# On linear RGB: Machado, Oliveira and Fernandes's model, at full severity.
+EYES = {
+    "typical": np.eye(3),
+    "protan": [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]],
+    "deutan": [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]],
+    "tritan": [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]],
+}
+TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+
+
+def lab(colour, eye):
+    rgb = np.array(list(bytes.fromhex(colour[1:]))) / 255
+    linear = np.where(rgb > 0.04045, ((rgb + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+    xyz = TO_XYZ @ np.clip(np.array(EYES[eye]) @ linear, 0, 1) / TO_XYZ.sum(axis=1)
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116)
+    return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+@pytest.mark.parametrize("eye", EYES)
+def test_twelve_colours_stay_apart(eye):
+    seen = [lab(class_colour(label), eye) for label in range(12)]
+    assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 18
+    assert min(np.linalg.norm(colour - lab(TIE, eye)) for colour in seen[3:]) > 18
+
+
+def test_twelve_shapes_differ_the_browser_has_them_all_and_no_two_classes_share_a_mark():
+    shapes = set(map(class_shape, range(12)))
+    polygons = (
+        (ASSETS / "js" / "shapes.js").read_text("utf-8").partition("const POLYGONS")[2].partition("}")[0]
+    )
+    assert len(shapes) == 12
+    assert shapes == {"circle", *re.findall(r'^  "?([a-z-]+)"?:', polygons, re.MULTILINE)}
+    assert len({(class_colour(label), class_shape(label)) for label in range(MAX_CLASSES)}) == MAX_CLASSES
+
+
+def test_the_points_the_legend_the_brushes_and_the_tables_agree_on_twelve_classes():
+    text = "a,b,label\n" + "".join(f"{row % 12}.5,{row % 5}.25,g{row % 12 + 1}\n" for row in range(24))
+    scene = own(text, target="label").but(k=1, draw=1)
+    plot, matrix = (scene.page.views[view](scene) for view in ("boundary", "confusion"))
+    check_picture(plot, with_plotly=True)
+    brushes = plot["canvas"]["inks"]
+    keys = [
+        (key["name"], key["marker"]["color"], key["marker"]["symbol"]) for key in plot["figure"]["data"][:12]
+    ]
+    cells = [(cell["text"], cell["colour"], cell["shape"]) for cell in matrix["blocks"][0]["head"][1:]]
+    points = [(mark["colour"], mark["shape"]) for mark in plot["marks"] if mark["kind"] == "points"]
+    assert keys == cells == brushes
+    assert points[:12] == [brush[1:] for brush in brushes]
