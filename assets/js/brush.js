@@ -58,7 +58,22 @@ function beginEdit({ start }) {
   };
 }
 
-export function brushLayer() {
+/** While `holds()`, scrolls by as much as the element is moved: what stands above it may grow with a stroke. */
+function holdStill(element, holds) {
+  const { top } = element.getBoundingClientRect();
+  requestAnimationFrame(function correct() {
+    if (!holds() || !element.isConnected) return;
+    for (let box = element.parentElement; box; box = box.parentElement) {
+      const shift = element.getBoundingClientRect().top - top;
+      if (Math.abs(shift) < 1) break;
+      if (/auto|scroll/.test(getComputedStyle(box).overflowY)) box.scrollTop += shift;
+    }
+    requestAnimationFrame(correct);
+  });
+}
+
+/** Calls `lifted` at the end of each stroke. */
+export function brushLayer(lifted) {
   const toggle = html("button", { type: "button", class: "lab-button", hidden: "" });
   const toolbar = html("div", { class: "lab-tools", hidden: "" });
   const element = html("div", { class: "lab-canvas", hidden: "" });
@@ -82,6 +97,19 @@ export function brushLayer() {
   function pixelsBetween(a, b) {
     const along = (side, pixels) => (((a[side] ?? Infinity) - b[side]) / extent(side)) * pixels;
     return Math.hypot(along(0, element.clientWidth), along(1, element.clientHeight));
+  }
+
+  /** From a point to the nearest spot on the way from `from` to `to`. A point with no place is far from all. */
+  function pixelsFromPath(point, from, to) {
+    const [toFrom, toTo, length] = [
+      pixelsBetween(point, from),
+      pixelsBetween(point, to),
+      pixelsBetween(from, to),
+    ];
+    if (!length || toFrom === Infinity) return toTo;
+    const along = (toFrom ** 2 - toTo ** 2 + length ** 2) / (2 * length);
+    if (along <= 0 || along >= length) return Math.min(toFrom, toTo);
+    return Math.sqrt(Math.max(toFrom ** 2 - along ** 2, 0));
   }
 
   function value() {
@@ -117,23 +145,31 @@ export function brushLayer() {
     },
     erase(spot) {
       const { points } = stroke.drawing;
-      stroke.drawing.points = points.filter((point) => pixelsBetween(point, spot) > REACH);
+      const from = stroke.last ?? spot; // a fast hand is heard from only now and then
+      stroke.drawing.points = points.filter((point) => pixelsFromPath(point, from, spot) > REACH);
+      stroke.last = spot;
       return stroke.drawing.points.length < points.length;
     },
   };
 
   function follow(event) {
-    if (stroke && TOOLS[hand.tool](spotOf(event))) stroke.show();
+    if (!stroke) return;
+    const merged = event.getCoalescedEvents?.() ?? []; // the bends of a fast stroke
+    const changes = (merged.length ? merged : [event]).map((each) => TOOLS[hand.tool](spotOf(each)));
+    if (changes.some(Boolean)) stroke.show();
   }
 
   function start(down) {
     stroke = beginEdit(canvas);
+    const underway = stroke;
+    if (underway) holdStill(element, () => stroke === underway);
     follow(down);
   }
 
   function end() {
     stroke = null;
     settings.release();
+    lifted();
   }
 
   followPointer(element, {
@@ -275,6 +311,7 @@ export function brushLayer() {
     toggle,
     toolbar,
     offer,
+    inStroke: () => Boolean(stroke),
     fit: (ranges) => (box = ranges),
     remove: () => document.removeEventListener("keydown", onKey),
   };

@@ -63,7 +63,7 @@ function layoutOf(picture, chart, held) {
       yanchor: "bottom",
       itemclick: false,
       itemdoubleclick: false,
-      maxheight: 60,
+      maxheight: 0.4,
     },
     hoverlabel: { bgcolor: "var(--paper)", bordercolor: "var(--rule)", font: { color: "var(--ink)" } },
     dragmode: "zoom",
@@ -79,12 +79,12 @@ export function plotPainter(root) {
   const chart = html("div", { class: "lab-chart" });
   const marks = markLayer();
   const handles = handleLayer();
-  const brush = brushLayer();
+  const brush = brushLayer(() => postponed && drawFigure());
   const body = html("div", { class: "lab-plot" }, marks.element, chart, brush.element, handles.element);
   root.append(html("div", { class: "lab-head" }, title, unzoom, brush.toggle), brush.toolbar, body);
   unzoom.hidden = true;
   const setHelp = withHelp(title);
-  let picture, figure, size, axesTimer;
+  let picture, figure, size, axesTimer, postponed;
   let held = {}; // a zoom that is no setting: for each axis, { zoom, of }. It lasts while the axis is the same.
 
   const ranges = () => [...chart._fullLayout.xaxis.range, ...chart._fullLayout.yaxis.range];
@@ -107,6 +107,8 @@ export function plotPainter(root) {
     clearTimeout(axesTimer);
     await plotlyReady();
     if (!chart.isConnected || !chart.clientWidth) return;
+    postponed = brush.inStroke(); // a longer legend would move the plot under the hand
+    if (postponed) return drawMarks();
     const first = !chart._fullLayout;
     const colours = {};
     const colourOf = (name) => (colours[name] ??= resolveColour(name, root));
@@ -114,6 +116,8 @@ export function plotPainter(root) {
     figure = picture.figure;
     held = Object.fromEntries(Object.entries(held).filter(([name, { of }]) => same(of, identity(name))));
     if (!picture.zooms) unzoom.hidden = !Object.keys(held).length;
+    // With equal scales, Plotly would otherwise widen a new range to the one that it was first given.
+    for (const name of first ? [] : ["xaxis", "yaxis"]) delete chart._fullLayout[name]._inputRange;
     await Plotly.react(
       chart,
       themed(figure.data, colourOf),
