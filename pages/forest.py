@@ -1,23 +1,31 @@
 """Random forests, and bagging."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from core import ForestClassifier, ForestRegressor
 from core.resampling import SAMPLES
 from ui.live.elements import live, side_by_side
-from ui.page import Picture, Stage, Tab
+from ui.page import Picture, Stage, Subject, Tab, View
 from ui.params import Choice, Number
 from ui.scene import Scene
 from ui.shared_params import LARGEST_SEED
-from ui.views import results
 from ui.views.forest import members, order, resampling, votes
+from ui.views.forest.shown import OneTree, Resampled, forest_of
 from ui.views.tree_diagram import DIAGRAM
 from ui.views.tree_downloads import downloads
 from ui.workbench import algorithm
 
 MOST_TREES = 300
 CONTROLS = ("trees", "depth", "subset")
+
+FOREST = Subject(name=lambda scene: scene.t("shown.forest"))
+ONE_TREE = Subject(
+    name=lambda scene: scene.t("shown.tree", number=members.chosen(scene) + 1),
+    scene=OneTree,
+    made_from=("member",),
+)
 
 
 def subset_slider(scene: Scene) -> Number:
@@ -45,17 +53,19 @@ def notice(scene: Scene) -> list[str]:
     return [votes.outcome(scene), votes.out_of_bag(scene)]
 
 
-def scores(scene: Scene) -> Picture:
-    """Of the forest that is drawn, which in the Resample view was fitted to another sample."""
-    drawn = resampling.resampled(scene, scene["resample"]) if scene["view"] == "resample" else scene
-    return results.scores(drawn, notice(scene))
+def of_forest(view: View) -> View:
+    return lambda scene: view(forest_of(scene))
+
+
+def reasons(scene: Scene) -> Picture:
+    return members.path(scene) if scene["view"] == "member" else votes.view(forest_of(scene))
 
 
 def working_tab(scene: Scene) -> None:
     side_by_side(scene, "votes", "bootstrap", "importance", place="-tab")
     live(scene, "path")
-    index = members.chosen(scene)
-    downloads(scene, scene.model.member(index).tree_, name=f"forest-tree-{index + 1}")
+    forest, index = forest_of(scene), members.chosen(scene)
+    downloads(forest, forest.model.member(index).tree_, name=f"forest-tree-{index + 1}")
 
 
 PAGE = algorithm(
@@ -74,21 +84,21 @@ PAGE = algorithm(
     estimator=lambda scene: ForestClassifier() if scene.classifies else ForestRegressor(),
     notice=notice,
     views={
-        "scores": scores,
         "members": members.thumbnails,
         "tree": members.diagram,
-        "path": members.path,
+        "path": of_forest(members.path),
         "sample": members.sample,
-        "bootstrap": members.bootstrap,
-        "votes": votes.view,
-        "importance": votes.importance,
+        "bootstrap": of_forest(members.bootstrap),
+        "votes": of_forest(votes.view),
+        "reasons": reasons,
+        "importance": of_forest(votes.importance),
         "resampled_tree": partial(resampling.plane_view, whole=False),
         "resampled_forest": partial(resampling.plane_view, whole=True),
         "by_depth": resampling.by_depth,
         "by_size": resampling.by_size,
         "definitions": resampling.definitions,
-        "parallel": order.parallel,
-        "sequence": order.sequence,
+        "parallel": of_forest(order.parallel),
+        "sequence": of_forest(order.sequence),
     },
     stages={
         "boundary": Stage([(9, ["boundary"]), (8, ["members"])], CONTROLS, lambda scene: scene.flat),
@@ -99,17 +109,25 @@ PAGE = algorithm(
             [(3, ["tree"]), (2, ["votes", "importance"])],
             CONTROLS,
             lambda scene: scene.classifies and not scene.flat,
+            subject=FOREST,
         ),
-        "member": Stage([(1, ["sample"]), (1, ["tree"])], ("trees", "member", "depth")),
+        "member": Stage(
+            [(1, ["sample"]), (1, ["tree"])],
+            ("trees", "member", "depth"),
+            subject=ONE_TREE,
+            slider=lambda scene: "member" if scene["trees"] > 1 else "depth",
+        ),
         "resample": Stage(
             [(1, ["resampled_tree"]), (1, ["resampled_forest"])],
             ("trees", "resample", "depth"),
             lambda scene: scene.flat,
+            subject=replace(FOREST, scene=Resampled, made_from=("resample",)),
+            slider=lambda _: "resample",
         ),
         "variance": Stage([(1, ["by_depth"]), (1, ["by_size"]), (1, ["definitions"])], CONTROLS),
         "slice": Stage([(2, ["boundary"]), (1, ["votes"])], CONTROLS, lambda scene: not scene.flat),
     },
-    reasons="votes",
+    reasons="reasons",
     more=["subset", "per", "member", "model_seed", "row"],
     tabs={
         "working": Tab(working_tab),

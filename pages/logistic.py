@@ -17,6 +17,7 @@ from ui.text import fixed
 from ui.views import results
 from ui.views.logistic import climb, equation, fit, sigmoid, threshold, why
 from ui.views.logistic.settings import PARAMS
+from ui.views.logistic.shown import SIGMOID
 from ui.workbench import algorithm
 
 CUTTING = ("threshold", "class", "step")
@@ -37,7 +38,12 @@ def many_classes(scene: Scene) -> bool:
 
 
 STAGES = {
-    "why": Stage([(1, ["line"]), (1, ["curve_fit"])], ("outlier", "copies", "outlier_y")),
+    "why": Stage(
+        [(1, ["line"]), (1, ["curve_fit"])],
+        ("outlier", "copies", "outlier_y"),
+        subject=SIGMOID,
+        slider=lambda scene: "outlier" if scene["copies"] else "copies",
+    ),
     "fit": Stage(
         [(1.2, ["sigmoid"]), (1, ["likelihood"]), (0.95, ["equation"])],
         ("step", "solver", "form"),
@@ -67,6 +73,7 @@ STAGES = {
             Stage([(1, ["roc", "rates"]), (2, ["confusion"])], CUTTING, many_classes),
             Stage([(1, ["roc"]), (1, TALLIES)], CUTTING, several_classes),
         ],
+        slider=lambda scene: "threshold" if fit.two_classes(scene) else "step",
     ),
     "paint": Stage(
         [(1, ["boundary"]), (1, ["sigmoid"])], ("step", "solver", "form"), lambda scene: scene.n_features == 1

@@ -10,13 +10,13 @@ from core.model import Model
 from core.trees.partial import PartialClassifier, PartialRegressor
 from core.trees.single import SingleTree
 from ui.live.elements import live
-from ui.page import Stage, Tab, always
+from ui.page import Stage, Subject, Tab, always
 from ui.params import Choice, Flag, Number, Param, Point
 from ui.scene import Scene
 from ui.shared_params import TINY_TABLE
 from ui.sources import is_drawn
 from ui.views.tree import mosaic, node, overview, pruning, rows
-from ui.views.tree.focus import ALGORITHMS, algorithm_of, all_categories, count_splits
+from ui.views.tree.focus import ALGORITHMS, algorithm_name, algorithm_of, all_categories, count_splits
 from ui.views.tree_diagram import DIAGRAM
 from ui.views.tree_downloads import downloads
 from ui.workbench import algorithm
@@ -156,7 +156,12 @@ PAGE = algorithm(
         ),
         "tree": stage([(1, ["tree"])]),
         "node": stage(AT_A_NODE, third="criterion"),
-        "grow": Stage(AT_A_NODE, ("depth", "algorithm", "splits")),
+        "grow": Stage(
+            AT_A_NODE,
+            ("depth", "algorithm", "splits"),
+            subject=Subject(made_from=("splits",)),
+            slider=lambda _: "splits",
+        ),
         "prune": Stage(
             PRUNING,
             ("depth", "algorithm", "ccp_alpha"),
@@ -168,11 +173,13 @@ PAGE = algorithm(
                     lambda scene: scene.flat,
                 ),
             ],
+            slider=lambda scene: "ccp_alpha" if scene.param("ccp_alpha").applies else "depth",
         ),
         "compare": Stage(
             [(1, [name]) for name in ALGORITHMS],
             ("depth", "criterion", "prune"),
             lambda scene: scene.classifies,
+            subject=Subject(name=algorithm_name),
         ),
         "slice": stage(
             [(1, ["boundary"]), (1, ["tree"])], lambda scene: not (scene.flat or all_categories(scene))

@@ -5,7 +5,7 @@ from ui.page import Stage
 from ui.params import Number
 from ui.scene import Scene
 from ui.views.boosting import gradient, xgboost
-from ui.views.boosting.page import SUBSAMPLE, booster, class_choice, is_worked_example
+from ui.views.boosting.page import ALL_ROUNDS, SUBSAMPLE, booster, class_choice, is_worked_example
 
 # A regression's gains are in the target's units, squared, so these span many powers of ten.
 PENALTIES = (
@@ -47,5 +47,9 @@ PAGE = booster(
         "unpruned": xgboost.unpruned_diagram,
         "pruning": xgboost.pruning,
     },
-    stages={"pruning": Stage([(3, ["unpruned"]), (2, ["pruning"])], ("lambda", "gamma", "min_child"))},
+    stages={
+        "pruning": Stage(
+            [(3, ["unpruned"]), (2, ["pruning"])], ("lambda", "gamma", "min_child"), subject=ALL_ROUNDS
+        )
+    },
 )

@@ -28,6 +28,16 @@ class Page:
     main: str = ""  # the slider whose frames are sent ahead of the hand
 
 
+@dataclass(frozen=True, kw_only=True)
+class Subject:
+    """The model that a stage is about. Its scores, results, predictions, pin and exports are all of that."""
+
+    name: Callable[["Scene"], str] = lambda _: ""  # wanted where the picture holds other models too
+    scene: Callable[["Scene"], "Scene"] | None = None  # gives it, if it is not the page's own
+    made_from: Sequence[str] = ()  # the settings that make the model on this stage alone
+    uses_estimator: bool = True  # whether the settings of the page's own model reach it
+
+
 @dataclass(frozen=True)
 class Stage:
     """One arrangement of the picture area: columns of live views, under up to three controls."""
@@ -36,6 +46,9 @@ class Stage:
     controls: Sequence[str]
     applies: Callable[["Scene"], bool] = always
     variants: Sequence["Stage"] = ()  # the first of these that applies stands in for this one
+    # These two hold for its variants too.
+    subject: Subject = Subject()
+    slider: Callable[["Scene"], str] = lambda scene: scene.page.main  # the one that an offline page keeps
 
 
 @dataclass(frozen=True)

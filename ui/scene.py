@@ -16,7 +16,7 @@ from core.scoring import Scores, sweep_scores
 from ui import sources, what_ifs
 from ui.memory import EVERYONE, Address, reserve, results
 from ui.own import table
-from ui.page import Algorithm, Page
+from ui.page import Algorithm, Page, Subject
 from ui.params import Number, Param, write
 from ui.text import Text, exact
 from ui.visitor import Visitor
@@ -27,6 +27,8 @@ UNLIMITED = 2**31 - 2  # a swept count that no fit reaches
 
 
 class Scene:
+    has_other_rows = False  # than its data settings give
+
     def __init__(self, page: Page, query: Mapping[str, str], visitor: Visitor | None = None) -> None:
         self.page = page
         self.query = query  # the URL text of the settings that someone chose; the rest are defaults
@@ -155,6 +157,16 @@ class Scene:
 
     # The model
 
+    @property
+    def subject(self) -> Subject:
+        assert isinstance(self.page, Algorithm)
+        return self.page.stages[self["view"]].subject
+
+    @property
+    def shown(self) -> "Scene":
+        """The scene whose rows, model and scores are those on screen. On most stages it is this one."""
+        return stand_in(self) if (stand_in := self.subject.scene) else self
+
     @cached_property
     def positions(self) -> tuple[float, ...]:
         """Every position of the main slider, and the present value if it lies between or past them."""
@@ -202,7 +214,7 @@ class Scene:
 
     @cached_property
     def model(self) -> Any:
-        """The model that is drawn. A classifier's `classes_` are indices into the data set's classes."""
+        """At the main slider's value. A classifier's `classes_` are indices into the data set's classes."""
         return self.longest.at(int(min(self[self.page.main], UNLIMITED)))
 
     @cached_property
@@ -216,3 +228,16 @@ class Scene:
             )
 
         return self.remember((self.fit_key, "scores", self.positions), compute)
+
+
+class StandIn(Scene):
+    """What a stage draws in the place of the page's own model. `home` is the scene on that stage.
+
+    A subclass overrides what differs. `but` gives a plain scene, so vary `home` and ask for its `shown`.
+    """
+
+    def __init__(self, home: Scene, **changes: object) -> None:
+        super().__init__(
+            home.page, home.but(None, **{"view": None, "pin": None, **changes}).query, home.visitor
+        )
+        self.home = home

@@ -22,12 +22,12 @@ from ui.sidebar import data_sidebar
 from ui.views import boundary, curve, results
 
 SHARED_VIEWS: Mapping[str, View] = {
-    "curve": curve.view,
-    "folds": curve.folds,
-    "confusion": results.confusion,
-    "predicted": results.predicted,
-    "residuals": results.residuals,
-    "prediction": predict.prediction,
+    "curve": results.of_shown(curve.view),
+    "folds": results.of_shown(curve.folds),
+    "confusion": results.of_shown(results.confusion),
+    "predicted": results.of_shown(results.predicted),
+    "residuals": results.of_shown(results.residuals),
+    "prediction": results.of_shown(predict.prediction),
     **bench.VIEWS,
 }
 

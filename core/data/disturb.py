@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from core.arrays import Floats, Ints
+from core.arrays import Bools, Floats, Ints
 from core.columns import is_category
 from core.data.dataset import Dataset
 from core.data.split import Split
@@ -27,12 +27,8 @@ class Disturbance:
 def disturb(split: Split, by: Disturbance) -> Split:
     """No row changes sides, and no test label is flipped: the test score still measures the truth."""
     data, train, test = split.dataset, split.train, split.test
-    if by.turn:
-        data = replace(data, features=rotated(data.features, by.turn))
-    if by.extra:
-        data = replace(data, features=with_noise_columns(data.features, by.extra, by.seed))
-    if by.unit != 1:
-        data = replace(data, features=rescaled(data.features, by.unit_of, by.unit))
+    if (features := changed_features(data.features, by)) is not data.features:
+        data = replace(data, features=features)
     if by.rare:
         data, train, test = unbalanced(data, train, test, by.rare, by.seed)
     if data is not split.dataset:
@@ -40,6 +36,17 @@ def disturb(split: Split, by: Disturbance) -> Split:
     if by.flip:
         split = replace(split, dataset=replace(data, target=flipped(data, train, by.flip, by.seed)))
     return split
+
+
+def changed_features(table: pd.DataFrame, by: Disturbance, like: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Rows from outside a data set take the centre and the spread of its own table, `like`."""
+    if by.turn:
+        table, like = rotated(table, by.turn, like), None if like is None else rotated(like, by.turn)
+    if by.extra:
+        table = with_noise_columns(table, by.extra, by.seed, like)
+    if by.unit != 1:
+        table = rescaled(table, by.unit_of, by.unit)
+    return table
 
 
 def numeric_columns(table: pd.DataFrame) -> list[int]:
@@ -58,9 +65,12 @@ def flipped(data: Dataset, rows: Ints, share: float, seed: int) -> Floats | Ints
     return target
 
 
-def with_noise_columns(table: pd.DataFrame, count: int, seed: int) -> pd.DataFrame:
+def with_noise_columns(
+    table: pd.DataFrame, count: int, seed: int, like: pd.DataFrame | None = None
+) -> pd.DataFrame:
     """Normal noise called z1, z2…, as widely spread as the table's median numeric column."""
-    spreads = table.iloc[:, numeric_columns(table)].std(ddof=0).to_numpy(np.float64)
+    like = table if like is None else like
+    spreads = like.iloc[:, numeric_columns(like)].std(ddof=0).to_numpy(np.float64)
     spread = float(np.median(spreads[spreads > 0])) if (spreads > 0).any() else 1.0
     noise = _short(np.random.default_rng([seed, NOISE]).normal(0, spread, (count, len(table))), spread)
     letter = "z"
@@ -76,24 +86,33 @@ def rescaled(table: pd.DataFrame, column: int, factor: float) -> pd.DataFrame:
     return result
 
 
-def rotated(table: pd.DataFrame, degrees: float) -> pd.DataFrame:
+def rotated(table: pd.DataFrame, degrees: float, like: pd.DataFrame | None = None) -> pd.DataFrame:
     """About the mean. A row that lacks either coordinate then lacks both."""
-    pair = table.iloc[:, numeric_columns(table)[:2]].astype(np.float64)
+    like = table if like is None else like
+    pair = like.iloc[:, numeric_columns(like)[:2]].astype(np.float64)
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     centre = pair.mean().to_numpy()
-    turned = centre + (pair.to_numpy() - centre) @ np.array([[cos, sin], [-sin, cos]])
+    turned = centre + (table[pair.columns].to_numpy(np.float64) - centre) @ np.array(
+        [[cos, sin], [-sin, cos]]
+    )
     result = table.copy(deep=False)
     result[pair.columns] = _short(turned, pair.std(ddof=0).min())
     return result
 
 
-def unbalanced(data: Dataset, train: Ints, test: Ints, share: float, seed: int) -> tuple[Dataset, Ints, Ints]:
-    """Removes the same share of the last class from each side, but never its last row."""
+def remaining(data: Dataset, train: Ints, test: Ints, share: float, seed: int) -> Bools:
+    """Each side loses the same share of the last class, but never its last row."""
     lots = np.random.default_rng([seed, DROPS]).random(len(data.target))
     keep = np.ones(len(lots), bool)
     for side in (train, test, np.setdiff1d(np.arange(len(lots)), np.concatenate([train, test]))):
         members = side[data.target[side] == len(data.classes) - 1]
         keep[_lowest(members, lots, share)[: len(members) - 1]] = False
+    return keep
+
+
+def unbalanced(data: Dataset, train: Ints, test: Ints, share: float, seed: int) -> tuple[Dataset, Ints, Ints]:
+    """Without the rows of the last class that do not remain."""
+    keep = remaining(data, train, test, share, seed)
     renumbered = np.cumsum(keep) - 1
     smaller = replace(data, features=data.features[keep].reset_index(drop=True), target=data.target[keep])
     return smaller, renumbered[train[keep[train]]], renumbered[test[keep[test]]]

@@ -9,6 +9,7 @@ from typing import Self, get_args
 
 import pandas as pd
 
+from core.arrays import Bools
 from core.data.dataset import Dataset
 from core.data.json_text import read_json
 from core.tables.advice import Advice, Task, advise, check_target
@@ -74,7 +75,8 @@ class Recipe:
 class Prepared:
     advice: Advice
     dataset: Dataset  # it has no features if every column is left out
-    left_out: pd.DataFrame  # the other columns, row for row
+    table: pd.DataFrame  # every row and column
+    kept: Bools  # which of its rows are in the data set
 
 
 def prepare(table: pd.DataFrame, recipe: Recipe) -> Prepared:
@@ -94,8 +96,7 @@ def prepare(table: pd.DataFrame, recipe: Recipe) -> Prepared:
     dataset = Dataset.of_table(table.loc[keep, [*features, target]], target, classify=classify)
     if labels.dtype.kind == "f":  # a gap makes whole numbers floats
         dataset = replace(dataset, classes=tuple(name.removesuffix(".0") for name in dataset.classes))
-    left_out = table.drop(columns=[*features, target])[keep].reset_index(drop=True)
-    return Prepared(advice, dataset, left_out)
+    return Prepared(advice, dataset, table, keep.to_numpy())
 
 
 def from_grid(table: pd.DataFrame, name: str, target: str, task: Task) -> tuple[Upload, Recipe]:

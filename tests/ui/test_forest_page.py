@@ -78,12 +78,3 @@ def test_what_ifs_reach_the_samples_and_the_probes():
 def test_the_tabs_draw(data):
     for view in ("votes", "bootstrap", "importance", "path", "parallel", "sequence"):
         check_picture(picture_of("forest", view, data=data, lang="zh"))
-
-
-def test_the_resample_view_scores_the_forest_that_it_draws():
-    settings = {"view": "resample", "resample": 4, "trees": 5}
-    other = resampling.resampled(scene_of("forest", **settings), 4)
-    rows, data = other.split.test, other.split.dataset
-    right = np.count_nonzero(other.model.predict(data.features.iloc[rows]) == data.target[rows])
-    assert f"{right}/90" in words_in(picture_of("forest", "scores", **settings))
-    assert f"{right}/90" not in words_in(picture_of("forest", "scores", trees=5))

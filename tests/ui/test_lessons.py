@@ -167,6 +167,20 @@ def test_weights_overturn_the_vote_and_fit_every_training_row():
     assert f.test < f.train == pytest.approx(1)
 
 
+def test_the_drawn_curve_passes_through_every_training_point():
+    scene = at("weights", 4)
+    line = next(mark for mark in picture(scene, "boundary")["marks"] if mark["kind"] == "line")
+    rows = scene.split.train
+    heights = np.interp(scene.split.rows[rows, 0], line["x"], line["y"])
+    assert heights == pytest.approx(scene.split.dataset.target[rows])
+
+
+def test_play_starts_at_the_beginning_or_the_words_say_to_go_back():
+    for step in (step for step in course.steps() if "▶" in step.say["en"]):
+        scene = on_page(step)
+        assert scene.position in (0, len(scene.positions) - 1) or "back to 1" in step.say["en"]
+
+
 def test_one_neighbour_overfits_and_all_of_them_underfit():
     f, everyone = facts_of("one-neighbour"), at("one-neighbour", 4)
     assert f.train1 == 1 > f.train9
@@ -314,6 +328,36 @@ def test_a_setting_that_is_not_free_does_not_count_but_looking_around_does():
     assert state(no_limit, leaf=8, view="node", q="0,0", cv=True) == "solved"
     stops = on_page(no_limit, view="prune").param("ccp_alpha").notches
     assert "solved" in {state(no_limit, view="prune", ccp_alpha=alpha) for alpha in stops}
+
+
+def test_a_view_of_another_model_does_not_count():
+    few_trees = course.challenges()["few-trees"]
+    views = ("variance", "member", "resample")
+    assert [state(few_trees, view=view, **few_trees.solution) for view in views] == [
+        "solved",
+        "unfair",
+        "unfair",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "others"),
+    [
+        ("ring", {"l2": (0.01, 100), "step": (0, 1)}),
+        ("islands", {"p": (0.5, 1, 8), "weights": ("distance",)}),
+        ("wine", {"k": range(1, 101), "p": (0.5, 1, 8), "weights": ("distance",)}),
+        ("no-limit", {"criterion": ("entropy",)}),
+        ("haystack", {"depth": (2, 5, 8), "per": ("tree",)}),
+        ("xor", {"rounds": range(1, 301, 7), "rate": (0.1, 2)}),
+        ("hurry", {"depth": (1, 8)}),
+        ("thaw", {"rounds": (300,), "rate": (2,), "lambda": (0,)}),
+    ],
+)
+def test_no_setting_but_the_one_that_the_moral_credits_solves_a_challenge(name, others):
+    for setting, values in others.items():
+        assert {state(course.challenges()[name], **{setting: value}) for value in values} == {"unsolved"}, (
+            setting
+        )
 
 
 def test_the_guide_s_example_is_a_lesson():

@@ -67,7 +67,7 @@ def test_a_word_among_the_targets_numbers_costs_only_its_row():
 
 def test_predictions_keep_each_rows_identifier():
     rows = predictions(own("Id,x,y\n11,1,a\n12,5,\n13,2,b\n14,7,a\n"))
-    assert rows[["Id", "x"]].to_numpy().tolist() == [[11, 1], [13, 2], [14, 7]]
+    assert rows[["Id", "x"]].to_numpy().tolist() == [[11, 1], [12, 5], [13, 2], [14, 7]]
 
 
 def test_an_encoding_can_be_chosen():

@@ -130,6 +130,11 @@ def test_xgboost_takes_brackets_in_names_and_a_class_that_training_lacks():
     check_scores(next(scene for scene in scenes if list(scene.model.classes_) == [0, 2]), 0.3)
 
 
+def test_a_script_names_the_oldest_libraries_that_it_agrees_on():
+    assert 'pip install pandas "scikit-learn>=1.6"\n' in script(scene_of("adaboost", rounds=1))
+    assert '"scikit-learn>=1.6" "xgboost>=3.1"' in script(scene_of("xgboost", rounds=1, lang="zh"))
+
+
 def test_a_drawing_keeps_each_point_on_its_side():
     check_rows(drawn_scene("knn"))
 

@@ -65,6 +65,8 @@ def tuning(scene: Scene, visited: Mapping[str, Mapping[str, str]]) -> str:
     for page in algorithms():
         one = entrant(scene, page, visited.get(page.name))
         with suppress(Problem):
+            if one.subject.scene:  # the page's own model enters, whatever its last stage drew
+                one = one.but(view=None)
             settings |= {
                 f"{page.name}.{name}": text
                 for name, text in recipe(one).items()

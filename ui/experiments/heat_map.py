@@ -23,6 +23,7 @@ from ui.params import Choice, Number, write
 from ui.scene import UNLIMITED, Scene
 from ui.shared_params import DATA
 from ui.text import NO_VALUE, fixed
+from ui.views.results import named
 
 AXES = ("across", "down")
 # How many values an axis takes, and the digits that count as round. One fit answers all the main slider's.
@@ -32,12 +33,18 @@ OTHER_STOPS = 7, ("1", "2", "5")
 
 def sweepable(scene: Scene) -> list[str]:
     """An axis stays on offer even where the cell that was applied has no use for it."""
-    names = [scene.page.main, *model_settings(scene)]
+    names = [scene.page.main, *_tunable(scene)]
     if all(chosen := [scene[axis] for axis in AXES]):
         for name, other in (chosen, chosen[::-1]):
-            if name not in names and name in model_settings(_where_it_applies(scene, name, other)):
+            if name not in names and name in _tunable(_where_it_applies(scene, name, other)):
                 names.append(name)
     return list(dict.fromkeys(names))
+
+
+def _tunable(scene: Scene) -> list[str]:
+    """Not those that pick a stage's tree or sample: every cell is of the same one."""
+    picks = scene.subject.made_from if scene.subject.scene else ()
+    return [name for name in model_settings(scene) if name not in picks]
 
 
 def _where_it_applies(scene: Scene, name: str, other: str) -> Scene:
@@ -109,13 +116,13 @@ def _plan(scene: Scene, across: str, down: str) -> _Plan:
         there = cells[row, column]
         if (there[across], there[down]) != (column, row):
             return None
-        model = there.estimator(positions[-1])
+        model = there.shown.estimator(positions[-1])
         name = repr((type(model), sorted(vars(model).items())))
         fits.setdefault(name, model)
         return list(fits).index(name)
 
     fit_of = [[place(row, column) for column in columns] for row in rows]
-    key = (scene.split_key, tuple(fits), positions, "heat map")
+    key = (scene.shown.split_key, tuple(fits), positions, "heat map")
     return _Plan(columns, rows, positions, list(fits.values()), fit_of, key)
 
 
@@ -144,10 +151,10 @@ def view(scene: Scene) -> Picture:
         (scene.page.name, scene.split_key, tuple(others), across, down, scene.positions, "plan"),
         lambda: _plan(scene, across, down),
     )
-    title = t("sweep.title", measure=t("score.accuracy" if scene.classifies else "score.r2"))
-    means = if_asked(scene, plan.key, lambda: _cross_validate(scene, plan))
+    title = named(scene, t("sweep.title", measure=t("score.accuracy" if scene.classifies else "score.r2")))
+    means = if_asked(scene, plan.key, lambda: _cross_validate(scene.shown, plan))
     if means is None:
-        fold_rows(scene.split, 0)  # too few rows are refused before the offer, not after it
+        fold_rows(scene.shown.split, 0)  # too few rows are refused before the offer, not after it
         invitation = t("sweep.invitation", across=label(scene, across), down=label(scene, down))
         return card(title, invitation, offer(scene, plan.key, t("sweep.start", fits=FOLDS * len(plan.fits))))
 

@@ -16,8 +16,10 @@ from ui.figures.plot import axis, key, plot, span_of
 from ui.memory import reserve
 from ui.page import Picture
 from ui.scene import Scene
+from ui.views import results
 
 
+@results.of_shown
 def view(scene: Scene) -> Picture:
     t = scene.t
 

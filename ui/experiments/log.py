@@ -66,11 +66,12 @@ def is_run(run: Any) -> TypeGuard[Run]:
 
 
 def record(scene: Scene) -> Run:
-    """Add the scene's model to its visitor's log, unless it is there already."""
+    """Add the model on screen to its visitor's log, unless it is there already."""
     assert scene.visitor
     query = recipe(scene)
     private = sources.is_private(query)
-    train, test = (float(side.score[scene.position]) for side in scene.scores)
+    shown = scene.shown
+    train, test = (float(side.score[shown.position]) for side in shown.scores)
     run = Run(
         id=secrets.token_hex(6),
         page=scene.page.name,

@@ -38,7 +38,7 @@ class SmallPlane(PlaneView):
 
 class Pair:
     def __init__(self, scene: Scene) -> None:
-        self.a, self.b = pinned(scene), scene
+        self.a, self.b = pinned(scene).shown, scene
         self.key_of_a = (self.a.fit_key, self.a[self.a.page.main])
 
     @cached_property

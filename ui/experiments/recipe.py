@@ -24,25 +24,19 @@ class _Watched(Scene):
 
 
 def ingredients(scene: Scene) -> list[str]:
-    """The names of all the settings that the data, the split and the estimator depend on."""
+    """The names of all the settings that the model on screen depends on, its data and split included."""
     assert isinstance(scene.page, Algorithm)
-    watched = _Watched(scene)
+    watched, subject = _Watched(scene), scene.subject
     watched.split_key  # noqa: B018
-    scene.page.estimator(watched)
-    watched.read.update(_holders(scene))
-    if "view" in watched.read and _unstaged(scene).fit_key == scene.fit_key:
-        watched.read.remove("view")
-    return [
-        name
-        for name in scene.page.params
-        if name not in SITE
-        and (name in watched.read or (scene.param(name).arg and scene.param(name).applies))
-    ]
-
-
-def _unstaged(scene: Scene) -> Scene:
-    """A stage may have a model of its own, such as a tree that is only half grown."""
-    return scene.but(None, view=None, pin=None, **{scene.page.main: scene[scene.page.main]})
+    used = watched.read
+    if subject.uses_estimator:
+        scene.page.estimator(watched)
+        used.update(name for name in scene.page.params if scene.param(name).arg and scene.param(name).applies)
+    used.discard("view")
+    if subject.made_from:
+        used.update(("view", *subject.made_from))
+    used.update(_holders(scene))
+    return [name for name in scene.page.params if name in used and name not in SITE]
 
 
 def _holders(scene: Scene) -> tuple[str, ...]:
@@ -105,10 +99,20 @@ def describe(scene: Scene, names: Iterable[str]) -> str:
     return scene.t.listing([f"{short[name]} = {value_text(scene, name, scene[name])}" for name in short])
 
 
+def _kind(scene: Scene) -> str:
+    """The algorithm, and the stage whose own model this is, if any."""
+    assert isinstance(scene.page, Algorithm)
+    used = set(ingredients(scene))
+    for name, stage in scene.page.stages.items():
+        if stage.subject.made_from and used.issuperset(stage.subject.made_from):
+            return f"{scene.t('title')} ({scene.t(f'param.view.{name}')})"
+    return scene.t("title")
+
+
 def changes(a: Scene, b: Scene) -> list[str]:
     """What differs between two models, in words."""
-    said = [] if a.page is b.page else [f"{a.t('title')} → {b.t('title')}"]
-    used = {*ingredients(a), *ingredients(b)}
+    said = [] if _kind(a) == _kind(b) else [f"{_kind(a)} → {_kind(b)}"]
+    used = {*ingredients(a), *ingredients(b)} - {"view"}
     for name in b.page.params:
         if name not in used or not (a.page is b.page or name in DATA):
             continue

@@ -10,6 +10,7 @@ from core.problem import Problem
 from core.work import part
 from ui import what_ifs
 from ui.experiments.pair import Pair, gain_text, score_text
+from ui.experiments.pin import pinned
 from ui.experiments.recipe import changes
 from ui.experiments.request import if_asked, offer
 from ui.figures.cards import card, scoreboard
@@ -23,7 +24,7 @@ SPLITS = 30
 
 def scores(scene: Scene) -> Picture:
     pair, t = Pair(scene), scene.t
-    changed = changes(pair.a, scene)
+    changed = changes(pinned(scene), scene)
     said = t("versus.changed", changes=t.listing(changed)) if changed else t("versus.unchanged")
     gain, caveat = _gain(pair)
     unit = t("versus.points") if scene.classifies and not np.isnan(gain) else ""
@@ -103,7 +104,8 @@ def luck(scene: Scene) -> Picture:
     """Both models over the same splits. B is scored all along its main slider, so that moving it is free."""
     pair, t = Pair(scene), scene.t
     a, title = pair.a, t("luck.title")
-    if not pair.overlap.same_data or (a["test"], a["all_rows"]) != (scene["test"], scene["all_rows"]):
+    same_splits = (a["test"], a["all_rows"]) == (scene["test"], scene["all_rows"]) and not a.has_other_rows
+    if not (pair.overlap.same_data and same_splits):
         return card(title, t("luck.unpaired"))
     if not len(scene.split.test):
         return card(title, t("luck.no_test_rows"))

@@ -125,7 +125,7 @@ def _is_fair(scene: Scene, challenge: Challenge) -> bool:
     main = scene.page.main
     try:
         allowed = challenge.scene().but(None, **{name: scene[name] for name in challenge.free})
-        return bool(scene.fit_key == allowed.fit_key and scene[main] == allowed[main])
+        return bool(scene.shown.fit_key == allowed.fit_key and scene[main] == allowed[main])
     except Problem:
         return False
 

@@ -10,7 +10,7 @@ from ui import session
 from ui.lessons import bar, course
 from ui.lessons.course import Challenge, Station
 from ui.live.elements import element
-from ui.page import PAGES, Algorithm, Page, Stage
+from ui.page import PAGES, Algorithm, Page
 from ui.scene import Scene
 from ui.shared_params import SITE
 
@@ -112,6 +112,8 @@ def arranged(scene: Scene) -> Scene:
     stage = page.stages[name]
     stage = next((variant for variant in stage.variants if variant.applies(scene)), stage)
     columns = [(1.0, [view]) for view in station.views] or stage.columns
-    own = Stage(columns, station.controls or stage.controls, page.stages[name].applies)
+    own = replace(
+        page.stages[name], columns=columns, controls=station.controls or stage.controls, variants=()
+    )
     more = list(dict.fromkeys([*stage.controls, *page.more]))
     return scene.but(replace(page, stages={**page.stages, name: own}, more=more))

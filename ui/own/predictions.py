@@ -1,11 +1,14 @@
 """The table of every row's prediction, for download."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from core.scoring import predictions_of
+from core.arrays import Bools, Floats, Ints
+from core.data.disturb import changed_features, remaining
 from core.work import part
-from ui import sources
+from ui import sources, what_ifs
 from ui.own import table as own_table
 from ui.scene import Scene
 
@@ -13,27 +16,73 @@ ROWS_AT_ONCE = 20_000
 
 
 def predictions(scene: Scene) -> pd.DataFrame:
-    """Every row as the model saw it, with its side of the split and the drawn model's answer."""
-    t, split, model = scene.t, scene.split, scene.model
-    data, starts = split.dataset, range(0, len(split.rows), ROWS_AT_ONCE)
+    """Every row as it came, what a what-if made of it, and the answer of the model on screen."""
+    t, shown = scene.t, scene.shown
+    table, in_data = _table(scene)
+    features = _features(shown, table, in_data)
+    places = np.flatnonzero(in_data)[_in_split(shown)]
+
+    side = np.where(in_data, t("predict.removed"), t("predict.left_out")).astype(object)
+    side[table[shown.source.target_name].isna().to_numpy()] = t("predict.no_target")
+    side[places] = t("predict.unsampled")
+    side[places[shown.split.train]], side[places[shown.split.test]] = t("score.train"), t("score.test")
+
+    added = {
+        t("predict.changed", name=name): column
+        for name, column in features.items()
+        if what_ifs.in_force(shown)
+        and not (name in shown.undisturbed.features and column.equals(table[name]))
+    }
+    if shown["flip"]:
+        data = shown.split.dataset
+        added[t("predict.changed", name=data.target_name)] = data.table().iloc[:, -1].set_axis(places)
+    answers = _answers(shown, shown.split.columns.encode(features))
+    results = pd.DataFrame({**added, **answers, t("predict.side"): side}, table.index)
+    return pd.concat([table, results], axis="columns")
+
+
+def _table(scene: Scene) -> tuple[pd.DataFrame, Bools]:
+    """All the rows and columns that there are, and which of the rows are in the data set."""
+    shown = scene.shown
+    if scene["data"] == sources.OWN and shown.columns_key == scene.columns_key:
+        prepared = own_table.prepared(*own_table.named_by(scene))
+        return prepared.table.reset_index(drop=True), prepared.kept
+    return shown.source.table(), np.ones(len(shown.source.target), bool)
+
+
+def _features(scene: Scene, table: pd.DataFrame, in_data: Bools) -> pd.DataFrame:
+    """What the model is asked about, for each row of the table."""
+    known = scene.undisturbed.features
+    if not what_ifs.in_force(scene):
+        return table[known.columns]
+    by = what_ifs.disturbance(scene)
+    parts = [changed_features(known, by).set_axis(np.flatnonzero(in_data))]
+    if not in_data.all():  # with noise of their own
+        parts.append(
+            changed_features(table.loc[~in_data, known.columns], replace(by, seed=by.seed + 1), known)
+        )
+    return pd.concat(parts).sort_index()
+
+
+def _in_split(scene: Scene) -> Ints:
+    """The data set's rows that the split numbers: all, unless a what-if removes some."""
+    if "rare" not in what_ifs.in_force(scene):
+        return np.arange(len(scene.source.target))
+    whole = scene.but(None, **dict.fromkeys(what_ifs.AMOUNTS)).split
+    return np.flatnonzero(remaining(whole.dataset, whole.train, whole.test, scene["rare"], scene["seed"]))
+
+
+def _answers(scene: Scene, rows: Floats) -> dict[str, pd.Series]:
+    """The prediction, and for a class its probability, which under a threshold need not be the highest."""
+    t, model, starts = scene.t, scene.model, range(0, len(rows), ROWS_AT_ONCE)
     guesses, sureness = [], []
     for index, start in enumerate(starts):
         with part(index, len(starts)):
-            answers = model.answer(split.rows[start : start + ROWS_AT_ONCE])
-        guesses.append(predictions_of(model, answers))
+            answers = model.answer(rows[start : start + ROWS_AT_ONCE])
         if scene.classifies:
-            sureness.append(answers.max(axis=1))
-    predicted = np.concatenate(guesses)
-    side = np.full(len(predicted), t("predict.unsampled"), object)
-    side[split.train], side[split.test] = t("score.train"), t("score.test")
-    added = {
-        t("predicted.predicted"): np.array(data.classes, object)[predicted] if data.classes else predicted
-    }
-    if scene.classifies:
-        added[t("predict.probability")] = np.concatenate(sureness)
-    parts = [data.table(), pd.DataFrame({**added, t("predict.side"): side})]
-    if scene["data"] == sources.OWN:  # names and numbers say whose row it is
-        left_out = own_table.prepared(*own_table.named_by(scene)).left_out
-        if len(left_out) == len(predicted):  # unless a what-if has removed rows
-            parts.insert(0, left_out)
-    return pd.concat(parts, axis="columns")
+            winners = model.decide(answers)
+            sureness.append(answers[np.arange(len(answers)), winners])
+            answers = np.array(scene.source.classes, object)[model.classes_[winners]]
+        guesses.append(answers)
+    columns = {t("predicted.predicted"): guesses, t("predict.probability"): sureness}
+    return {name: pd.Series(np.concatenate(parts)) for name, parts in columns.items() if parts}

@@ -92,7 +92,7 @@ def _has_model(scene: Scene) -> bool:
         st.caption(scene.t("share.algorithms_only"))
         return False
     try:
-        scene.model  # noqa: B018
+        scene.shown.model  # noqa: B018
     except Problem as problem:
         st.caption(plain(scene.t.problem(problem)))
         return False
@@ -108,7 +108,7 @@ def _exports(scene: Scene) -> None:
         if link.shows_own_data(scene):
             st.warning(t("share.holds_own_data"))
         _download(scene, "page", partial(offline.offline_page, scene), "html", "text/html")
-        st.caption(t("share.page_about", slider=t(f"param.{scene.page.main}.label")))
+        st.caption(t("share.page_about", slider=t(f"param.{offline.slider_of(scene)}.label")))
         _download(scene, "script", partial(script.script, scene), "py", "text/x-python")
         about = t("share.script_about", library=script.counterpart_of(scene).library)
         if notes := script.differences(scene):

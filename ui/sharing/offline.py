@@ -1,4 +1,4 @@
-"""The present stage as one HTML file: the app's own painters, and every frame of the main slider.
+"""The present stage as one HTML file: the app's own painters, and every frame of one slider.
 
 assets/offline.html unpacks it, with assets/js/offline-server.js in the place of server.js.
 """
@@ -7,7 +7,7 @@ import base64
 import gzip
 import html
 import json
-import re
+import math
 from functools import cache
 from string import Template
 from typing import Any
@@ -18,8 +18,10 @@ from ui.experiments import bench
 from ui.experiments.recipe import describe, model_settings
 from ui.live.files import PLOTLY_JS
 from ui.live.frames import Frame, NotToKeep, frame, has_message
+from ui.live.modules import IMPORT, with_imports
 from ui.live.wire import pack
 from ui.memory import EVERYONE
+from ui.page import Algorithm
 from ui.params import Number, write
 from ui.scene import Scene
 from ui.session import browser_words
@@ -27,12 +29,19 @@ from ui.sharing.link import shows_own_data
 from ui.text import ASSETS
 from ui.workbench import opening_views, stage_of
 
-IMPORT = re.compile(r'from "\./([\w-]+\.js)"')
+MOST_FRAMES = 300
 STAND_INS = {"server.js": "offline-server.js"}
 LIBRARIES = {"plot": ("plotly",), "graph": ("viz", "worker")}  # by the kind of picture that needs them
 SHEETS = ("views", "own", "sharing", "offline")
 # What a picture offers for changing other settings, and what it has instead where none can change.
 STILL: dict[str, Any] = {"pick": None, "zooms": "", "canvas": None, "followsClicks": False}
+
+
+def slider_of(scene: Scene) -> str:
+    """The setting that stays live."""
+    assert isinstance(scene.page, Algorithm)
+    name = scene.page.stages[scene["view"]].slider(scene)
+    return name if scene.param(name).applies else scene.page.main
 
 
 def offline_page(scene: Scene) -> str:
@@ -47,15 +56,16 @@ def offline_page(scene: Scene) -> str:
 
 def _page(scene: Scene) -> str:
     expect_long()
-    t, main, frames = scene.t, scene.page.main, []
-    for index, value in enumerate(scene.positions):
-        with part(index, len(scene.positions)):
-            frames.append(_still(frame(_moved(scene, value), opening_views(scene)), main))
+    t, main, frames = scene.t, slider_of(scene), []
+    notches = notches_of(scene, main)
+    for index, value in enumerate(notches):
+        with part(index, len(notches)):
+            frames.append(_still(frame(moved(scene, main, value), opening_views(scene)), main))
     kinds = {picture["kind"] for each in frames for picture in each["views"].values()}
     fixed = [name for name in ("data", *model_settings(scene)) if name != main]
     own = [t("offline.own_data")] if shows_own_data(scene) else []
-    slider: dict[str, Any] = {"resets": (), "also": {}, "notches": list(map(write, scene.positions))}
-    slider |= {"low": 0, "step": 1, "default": write(scene[main])}
+    slider: dict[str, Any] = {"resets": (), "also": {}, "notches": list(map(write, notches))}
+    slider |= {"low": 0, "step": 1, "default": write(scene[main]), "plays": True}
     page = {
         "page": scene.page.name,
         "lang": scene["lang"],
@@ -78,13 +88,23 @@ def _page(scene: Scene) -> str:
     return text
 
 
-def _moved(scene: Scene, value: float) -> Scene:
-    """What a move of the main slider would make of the scene."""
-    slider = scene.param(scene.page.main)
+def notches_of(scene: Scene, name: str) -> list[float]:
+    """The slider's notches, or every few of a great many, and its present value."""
+    slider = scene.param(name)
     assert isinstance(slider, Number)
-    if value == scene[scene.page.main]:
+    notches = slider.notches
+    if name == "member":  # past the forest's size, every notch shows the last tree
+        notches = notches[: scene["trees"]]
+    return sorted({*notches[:: math.ceil(len(notches) / MOST_FRAMES)], notches[-1], scene[name]})
+
+
+def moved(scene: Scene, name: str, value: float) -> Scene:
+    """What a move of the slider would make of the scene."""
+    slider = scene.param(name)
+    assert isinstance(slider, Number)
+    if value == scene[name]:
         return scene
-    return scene.but(None, **{**dict.fromkeys(slider.resets), **slider.also, scene.page.main: value})
+    return scene.but(None, **{**dict.fromkeys(slider.resets), **slider.also, name: value})
 
 
 def _still(whole: Frame, main: str) -> Frame:
@@ -115,14 +135,8 @@ def _rows(scene: Scene) -> list[list[Any]]:
 
 def _modules(first: str) -> dict[str, str]:
     """A module and all that it imports. Blobs have no folder, so imports become names in an import map."""
-    found: dict[str, str] = {}
-    waiting = [first]
-    while waiting:
-        if (name := waiting.pop()) not in found:
-            source = (ASSETS / "js" / STAND_INS.get(name, name)).read_text("utf-8")
-            found[name] = IMPORT.sub(r'from "\1"', source)
-            waiting += IMPORT.findall(source)
-    return found
+    sources = with_imports([ASSETS / "js" / first], STAND_INS)
+    return {path.name: IMPORT.sub(r'\1"\2"', source) for path, source in sources.items()}
 
 
 @cache

@@ -1,4 +1,4 @@
-"""A Python script that rebuilds a scene with scikit-learn or XGBoost, and says where the two may differ."""
+"""A Python script that rebuilds the model on screen with a library, and says where the two may differ."""
 
 import math
 import textwrap
@@ -10,17 +10,23 @@ from ui import sources
 from ui.scene import Scene
 from ui.sharing.script_data import NUMPY, data_code
 from ui.sharing.script_models import Call, Counterpart, counterpart
+from ui.views.logistic import why
+from ui.views.logistic.shown import SIGMOID
 
 WIDTH = 100
+# tests/old_libraries.py checks these, and docs/sharing.md says what earlier releases do differently.
+OLDEST = {"scikit-learn": "1.6", "xgboost": "3.1"}
 
 
 def counterpart_of(scene: Scene) -> Counterpart:
-    return counterpart(scene.estimator(), scene)
+    shown = scene.shown
+    return counterpart(shown.estimator(), shown)
 
 
 def reasons(scene: Scene) -> list[str]:
     """Why the script's scores may differ from the screen's, as names under `script.note`."""
-    model, split = counterpart_of(scene), scene.split
+    model, scene = counterpart_of(scene), scene.shown
+    split = scene.split
     found, categories = list(model.notes), split.columns.sizes > 0
     gaps = _gaps(scene)
     if model.is_tree and gaps.any():
@@ -41,15 +47,17 @@ def differences(scene: Scene) -> list[str]:
 
 def script(scene: Scene) -> str:
     t, model, data = scene.t, counterpart_of(scene), data_code(scene)
-    imports = set(data.imports)
+    shown, imports = scene.shown, set(data.imports)
     body = [f"# {t('script.data')}", *data.lines, ""]
-    if steps := _preparation(scene, model, imports):
+    if steps := _preparation(shown, model, imports):
         body += [f"# {t('script.prepare')}", *steps, ""]
     body += [f"# {t('script.model')}", f"model = {_written(model.call, imports)}"]
     if steps:
         imports.add("from sklearn.pipeline import make_pipeline")
         body.append("model = make_pipeline(prepare, model)")
-    body += _fit_and_score(scene, model, imports, prepared=bool(steps))
+    body += _fit_and_score(shown, model, imports, prepared=bool(steps), name=scene.subject.name(scene))
+    if scene.subject is SIGMOID:
+        body += _straight_line(scene, imports)
 
     code = "\n".join(body)
     if data.rows:  # the code comes first, for the reader
@@ -61,8 +69,10 @@ def script(scene: Scene) -> str:
 
 def _heading(scene: Scene, model: Counterpart) -> str:
     t = scene.t
-    packages = "pandas scikit-learn" + " xgboost" * (model.library == "XGBoost")
-    lines = [t("script.title", title=t("title")), "", t("script.needs", packages=packages)]
+    libraries = dict.fromkeys(("scikit-learn", model.library.lower()))
+    packages = " ".join(["pandas", *(f'"{name}>={OLDEST[name]}"' for name in libraries)])
+    title = " · ".join(filter(None, (t("title"), scene.subject.name(scene))))
+    lines = [t("script.title", title=title), "", t("script.needs", packages=packages), t("script.older")]
     if scene["data"] in sources.SETTINGS:
         lines.append(t("script.own_data"))
     if notes := differences(scene):
@@ -104,18 +114,21 @@ def _preparation(scene: Scene, model: Counterpart, imports: set[str]) -> list[st
         imports.add("from sklearn.pipeline import make_pipeline")
         return _bracketed("make_pipeline", [_written(each, imports) for each in steps])
 
-    if not is_category.any():
+    usable = np.isin(range(len(is_category)), model.columns or range(len(is_category)))
+    if usable.all() and not is_category.any():
         return [f"prepare = {chained(numbers)}"] if numbers else []
     imports.add("from sklearn.compose import make_column_transformer")
     lines, pairs = [], []
     for kind, steps, chosen in (("numbers", numbers, ~is_category), ("categories", categories, is_category)):
-        if names := [name for name, taken in zip(columns.names, chosen, strict=True) if taken]:
+        if names := [name for name, taken in zip(columns.names, chosen & usable, strict=True) if taken]:
             lines += [f"{kind} = {names!r}", f"for_{kind} = {chained(steps)}"]
             pairs.append(f"(for_{kind}, {kind})")
     return [*lines, f"prepare = {_bracketed('make_column_transformer', pairs)}"]
 
 
-def _fit_and_score(scene: Scene, model: Counterpart, imports: set[str], *, prepared: bool) -> list[str]:
+def _fit_and_score(
+    scene: Scene, model: Counterpart, imports: set[str], *, prepared: bool, name: str
+) -> list[str]:
     t = scene.t
     # XGBoost refuses a column whose name has [, ] or <.
     table = "X_{}.to_numpy(float)" if model.library == "XGBoost" and not prepared else "X_{}"
@@ -130,16 +143,49 @@ def _fit_and_score(scene: Scene, model: Counterpart, imports: set[str], *, prepa
         target, predicted = "labels", f"classes[{predicted}]"
     if model.threshold != 0.5:
         predicted = f"model.classes_[(model.predict_proba({table})[:, 1] >= {model.threshold!r}).astype(int)]"
-    lines += [f"model.fit({table.format('train')}, {target})", "", f"# {t('script.scores')}"]
+    rows = table.format("train")
+    if model.draws:
+        imports.add(NUMPY)
+        counts = textwrap.wrap(
+            ", ".join(map(str, model.draws)), WIDTH, initial_indent="    ", subsequent_indent="    "
+        )
+        lines += [
+            f"# {t('script.draws')}",
+            "draws = [",
+            *counts,
+            "]",
+            "drawn = np.repeat(range(len(draws)), draws)",
+        ]
+        rows, target = "X_train.iloc[drawn]", "y_train[drawn]"
+    lines += [f"model.fit({rows}, {target})", "", f"# {t('script.scores')}"]
 
     metric, measure = ("accuracy_score", t("script.accuracy")) if scene.classifies else ("r2_score", "R2")
     imports.add(f"from sklearn.metrics import {metric}")
     for side, scores in zip(("train", "test"), scene.scores, strict=True):
         if not math.isnan(here := scores.score[scene.position]):
             lines.append(f"{side}_score = {metric}(y_{side}, {predicted.format(side)})")
-            said = f"{t(f'script.{side}')} {measure}: {{{side}_score:.4f}} (Boundary Lab: {here:.4f})"
-            lines.append(f"print(f{said!r})")
+            label = " · ".join(filter(None, (name, f"{t(f'script.{side}')} {measure}")))
+            lines.append(_print(label, f"{side}_score", here))
     return lines
+
+
+def _straight_line(scene: Scene, imports: set[str]) -> list[str]:
+    """The sigmoid's rival in "Why the sigmoid"."""
+    t, (x, labels, (line, _)) = scene.t, why.with_outlier(scene)
+    imports.add("from sklearn.linear_model import LinearRegression")
+    label = f"{t('shown.line')} · {t('script.train')} {t('script.accuracy')}"
+    return [
+        "",
+        f"# {t('script.line')}",
+        "line = LinearRegression().fit(X_train, y_train)",
+        "line_score = accuracy_score(y_train, line.predict(X_train) >= 0.5)",
+        _print(label, "line_score", 1 - line.wrong(x, labels).mean()),
+    ]
+
+
+def _print(label: str, variable: str, on_screen: float) -> str:
+    said = f"{label}: {{{variable}:.4f}} (Boundary Lab: {on_screen:.4f})"
+    return f"print(f{said!r})"
 
 
 def _written(value: object, imports: set[str]) -> str:

@@ -65,9 +65,11 @@ class DataCode:
 
 
 def data_code(scene: Scene) -> DataCode:
-    travels = scene["data"] not in GENERATORS | LOADERS
-    if what_ifs.in_force(scene) or sources.is_drawn(scene) or (travels and scene.split.is_sample):
-        return _as_the_model_saw_it(scene)
+    """For the rows of the model on screen."""
+    applied = [words.removesuffix(" ✕") for words, _ in what_ifs.tags(scene)]
+    scene, travels = scene.shown, scene["data"] not in GENERATORS | LOADERS
+    if applied or scene.has_other_rows or sources.is_drawn(scene) or (travels and scene.split.is_sample):
+        return _as_the_model_saw_it(scene, applied)
     code = _carried(scene, scene.undisturbed, slice(None)) if travels else _regenerated(scene)
     code.lines += ["", f"# {scene.t('script.split')}"]
     if scene["test"]:
@@ -108,11 +110,11 @@ def _regenerated(scene: Scene) -> DataCode:
     return DataCode(lines, imports)
 
 
-def _as_the_model_saw_it(scene: Scene) -> DataCode:
-    """For rows and sides that no few lines would give again."""
+def _as_the_model_saw_it(scene: Scene, applied: list[str]) -> DataCode:
+    """For rows and sides that no few lines would give again. `applied` words the what-ifs in force."""
     t, split = scene.t, scene.split
     code = _carried(scene, split.dataset, np.concatenate([split.train, split.test]))
-    if applied := [words.removesuffix(" ✕") for words, _ in what_ifs.tags(scene)]:
+    if applied:
         code.lines += [f"# {t('script.what_ifs')}", *(f"#   {words!r}" for words in applied)]
     count = len(split.train)
     code.lines += ["", f"# {t('script.split')}", f"# {t('script.in_order')}"]
@@ -127,7 +129,10 @@ def _carried(scene: Scene, data: Dataset, rows: slice | np.ndarray) -> DataCode:
     columns = []
     for _, column in data.features.iloc[rows].items():
         kind = str if is_category(column) else float
-        columns.append([None if gap else kind(cell) for cell, gap in zip(column, column.isna(), strict=True)])
+        # Before pandas 3, a None among text is not a gap to scikit-learn. Python's JSON takes NaN.
+        columns.append(
+            [np.nan if gap else kind(cell) for cell, gap in zip(column, column.isna(), strict=True)]
+        )
     records = zip(*columns, data.target[rows].tolist(), strict=True)
     lines = [
         f"# {scene.t('script.travels')}",

@@ -14,6 +14,7 @@ from core.boosting.gbdt import GBDT
 from core.boosting.xgboost import XGBoost
 from core.columns import UNSEEN
 from core.forest import Forest
+from core.member import Member
 from core.model import Classifier, Model
 from core.trees.cart import Cart
 from core.trees.partial import PartialTree
@@ -40,6 +41,8 @@ class Counterpart:
     standardize: bool = False
     degree: int = 1
     threshold: float = 0.5
+    draws: tuple[int, ...] = ()  # how often it is given each training row, if not once each
+    columns: tuple[int, ...] = ()  # those that it may use, if not all
 
     @property
     def library(self) -> str:
@@ -122,6 +125,23 @@ def _(model: Forest, scene: Scene) -> Counterpart:
     tree = _tree(model, **{name: options.pop(name) for name in ("max_depth", "min_samples_leaf")})
     call = _call(model, "sklearn.ensemble", "Bagging", estimator=tree, **options)
     return Counterpart(call, (*notes, "per_tree"))
+
+
+@counterpart.register
+def _(model: Member, scene: Scene) -> Counterpart:
+    forest, index = scene.model.forest_, scene.model.index_
+    columns = tuple(forest.member_features(index).tolist())
+    draws_features = forest.max_features_ < len(columns)
+    options = {
+        "max_depth": forest.max_depth,
+        **({"max_features": forest.max_features_} if draws_features else {}),
+    }
+    return Counterpart(
+        _tree(model, **options, random_state=0),
+        ("feature_draws",) if draws_features else TREE_NOTES,
+        draws=tuple(forest.bootstrap_counts(index).tolist()),
+        columns=columns if len(columns) < scene.n_features else (),
+    )
 
 
 @counterpart.register

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from core.arrays import Floats, Ints
 from core.lazy import cached_property
 from core.model import Classifier, Model, surface
+from core.scoring import kept_rows
 from core.shading import shade
 from ui import sources
 from ui.figures import marks
@@ -89,6 +90,8 @@ class PlaneView:
 
         A `voter` in an ensemble casts its whole vote however mixed its leaf is, so it has one shade a class.
         """
+        if self.y is None and not isinstance(model, Classifier) and not self.ticks[0]:
+            return self._curve(model, 2 * cells)
         answers = self.answers(model, cells)
         if not isinstance(model, Classifier):
             return self.heights(answers)
@@ -104,6 +107,12 @@ class PlaneView:
             *((class_colour(label), value) for label in model.classes_ for value in opacities),
         ]
         return marks.image(shades, self.box, palette, edges=True)
+
+    def _curve(self, model: Model, count: int) -> Mark:
+        """It is asked at each plotted training row too: a spike there may be narrower than any grid."""
+        own = self.split.rows[self.split.train[kept_rows(len(self.split.train))], 0]
+        xs = np.union1d(self.centres(0, count), own[(self.box[0] <= own) & (own <= self.box[1])])
+        return marks.line(xs, model.answer(xs[:, None]), INK, width=2.5)
 
     def heights(self, answers: Floats, span: tuple[float, float] | None = None) -> Mark:
         """Numbers from `answers`, coloured across `span` (the target's, by default)."""

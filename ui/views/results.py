@@ -12,25 +12,44 @@ from ui.figures.cards import Cell, card, cell, scoreboard, table
 from ui.figures.marks import Mark
 from ui.figures.palette import INK, MUTED, TEST, class_colour, class_shape
 from ui.figures.plot import Trace, axis, key, plot, span_of
-from ui.page import Picture
+from ui.page import Picture, View
 from ui.scene import Scene
 from ui.text import fixed, number, percent
 
 MOST_IN_MATRIX = 20
 
 
+def named(scene: Scene, words: str) -> str:
+    """Words about the stage's model, after its name if the picture holds other models too."""
+    return " · ".join(filter(None, (scene.subject.name(scene), words)))
+
+
+def of_shown(view: View) -> View:
+    """Turns a view of a scene's own model into one of the model on screen."""
+
+    def draw(scene: Scene) -> Picture:
+        picture = view(scene.shown)
+        return picture | {"title": named(scene, picture["title"])}
+
+    return draw
+
+
 def scores(scene: Scene, sentences: Sequence[str]) -> Picture:
-    split, t = scene.split, scene.t
+    shown, t = scene.shown, scene.t
+    split = shown.split
     figures = [
-        _figure(scene, t("score.train"), scene.scores[0], len(split.train)),
-        _figure(scene, t("score.test"), scene.scores[1], len(split.test)),
+        (named(scene, label), value, detail)
+        for label, value, detail in (
+            _figure(shown, t("score.train"), shown.scores[0], len(split.train)),
+            _figure(shown, t("score.test"), shown.scores[1], len(split.test)),
+        )
     ]
     said, tags = list(sentences), what_ifs.tags(scene)
     if split.is_sample:
         tags.append((t("param.all_rows.label"), {"all_rows": "1"}))
         said.insert(0, t("score.sample", train=len(split.train), test=len(split.test), rows=len(split.rows)))
-    if scene.classifies and len(scene.model.classes_) == 1:
-        said = [t("score.one_class", name=scene.class_name(scene.model.classes_[0]))]
+    if shown.classifies and len(shown.model.classes_) == 1:
+        said = [t("score.one_class", name=shown.class_name(shown.model.classes_[0]))]
     return scoreboard(figures, said, tags)
 
 

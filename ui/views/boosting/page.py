@@ -8,7 +8,7 @@ import streamlit as st
 from core.model import Model
 from core.trees.structure import Tree
 from ui.live.elements import side_by_side
-from ui.page import Algorithm, Stage, Tab, Table, View
+from ui.page import Algorithm, Stage, Subject, Tab, Table, View
 from ui.params import Choice, Number
 from ui.scene import Scene
 from ui.shared_params import LARGEST_SEED
@@ -21,6 +21,7 @@ from ui.workbench import algorithm
 CONTROLS = ("rounds", "rate", "depth")
 SIDE_BY_SIDE = [(1, ["learner"]), (1, ["boundary"])]
 SUBSAMPLE = Number(default=1.0, low=0.1, high=1, step=0.05, arg="subsample")
+ALL_ROUNDS = Subject(name=lambda scene: scene.t("shown.rounds", count=scene.model.n_rounds_))
 
 
 def is_worked_example(scene: Scene) -> bool:
@@ -110,7 +111,7 @@ def booster(
         stages={
             "boundary": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: scene.flat),
             "predicted": Stage([(1, ["predicted"]), (1, ["loss"])], CONTROLS, _is_wide_regression),
-            "tree": Stage([(1, ["tree"]), (1, ["arithmetic"])], CONTROLS),
+            "tree": Stage([(1, ["tree"]), (1, ["arithmetic"])], CONTROLS, subject=ALL_ROUNDS),
             "rows": Stage([(1, ["rows"])], CONTROLS),
             "loss": Stage(
                 [(1, ["loss"]), (1, ["history"])], CONTROLS, lambda scene: not _is_wide_regression(scene)

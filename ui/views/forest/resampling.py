@@ -18,29 +18,18 @@ from ui.memory import reserve
 from ui.page import Picture
 from ui.params import Number
 from ui.scene import UNLIMITED, Scene
-from ui.shared_params import LARGEST_SEED
 from ui.text import fixed, number
 from ui.views.forest.members import chosen
+from ui.views.forest.shown import Resampled
 from ui.views.plane import PlaneView
 
 DEPTH = Number(default=math.inf, low=1, high=12, endless=True, arg="max_depth")
 PROBES = 300
 
 
-def resampled(scene: Scene, sample: int) -> Scene:
-    """These settings on another sample: newly generated, or drawn from a table's training rows."""
-    other = scene.but(model_seed=(scene["model_seed"] + sample) % LARGEST_SEED)  # as in `spread`, new draws
-    if sources.is_generated(scene):
-        return other.but(seed=(scene["seed"] + sample) % LARGEST_SEED)
-    sides_key, disturbance = scene.split_key
-    other.split_key = (sides_key, "redrawn", sample), disturbance
-    other.split = scene.remember(other.split_key, lambda: resampling.redrawn(scene.split, sample))
-    return other
-
-
 def plane_view(scene: Scene, *, whole: bool) -> Picture:
     """The `whole` forest or one of its trees, on the chosen sample and on the page's own axes."""
-    home, other = PlaneView(scene), resampled(scene, scene["resample"])
+    home, other = PlaneView(scene), Resampled(scene)
     plane = PlaneView(other)
     plane.box, plane.target_span = home.box, home.target_span
     model = other.model if whole else other.model.member(chosen(scene))
@@ -59,7 +48,7 @@ def _probes(scene: Scene) -> Dataset:
     """Where the answers are compared. A generated curve's probes carry its true values."""
     if sources.is_generated(scene):
         noise = scene["noise"] if scene.classifies else 0.0
-        return resampled(scene, -1).but(n=PROBES, noise=noise, test=0, flip=0).split.dataset
+        return Resampled(scene, -1).but(n=PROBES, noise=noise, test=0, flip=0).split.dataset
     split = scene.split
     rows = (split.test if len(split.test) else split.train)[:PROBES]
     return replace(
@@ -73,7 +62,7 @@ def spread(scene: Scene) -> resampling.Spread:
     def measure() -> resampling.Spread:
         forest = scene.but(depth=None).estimator(resampling.TREES_PER_SAMPLE)
         assert isinstance(forest, Forest)
-        samples = (resampled(scene, 1 + index).split for index in range(resampling.SAMPLES))
+        samples = (Resampled(scene, 1 + index).split for index in range(resampling.SAMPLES))
         depths = [int(min(depth, UNLIMITED)) for depth in DEPTH.notches]
         with reserve(forest, scene.split):
             return resampling.spread(forest, samples, _probes(scene), depths)
