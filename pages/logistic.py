@@ -73,7 +73,7 @@ STAGES = {
             Stage([(1, ["roc", "rates"]), (2, ["confusion"])], CUTTING, many_classes),
             Stage([(1, ["roc"]), (1, TALLIES)], CUTTING, several_classes),
         ],
-        slider=lambda scene: "threshold" if fit.two_classes(scene) else "step",
+        slider=lambda _: "threshold",
     ),
     "paint": Stage(
         [(1, ["boundary"]), (1, ["sigmoid"])], ("step", "solver", "form"), lambda scene: scene.n_features == 1

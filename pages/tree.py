@@ -173,7 +173,7 @@ PAGE = algorithm(
                     lambda scene: scene.flat,
                 ),
             ],
-            slider=lambda scene: "ccp_alpha" if scene.param("ccp_alpha").applies else "depth",
+            slider=lambda _: "ccp_alpha",
         ),
         "compare": Stage(
             [(1, [name]) for name in ALGORITHMS],

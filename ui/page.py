@@ -48,7 +48,7 @@ class Stage:
     variants: Sequence["Stage"] = ()  # the first of these that applies stands in for this one
     # These two hold for its variants too.
     subject: Subject = Subject()
-    slider: Callable[["Scene"], str] = lambda scene: scene.page.main  # the one that an offline page keeps
+    slider: Callable[["Scene"], str] = lambda _: ""  # what an offline page keeps, if not the main slider
 
 
 @dataclass(frozen=True)

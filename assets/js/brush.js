@@ -20,6 +20,13 @@ let begun; // the last drawing that was begun from a picture: { from, id }
 
 const randomId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
 
+const markOf = ([, colour, shape]) =>
+  svg(
+    "svg",
+    { viewBox: "0 0 16 16" },
+    svg("path", { d: shapePath(shape, 8, 8, 12), style: `fill:${colour}` }),
+  );
+
 function undo() {
   if (canUndo()) settings.set(undos.pop().before);
 }
@@ -235,12 +242,11 @@ export function brushLayer(lifted) {
         html("option", { selected: label === hand.label }, name),
       );
       const menu = html("select", { onchange, "aria-label": settings.word("brush") }, ...options);
-      return [tool("brush", { tool: "brush" }), menu, add];
+      return [Object.assign(tool("brush", { tool: "brush" }), { showsInk: true }), menu, add];
     }
-    const swatch = ([name, colour, shape], label) => {
-      const marker = svg("path", { d: shapePath(shape, 8, 8, 12), style: `fill:${colour}` });
-      const control = tool("brush", { tool: "brush", label }, svg("svg", { viewBox: "0 0 16 16" }, marker));
-      entitle(control, name);
+    const swatch = (ink, label) => {
+      const control = tool("brush", { tool: "brush", label }, markOf(ink));
+      entitle(control, ink[0]);
       return control;
     };
     return [...canvas.inks.map(swatch), add];
@@ -281,6 +287,9 @@ export function brushLayer(lifted) {
     element.dataset.tool = hand.tool;
     for (const control of toolbar.children) {
       if (control.undoes) control.disabled = !canUndo();
+      const ink = control.showsInk && canvas.inks[hand.label];
+      if (ink && !same(ink, control.ink)) control.replaceChildren(markOf(ink));
+      control.ink = ink;
       if (!control.choice) continue;
       const held = Object.entries(control.choice).every(([part, wanted]) => hand[part] === wanted);
       control.setAttribute("aria-pressed", held);

@@ -3,6 +3,7 @@
 import pytest
 
 import app  # noqa: F401  (registers the pages)
+from tests.browser.test_touch import RANGES
 from ui.lessons import course
 from ui.text import Text
 
@@ -28,6 +29,8 @@ def test_one_key_walks_the_whole_chapter(lab, link, key):
         assert len(lab.page.locator(".lab-words").inner_text()) > 20, step.address
         assert lab.page.evaluate(OVERFLOW) == 0, step.address
         assert f"lesson={step.address['lesson']}&slide={step.address['slide']}" in lab.address
+        if step.address == {"lesson": "one-neighbour", "slide": "2"}:  # it zooms a plot of equal scales
+            assert lab.view("regions").evaluate(RANGES) == pytest.approx([-1.5, 2.5, -0.5, 1.1])
         lab.page.keyboard.press(key)
     lab.page.locator(".st-key-start_sigmoid").wait_for()
 

@@ -10,8 +10,10 @@ from playwright.sync_api import expect
 
 import app
 from tests.driver import QUIET, ROOT, Lab, find_browser, serve
+from tests.ui.scenes import scene_of
 from tests.ui.sharing import HOSTILE
 from ui.page import PAGES, Algorithm
+from ui.sharing.offline import offline_page
 from ui.text import Text
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
@@ -109,6 +111,16 @@ def test_an_exported_page_plays_the_servers_frames_with_no_network(new_lab, tmp_
     assert sorted(offline.view("tree").text_content()) == sorted(expected[1])
     offline.page.get_by_label("Play").click()
     offline.wait_for("boundary", depth=8)
+
+
+def test_an_exported_page_keeps_the_slider_of_its_own_view(new_lab, tmp_path):
+    file = tmp_path / "page.html"
+    file.write_text(offline_page(scene_of("logistic", view="why", copies=0)), "utf-8")
+    offline = new_lab("file:", offline=True)
+    offline.page.goto(file.as_uri())
+    before = offline.wait_for().view("scores").text_content()
+    offline.slider("copies").fill("3")
+    assert offline.wait_for(copies=3).view("scores").text_content() != before
 
 
 def test_an_experiment_opens_in_another_session_and_a_bad_file_changes_nothing(new_lab):

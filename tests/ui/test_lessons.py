@@ -193,14 +193,20 @@ def test_one_neighbour_overfits_and_all_of_them_underfit():
     assert len(set(everyone.model.predict(everyone.source.features))) == 1
 
 
-def test_one_neighbour_makes_islands_and_nine_make_none():
-    def regions(scene):
-        winners = PlaneView(scene.but(zoom=None)).answers(scene.model).argmax(axis=-1)
-        sizes = [np.bincount(ndimage.label(winners == label)[0].ravel())[1:] for label in (0, 1)]
-        return (np.concatenate(sizes) > 30).sum()  # those large enough to see
+def test_stray_points_have_islands_with_one_neighbour_and_none_with_nine():
+    def settled_regions(scene):
+        """The regions of the picture, as it is zoomed, that hold a training point of their own class."""
+        plane = PlaneView(scene)
+        winners, (left, right, bottom, top) = plane.answers(scene.model).argmax(axis=-1), plane.box
+        shares = (plane.spots[scene.split.train] - (left, bottom)) / (right - left, top - bottom)
+        inside = ((shares >= 0) & (shares < 1)).all(axis=1)
+        across, up = (shares[inside] * len(winners)).astype(int).T
+        classes = plane.target[scene.split.train][inside]
+        regions = [ndimage.label(winners == label)[0][up, across][classes == label] for label in (0, 1)]
+        return sum(len(set(numbers) - {0}) for numbers in regions)
 
-    assert regions(at("one-neighbour", 2)) > 6
-    assert regions(at("one-neighbour", 3)) == 2
+    assert settled_regions(at("one-neighbour", 2)) > 6
+    assert settled_regions(at("one-neighbour", 3)) == 2
 
 
 def test_boston_gives_the_chapter_s_figures_and_shows_their_luck():
@@ -358,6 +364,12 @@ def test_no_setting_but_the_one_that_the_moral_credits_solves_a_challenge(name, 
         assert {state(course.challenges()[name], **{setting: value}) for value in values} == {"unsolved"}, (
             setting
         )
+
+
+def test_most_splits_in_the_haystack_are_on_noise():
+    forest = course.challenges()["haystack"].scene().model
+    features = np.concatenate([forest.member(index).tree_.feature for index in range(10)])
+    assert np.mean(features[features >= 0] > 1) > 0.8
 
 
 def test_the_guide_s_example_is_a_lesson():

@@ -207,6 +207,20 @@ def test_the_heat_maps_outlined_cell_is_the_shown_model(view):
     assert table_in(picture(scene, "folds"))[0][-1].startswith(cell["text"].removeprefix("★ "))
 
 
+def test_one_tree_has_its_own_learning_curve_and_its_own_luck():
+    def answered(scene, view):
+        (button,) = (block for block in picture(scene, view)["blocks"] if block["kind"] == "action")
+        return picture(scene.but(None, **button["pick"]), view)
+
+    scene = scene_of("forest", n=60, view="member", member=2, trees=20)
+    scene.visitor = Visitor()
+    train = answered(scene, "learning_curve")["marks"][1]["y"]
+    assert train[-1] < 0.98  # the forest fits all of its rows, but a tree never saw a third of them
+    said = words_in(answered(scene.but(None, view=None, **pin_of(log.record(scene))), "versus_luck"))
+    wins, losses = map(int, re.search(r"won (\d+) and lost (\d+)", said).groups())
+    assert wins > losses
+
+
 def test_no_fold_scores_a_copy_of_a_row_that_it_fits():
     split = scene_of("forest", data="iris", features=(0, 1), view="resample").shown.split
     assert len(set(split.train)) < len(split.train)

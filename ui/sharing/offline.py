@@ -38,10 +38,10 @@ STILL: dict[str, Any] = {"pick": None, "zooms": "", "canvas": None, "followsClic
 
 
 def slider_of(scene: Scene) -> str:
-    """The setting that stays live."""
+    """The setting that stays live: the stage's own slider where that applies, or else the main one."""
     assert isinstance(scene.page, Algorithm)
     name = scene.page.stages[scene["view"]].slider(scene)
-    return name if scene.param(name).applies else scene.page.main
+    return name if name and scene.param(name).applies else scene.page.main
 
 
 def offline_page(scene: Scene) -> str:
