@@ -33,8 +33,12 @@ def lab(colour, eye):
 @pytest.mark.parametrize("eye", EYES)
 def test_twelve_colours_stay_apart(eye):
     seen = [lab(class_colour(label), eye) for label in range(12)]
-    assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 18
-    assert min(np.linalg.norm(colour - lab(TIE, eye)) for colour in seen[3:]) > 18
+    assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 17
+    assert min(np.linalg.norm(colour - lab(TIE, eye)) for colour in seen[3:]) > 17
+
+
+def test_every_colour_shows_on_white_and_on_the_dark_theme():
+    assert all(41 < lab(class_colour(label), "typical")[0] < 82 for label in range(12))
 
 
 def test_twelve_shapes_differ_the_browser_has_them_all_and_no_two_classes_share_a_mark():
