@@ -20,6 +20,13 @@ let begun; // the last drawing that was begun from a picture: { from, id }
 
 const randomId = () => crypto.getRandomValues(new Uint32Array(1))[0].toString(36);
 
+const markOf = ([, colour, shape]) =>
+  svg(
+    "svg",
+    { viewBox: "0 0 16 16" },
+    svg("path", { d: shapePath(shape, 8, 8, 12), style: `fill:${colour}` }),
+  );
+
 function undo() {
   if (canUndo()) settings.set(undos.pop().before);
 }
@@ -58,7 +65,22 @@ function beginEdit({ start }) {
   };
 }
 
-export function brushLayer() {
+/** While `holds()`, scrolls by as much as the element is moved: what stands above it may grow with a stroke. */
+function holdStill(element, holds) {
+  const { top } = element.getBoundingClientRect();
+  requestAnimationFrame(function correct() {
+    if (!holds() || !element.isConnected) return;
+    for (let box = element.parentElement; box; box = box.parentElement) {
+      const shift = element.getBoundingClientRect().top - top;
+      if (Math.abs(shift) < 1) break;
+      if (/auto|scroll/.test(getComputedStyle(box).overflowY)) box.scrollTop += shift;
+    }
+    requestAnimationFrame(correct);
+  });
+}
+
+/** Calls `lifted` at the end of each stroke. */
+export function brushLayer(lifted) {
   const toggle = html("button", { type: "button", class: "lab-button", hidden: "" });
   const toolbar = html("div", { class: "lab-tools", hidden: "" });
   const element = html("div", { class: "lab-canvas", hidden: "" });
@@ -82,6 +104,19 @@ export function brushLayer() {
   function pixelsBetween(a, b) {
     const along = (side, pixels) => (((a[side] ?? Infinity) - b[side]) / extent(side)) * pixels;
     return Math.hypot(along(0, element.clientWidth), along(1, element.clientHeight));
+  }
+
+  /** From a point to the nearest spot on the way from `from` to `to`. A point with no place is far from all. */
+  function pixelsFromPath(point, from, to) {
+    const [toFrom, toTo, length] = [
+      pixelsBetween(point, from),
+      pixelsBetween(point, to),
+      pixelsBetween(from, to),
+    ];
+    if (!length || toFrom === Infinity) return toTo;
+    const along = (toFrom ** 2 - toTo ** 2 + length ** 2) / (2 * length);
+    if (along <= 0 || along >= length) return Math.min(toFrom, toTo);
+    return Math.sqrt(Math.max(toFrom ** 2 - along ** 2, 0));
   }
 
   function value() {
@@ -117,23 +152,31 @@ export function brushLayer() {
     },
     erase(spot) {
       const { points } = stroke.drawing;
-      stroke.drawing.points = points.filter((point) => pixelsBetween(point, spot) > REACH);
+      const from = stroke.last ?? spot; // a fast hand is heard from only now and then
+      stroke.drawing.points = points.filter((point) => pixelsFromPath(point, from, spot) > REACH);
+      stroke.last = spot;
       return stroke.drawing.points.length < points.length;
     },
   };
 
   function follow(event) {
-    if (stroke && TOOLS[hand.tool](spotOf(event))) stroke.show();
+    if (!stroke) return;
+    const merged = event.getCoalescedEvents?.() ?? []; // the bends of a fast stroke
+    const changes = (merged.length ? merged : [event]).map((each) => TOOLS[hand.tool](spotOf(each)));
+    if (changes.some(Boolean)) stroke.show();
   }
 
   function start(down) {
     stroke = beginEdit(canvas);
+    const underway = stroke;
+    if (underway) holdStill(element, () => stroke === underway);
     follow(down);
   }
 
   function end() {
     stroke = null;
     settings.release();
+    lifted();
   }
 
   followPointer(element, {
@@ -199,12 +242,11 @@ export function brushLayer() {
         html("option", { selected: label === hand.label }, name),
       );
       const menu = html("select", { onchange, "aria-label": settings.word("brush") }, ...options);
-      return [tool("brush", { tool: "brush" }), menu, add];
+      return [Object.assign(tool("brush", { tool: "brush" }), { showsInk: true }), menu, add];
     }
-    const swatch = ([name, colour, shape], label) => {
-      const marker = svg("path", { d: shapePath(shape, 8, 8, 12), style: `fill:${colour}` });
-      const control = tool("brush", { tool: "brush", label }, svg("svg", { viewBox: "0 0 16 16" }, marker));
-      entitle(control, name);
+    const swatch = (ink, label) => {
+      const control = tool("brush", { tool: "brush", label }, markOf(ink));
+      entitle(control, ink[0]);
       return control;
     };
     return [...canvas.inks.map(swatch), add];
@@ -245,6 +287,9 @@ export function brushLayer() {
     element.dataset.tool = hand.tool;
     for (const control of toolbar.children) {
       if (control.undoes) control.disabled = !canUndo();
+      const ink = control.showsInk && canvas.inks[hand.label];
+      if (ink && !same(ink, control.ink)) control.replaceChildren(markOf(ink));
+      control.ink = ink;
       if (!control.choice) continue;
       const held = Object.entries(control.choice).every(([part, wanted]) => hand[part] === wanted);
       control.setAttribute("aria-pressed", held);
@@ -275,6 +320,7 @@ export function brushLayer() {
     toggle,
     toolbar,
     offer,
+    inStroke: () => Boolean(stroke),
     fit: (ranges) => (box = ranges),
     remove: () => document.removeEventListener("keydown", onKey),
   };

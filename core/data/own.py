@@ -10,6 +10,7 @@ from typing import Any, Self, TypeAlias, get_args
 import numpy as np
 import pandas as pd
 
+from core.arrays import Bools
 from core.columns import is_category
 from core.data.dataset import Dataset
 from core.data.json_text import read_json
@@ -120,7 +121,13 @@ def as_merges(chosen: set[Spelling]) -> Merges:
 class Prepared:
     advice: Advice
     dataset: Dataset  # it has no features if every column is left out
-    left_out: pd.DataFrame  # the other columns, row for row
+    table: pd.DataFrame  # every row and column
+    kept: Bools  # which of its rows are in the data set
+
+    @property
+    def left_out(self) -> list[str]:
+        used = {self.advice.target, *self.dataset.features.columns}
+        return [name for name in self.table.columns if name not in used]
 
 
 def prepare(table: pd.DataFrame, recipe: Recipe, roles: Mapping[str, Role] | None = None) -> Prepared:
@@ -144,8 +151,7 @@ def prepare(table: pd.DataFrame, recipe: Recipe, roles: Mapping[str, Role] | Non
         dataset = replace(dataset, classes=tuple(name.removesuffix(".0") for name in dataset.classes))
     elif classify and is_category(labels) and recipe.edition > 1:
         dataset = _in_natural_order(dataset)
-    left_out = table.drop(columns=[*features, target])[keep].reset_index(drop=True)
-    return Prepared(advice, dataset, left_out)
+    return Prepared(advice, dataset, table, keep.to_numpy())
 
 
 def _in_natural_order(dataset: Dataset) -> Dataset:

@@ -167,6 +167,20 @@ def test_weights_overturn_the_vote_and_fit_every_training_row():
     assert f.test < f.train == pytest.approx(1)
 
 
+def test_the_drawn_curve_passes_through_every_training_point():
+    scene = at("weights", 4)
+    line = next(mark for mark in picture(scene, "boundary")["marks"] if mark["kind"] == "line")
+    rows = scene.split.train
+    heights = np.interp(scene.split.rows[rows, 0], line["x"], line["y"])
+    assert heights == pytest.approx(scene.split.dataset.target[rows])
+
+
+def test_play_starts_at_the_beginning_or_the_words_say_to_go_back():
+    for step in (step for step in course.steps() if "▶" in step.say["en"]):
+        scene = on_page(step)
+        assert scene.position in (0, len(scene.positions) - 1) or "back to 1" in step.say["en"]
+
+
 def test_one_neighbour_overfits_and_all_of_them_underfit():
     f, everyone = facts_of("one-neighbour"), at("one-neighbour", 4)
     assert f.train1 == 1 > f.train9
@@ -179,14 +193,20 @@ def test_one_neighbour_overfits_and_all_of_them_underfit():
     assert len(set(everyone.model.predict(everyone.source.features))) == 1
 
 
-def test_one_neighbour_makes_islands_and_nine_make_none():
-    def regions(scene):
-        winners = PlaneView(scene.but(zoom=None)).answers(scene.model).argmax(axis=-1)
-        sizes = [np.bincount(ndimage.label(winners == label)[0].ravel())[1:] for label in (0, 1)]
-        return (np.concatenate(sizes) > 30).sum()  # those large enough to see
+def test_stray_points_have_islands_with_one_neighbour_and_none_with_nine():
+    def settled_regions(scene):
+        """The regions of the picture, as it is zoomed, that hold a training point of their own class."""
+        plane = PlaneView(scene)
+        winners, (left, right, bottom, top) = plane.answers(scene.model).argmax(axis=-1), plane.box
+        shares = (plane.spots[scene.split.train] - (left, bottom)) / (right - left, top - bottom)
+        inside = ((shares >= 0) & (shares < 1)).all(axis=1)
+        across, up = (shares[inside] * len(winners)).astype(int).T
+        classes = plane.target[scene.split.train][inside]
+        regions = [ndimage.label(winners == label)[0][up, across][classes == label] for label in (0, 1)]
+        return sum(len(set(numbers) - {0}) for numbers in regions)
 
-    assert regions(at("one-neighbour", 2)) > 6
-    assert regions(at("one-neighbour", 3)) == 2
+    assert settled_regions(at("one-neighbour", 2)) > 6
+    assert settled_regions(at("one-neighbour", 3)) == 2
 
 
 def test_boston_gives_the_chapter_s_figures_and_shows_their_luck():
@@ -314,6 +334,42 @@ def test_a_setting_that_is_not_free_does_not_count_but_looking_around_does():
     assert state(no_limit, leaf=8, view="node", q="0,0", cv=True) == "solved"
     stops = on_page(no_limit, view="prune").param("ccp_alpha").notches
     assert "solved" in {state(no_limit, view="prune", ccp_alpha=alpha) for alpha in stops}
+
+
+def test_a_view_of_another_model_does_not_count():
+    few_trees = course.challenges()["few-trees"]
+    views = ("variance", "member", "resample")
+    assert [state(few_trees, view=view, **few_trees.solution) for view in views] == [
+        "solved",
+        "unfair",
+        "unfair",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "others"),
+    [
+        ("ring", {"l2": (0.01, 100), "step": (0, 1)}),
+        ("islands", {"p": (0.5, 1, 8), "weights": ("distance",)}),
+        ("wine", {"k": range(1, 101), "p": (0.5, 1, 8), "weights": ("distance",)}),
+        ("no-limit", {"criterion": ("entropy",)}),
+        ("haystack", {"depth": (2, 5, 8), "per": ("tree",)}),
+        ("xor", {"rounds": range(1, 301, 7), "rate": (0.1, 2)}),
+        ("hurry", {"depth": (1, 8)}),
+        ("thaw", {"rounds": (300,), "rate": (2,), "lambda": (0,)}),
+    ],
+)
+def test_no_setting_but_the_one_that_the_moral_credits_solves_a_challenge(name, others):
+    for setting, values in others.items():
+        assert {state(course.challenges()[name], **{setting: value}) for value in values} == {"unsolved"}, (
+            setting
+        )
+
+
+def test_most_splits_in_the_haystack_are_on_noise():
+    forest = course.challenges()["haystack"].scene().model
+    features = np.concatenate([forest.member(index).tree_.feature for index in range(10)])
+    assert np.mean(features[features >= 0] > 1) > 0.8
 
 
 def test_the_guide_s_example_is_a_lesson():

@@ -146,7 +146,7 @@ def _summary(scene: Scene) -> str:
     t, own = scene.t, table.named_by(scene)
     if not (prepared := table.learnable(*own)):
         return own[2].name
-    data, left = prepared.dataset, list(prepared.left_out.columns)
+    data, left = prepared.dataset, prepared.left_out
     said = [t("own.summary", name=own[2].name, rows=len(data.target), target=data.target_name)]
     if left:
         said.append(t("own.left_out", columns=t.listing(left[:5] + ["…"] * (len(left) > 5))))

@@ -125,7 +125,7 @@ def how_to_read(scene: Scene) -> None:
     mark = next(name for name, mark in DECIMAL_MARKS.items() if mark == recipe.decimal)
     _control(scene, "decimal", marks, mark, lambda _, name: {"decimal": DECIMAL_MARKS[name]}, style="buttons")
     texts = [name for name in reading.table.columns if is_category(reading.table[name])]
-    _control(scene, "texts", _named(reading.table.columns), texts, retyped)
+    _control(scene, "texts", _named(_columns(scene)), texts, retyped)
 
 
 def _columns(scene: Scene) -> list[str]:
@@ -169,9 +169,9 @@ def left_out(scene: Scene, prepared: Prepared) -> None:
 
     others = _named(name for name in _columns(scene) if name != prepared.advice.target)
     if in_pills:
-        _control(scene, "used", others, list(prepared.dataset.features), changes, style="pills")
+        _control(scene, "used", others, list(prepared.dataset.features.columns), changes, style="pills")
     else:
-        _control(scene, "unused", others, list(prepared.left_out.columns), changes)
+        _control(scene, "unused", others, prepared.left_out, changes)
 
 
 def corrections(scene: Scene, prepared: Prepared) -> None:
