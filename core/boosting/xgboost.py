@@ -93,7 +93,8 @@ class XGBoost(GradientBooster):
         return trees
 
     def _rules(self) -> Rules:
-        unit = float(self.targets_.var()) if self.relative_floor and not self.n_classes_ else 1.0
+        is_relative = settings.flag("relative_floor", self.relative_floor)
+        unit = float(self.targets_.var()) if is_relative and not self.n_classes_ else 1.0
         return Rules(
             SECOND_ORDER,
             n_classes=0,

@@ -35,6 +35,10 @@ def one_of(name: str, value: object, *choices: str) -> str:
     return value
 
 
+def flag(name: str, value: object) -> bool:
+    return one_of(name, str(value), "False", "True") == "True"
+
+
 def depth_limit(max_depth: int | None) -> int:
     return UNLIMITED if max_depth is None else whole("max_depth", max_depth, 0)
 

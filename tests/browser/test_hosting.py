@@ -149,6 +149,10 @@ def test_a_proxy_that_drops_the_websocket_is_named(new_lab, tmp_path):
     changes = {"proxy_set_header Upgrade $http_upgrade;": ""}
     with school(tmp_path, changes) as (url, port), launch("--public", port=port, address=url):
         lab = new_lab(url, ignore_https_errors=True)
+        # The tab waits twelve seconds before it blames the proxy.
+        lab.page.add_init_script(
+            "{const wait = setTimeout; setTimeout = (f, ms, ...a) => wait(f, ms / 20, ...a)}"
+        )
         lab.page.goto(f"{url}/knn")
         lab.page.get_by_text("must pass the Upgrade").wait_for()
 
@@ -168,16 +172,16 @@ def test_an_open_tab_asks_for_the_new_code_after_a_restart(new_lab):
         lab.wait_for(data="own", k=3).view("scores").filter(has_text="/28").wait_for()
 
 
-@pytest.mark.parametrize("entrance", ["127.0.0.1", "localhost"])
-def test_the_teacher_opens_an_address_that_a_student_hands_in(new_lab, entrance):
+def test_the_teacher_opens_an_address_that_a_student_hands_in(new_lab):
     port = free_port()
     room = f"http://room.localhost:{port}"  # Chromium takes any such name for this machine
     with launch("--classroom", port=port, code="sesame", address=room):
-        teacher, student = new_lab("http://"), new_lab("http://")
-        teacher.open(f"{entrance}:{port}/?code=sesame")
-        teacher.page.goto(f"{room}/knn?k=11")
-        assert teacher.wait_for(k=11).address == f"{room}/knn?k=11"
+        for entrance in ("127.0.0.1", "localhost"):
+            teacher = new_lab("http://").open(f"{entrance}:{port}/?code=sesame")
+            teacher.page.goto(f"{room}/knn?k=11")
+            assert teacher.wait_for(k=11).address == f"{room}/knn?k=11"
 
+        student = new_lab("http://")
         assert student.page.goto(f"{room}/knn?k=11").status == 403  # though from this machine too
         enter_code(student, "sesame")
         assert student.wait_for(k=11).address == f"{room}/knn?k=11"

@@ -77,7 +77,7 @@ def test_an_upload_trains_at_once_and_a_failed_one_changes_nothing(lab):
     assert lab.settle().shows() == before
 
     lab.page.get_by_role("tab", name="Predict").click()
-    field = lab.page.get_by_label("width", exact=True)
+    field = lab.page.get_by_role("textbox", name="width")
     field.fill("4722,5")
     field.press("Enter")
     says(lab, "prediction", "Predicted fruit: 红富士苹果")

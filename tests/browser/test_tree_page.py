@@ -19,10 +19,11 @@ DRAW = """async (dot) => {
     const { graphWorker } = await import("/lab/js/server.js");
     const sheet = document.body.appendChild(document.createElement("div"));
     sheet.innerHTML = await render(graphWorker(), dot);
-    const texts = (kind) => [...sheet.querySelectorAll(`.${kind} text`)];
+    const texts = (kind) => [...sheet.querySelectorAll(`${kind} text`)];
+    const BOXES = ".node:not(.sign)";
     const fits = (text) => text.getBBox().width <= text.previousElementSibling.getBBox().width;
     const read = (text) => text.textContent.trim();
-    return [texts("node").map(read), texts("edge").map(read), texts("node").every(fits)];
+    return [texts(BOXES).map(read), texts(".sign").map(read), texts(BOXES).every(fits)];
 }"""
 
 

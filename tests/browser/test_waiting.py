@@ -78,7 +78,7 @@ def test_a_download_stops_play(lab):
 
 
 def test_a_fit_in_the_script_shows_progress_and_is_cancelled(lab):
-    lab.page.goto(f"{lab.url}/forest?n=200000&all_rows=1&depth=12&tab=working")
+    lab.page.goto(f"{lab.url}/forest?n=200000&all_rows=1&depth=12&extra=20&tab=working")
     lab.page.locator(".lab-progress progress[value]").wait_for()
     lab.page.locator("[data-test-script-state=running]").wait_for()
     with lab.page.expect_response("**/lab/own/cancel"):

@@ -5,6 +5,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from tests.ui.scenes import picture_of, scene_of, words_in
 from ui.figures.palette import TIE, class_colour
+from ui.params import write
 from ui.views.curve import fold_scores
 from ui.views.plane import PlaneView
 
@@ -95,7 +96,7 @@ def test_a_category_or_a_constant_column_is_given_no_standard_deviation(data):
 def test_a_query_with_a_gap_can_still_be_picked_up():
     [handle] = marks_of(picture_of("knn", "boundary", data="penguins", row=4), "handle")
     assert np.isfinite([handle["x"], handle["y"]]).all()
-    assert np.isnan(handle["values"]).any()
+    assert "" in map(write, handle["values"])
 
 
 def test_the_offered_features_are_not_constant():

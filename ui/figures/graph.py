@@ -61,9 +61,12 @@ def dot_source(nodes: Sequence[Node], background: str = "transparent") -> str:
 
 def _signed_edge(dot: graphviz.Digraph, node: Node) -> None:
     """The label lies on the edge, straight above its node. Graphviz would set it beside, over the next."""
-    sign, size = f"sign-{node.id}", {"height": "0", "width": _least_width([node.edge]) or "0"}
+    sign, looks = (
+        f"sign-{node.id}",
+        {"class": "sign", "height": "0", "width": _least_width([node.edge]) or "0"},
+    )
     dot.node(
-        sign, _label([node.edge]), shape="plaintext", fontsize=str(FONT_SIZE - 2), margin="0.03,0.01", **size
+        sign, _label([node.edge]), shape="plaintext", fontsize=str(FONT_SIZE - 2), margin="0.03,0.01", **looks
     )
     dot.edge(node.parent, sign, id=f"via-{node.id}", headport="n")
     dot.edge(sign, node.id, id=f"to-{node.id}", weight="100")

@@ -210,7 +210,7 @@ def grid(scene: Scene) -> None:
 
     # Given other cells, Streamlit's grid starts afresh and loses its place. So it keeps those that it began
     # with for as long as its own changes lead from them to the present table.
-    key, of, start, rows = st.session_state.get(GRID_START, ("", None, {}, []))
+    key, of, start, rows = st.session_state.get(GRID_START, ("own-grid", None, {}, []))
     changes, now = st.session_state.get(key), (upload.id, recipe.choices)
     if of != now or present != (edits.with_changes(start, rows, changes) if changes else start):
         key, start = f"own-grid-{secrets.token_hex(4)}", present
