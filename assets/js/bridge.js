@@ -7,7 +7,7 @@ import * as settings from "./settings.js";
 import { startVault } from "./vault.js";
 import { watchRuns } from "./waiting.js";
 
-const APPROACHES = ["pointerdown", "keydown"];
+const APPROACHES = ["pointerdown", "keydown", "click"];
 
 /** A rerun that one of Streamlit's own links or widgets starts must be of what is on screen. */
 function approached({ target, key }) {

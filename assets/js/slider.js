@@ -123,7 +123,12 @@ export default function slider(parent) {
     if (release) settings.releaseSlider();
   }
 
-  const unlisten = settings.listen((event) => (event === "frozen" ? stop() : show()));
+  function freeze() {
+    stop();
+    if (document.activeElement === box) box.blur(); // which takes its value; a tap on iOS leaves it the focus
+  }
+
+  const unlisten = settings.listen((event) => (event === "frozen" ? freeze() : show()));
   return {
     update(next) {
       if (next.page !== spec?.page) stop();

@@ -65,8 +65,9 @@ def test_a_row_that_is_typed_quickly_is_the_one_predicted(lab, paused):
 def test_each_action_has_the_settings_of_its_own_moment(lab, paused):
     lab.open("/knn")
     with paused(lab):
-        lab.page.locator(".st-key-k .lab-value").fill("1")
-        click(lab, "pin")
+        lab.page.locator(".st-key-k .lab-value").select_text()
+        lab.page.locator(".st-key-k .lab-value").press_sequentially("1")
+        lab.page.locator(".st-key-pin button").first.dispatch_event("click")  # as iOS does, with no blur
         lab.type("k", 9)
         lab.pick("data", "Iris")
         turn_to(lab, "Logistic")
