@@ -53,7 +53,7 @@ class Style:
     def enough(
         self, redo: Callable[[Rounder], float], result: float, shown: "Style | None" = None
     ) -> "Style":
-        """For operands that must come to `result`, as `shown` prints it, to within 1 in its last digit.
+        """For operands that must come to `result`, when that is rounded as `shown` prints it.
 
         `redo` does the sum, and passes each operand through the function that it is given.
         """
@@ -68,7 +68,7 @@ class Style:
 
         if not math.isfinite(least := miss(float)):
             return self
-        allowed = max(shown._last_digit(result), least) * (1 + 1e-9)
+        allowed = max(shown._last_digit(result) / 2, least) * (1 + 1e-9)
         return self._first(lambda style: miss(style.rounded) <= allowed)
 
     def apart(self, value: float, other: float) -> "Style":

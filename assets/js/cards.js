@@ -5,20 +5,27 @@ import { markLayer } from "./marks.js";
 import * as settings from "./settings.js";
 import { shapePath } from "./shapes.js";
 
+const PAIRED_BAR = "6rem";
 const TILE = [240, 180]; // a thumbnail is drawn at this size, then scaled to its place
 
 /** Sentences are joined by spaces, which Chinese does without. */
 const closedUp = (text) => text.replaceAll("。 ", "。");
 
-function cell(tag, content) {
+/** `full` is the length of a whole bar. */
+function cell(tag, content, full = "100%") {
   const { text, colour, shape, bar, tint, strong, pick, chosen } =
     typeof content === "string" ? { text: content } : content;
   const marker = shape && svg("path", { d: shapePath(shape, 6, 6, 9), style: `fill:${colour}` });
   // An element of its own, since older browsers cannot make a theme's colour translucent.
-  const looks = `background:${colour ?? "var(--accent)"};opacity:${bar ? 0.4 : tint};width:${100 * Math.min(bar || 1, 1)}%`;
+  const looks = `background:${colour ?? "var(--accent)"};opacity:${bar ? 0.4 : tint};width:calc(${Math.min(bar || 1, 1)} * ${bar ? full : "100%"})`;
   return html(
     tag,
-    { class: strong && "lab-strong", "aria-current": chosen, ...picking(pick) },
+    {
+      class: strong && "lab-strong",
+      "aria-current": chosen,
+      style: bar && full !== "100%" ? `min-width:${full}` : null,
+      ...picking(pick),
+    },
     (bar || tint) > 0 && html("span", { class: "lab-wash", style: looks }),
     marker && svg("svg", { viewBox: "0 0 12 12" }, marker),
     text,
@@ -45,8 +52,11 @@ const BLOCKS = {
     ),
 
   table({ head, rows, picks }) {
+    // Columns differ in width, so bars that stand side by side take a length of their own.
+    const full =
+      head.filter((_, column) => rows.some((row) => row[column]?.bar)).length > 1 ? PAIRED_BAR : undefined;
     const lines = rows.map((row, index) =>
-      html("tr", picking(picks[index]), ...row.map((item) => cell("td", item))),
+      html("tr", picking(picks[index]), ...row.map((item) => cell("td", item, full))),
     );
     const top = html("thead", {}, html("tr", {}, ...head.map((item) => cell(item ? "th" : "td", item))));
     return html(

@@ -1,6 +1,7 @@
 // Keeps the views showing the frame for the present settings. A frame comes from those fetched ahead of the
 // hand if it is there, and otherwise from the server, one request at a time with the latest settings winning.
 
+import { scriptIsRunning } from "./dom.js";
 import * as server from "./server.js";
 import * as settings from "./settings.js";
 
@@ -47,13 +48,12 @@ function paint(frame, page) {
   return Promise.all(shown.map((view) => view.paint(frame.views[view.name], frame.shows)));
 }
 
-// A rerun adds views one by one and removes the old ones last, so ask once it is over, if that is soon.
+// A rerun adds views one by one and removes the old ones last, so ask once it is over; or soon, if they stay.
 function schedule() {
   if (scheduled) return;
   const since = performance.now();
   scheduled = setInterval(() => {
-    if (document.querySelector("[data-test-script-state=running]") && performance.now() - since < SLOW)
-      return;
+    if (scriptIsRunning() && (performance.now() - since < SLOW || !settings.isLaidOut())) return;
     clearInterval(scheduled);
     scheduled = null;
     refresh();

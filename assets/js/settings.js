@@ -1,5 +1,6 @@
 // The tab owns the settings. It reports them whole to Python (ui/mirror.py), which answers with patches.
 
+import { scriptIsRunning } from "./dom.js";
 import { change, forget, homes, patch, SHARED } from "./homes.js";
 
 const COMMIT_DELAY = 250; // so that a held arrow key or a quick second drag costs one rerun
@@ -10,6 +11,7 @@ let send;
 let sequence = 0; // counts the visitor's changes and actions
 let reported = 0;
 let awaited = 0; // the last change that may lay the page out anew
+let relaying = false; // the run under way may be replacing the views
 let applied = 0; // the serial of the server's last patch
 let restarted = false;
 let actions = []; // until they are answered
@@ -52,7 +54,10 @@ export const inForce = () => ({ lang: server.lang, ...held, ...chosen() });
 export const isMoving = () => held !== null;
 
 /** Whether the views on screen are those of the present settings. */
-export const isLaidOut = () => server.acknowledged >= awaited;
+export function isLaidOut() {
+  relaying &&= scriptIsRunning();
+  return server.acknowledged >= awaited && !relaying;
+}
 
 /** Whether Python's last run was of the present settings. */
 export const isMirrored = () => server.acknowledged === sequence && !actions.length;
@@ -157,6 +162,7 @@ export function receive(next) {
   const isFirst = !server.page;
   let differs = !isFirst && next.visitor !== server.visitor;
   if (differs) [applied, restarted, commitSent] = [0, true, null];
+  relaying ||= !isFirst && (server.acknowledged < awaited || next.patches.at(-1)?.serial > applied);
   server = next;
   for (const one of next.patches.filter(({ serial }) => serial > applied)) {
     applied = one.serial;

@@ -1,12 +1,11 @@
 // Long work that is no frame: its progress shows, and Cancel stops it.
 
+import { scriptIsRunning } from "./dom.js";
 import { sendOwn, watch } from "./server.js";
 import { state } from "./settings.js";
 
 const SLOW = 300; // work that takes longer shows its progress
 const SLOW_RUN = 1000;
-
-const scriptIsRunning = () => Boolean(document.querySelector("[data-test-script-state=running]"));
 
 /** Runs `work(signal, id)` under the progress panel. It gives undefined if the visitor cancels. */
 export async function watched(work) {

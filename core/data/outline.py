@@ -79,7 +79,7 @@ def followed(text: str, recipe: Recipe, read: Callable[[Recipe], Reading]) -> Re
         if found["merge"]:
             offered = _offered(recipe, read(recipe))
             recipe = replace(recipe, merges=as_merges({offered[at] for at in found["merge"]}))
-        prepare(read(recipe).table, recipe)
+        prepare(read(recipe), recipe)
     except (ValueError, IndexError) as error:  # a Problem is a ValueError too
         raise Problem("other_table", "The link was made from another table.") from error
     return recipe
@@ -87,4 +87,4 @@ def followed(text: str, recipe: Recipe, read: Callable[[Recipe], Reading]) -> Re
 
 def _offered(recipe: Recipe, reading: Reading) -> list[Spelling]:
     unmerged = replace(recipe, merges={}, drop_lone=False)
-    return sorted(spellings(prepare(reading.table, unmerged, reading.roles).advice.merges))
+    return sorted(spellings(prepare(reading, unmerged).advice.merges))

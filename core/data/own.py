@@ -17,8 +17,8 @@ from core.data.json_text import read_json
 from core.tables.advice import Advice, Task, advise, check_target
 from core.tables.edition import EDITION
 from core.tables.edits import Edits, are_edits
-from core.tables.orange import Role, write_orange
-from core.tables.read import Choices
+from core.tables.orange import write_orange
+from core.tables.read import Choices, Reading
 from core.tables.text import ENCODINGS
 from core.tables.values import Decimal, Kind
 
@@ -130,13 +130,14 @@ class Prepared:
         return [name for name in self.table.columns if name not in used]
 
 
-def prepare(table: pd.DataFrame, recipe: Recipe, roles: Mapping[str, Role] | None = None) -> Prepared:
+def prepare(reading: Reading, recipe: Recipe) -> Prepared:
     """Raises a Problem if the target cannot be learned."""
+    table = reading.table
     if merges := {name: dict(found) for name, found in recipe.merges.items() if name in table}:
         table = table.replace(merges)
     elsewhere = recipe.target is not None and recipe.target not in table  # it is a column of another sheet
     chosen, task = (None, None) if elsewhere else (recipe.target, recipe.task)
-    advice = advise(table, chosen, task, roles, recipe.edition)
+    advice = advise(table, chosen, task, reading.roles, recipe.edition, reading.has_header)
     target, classify = advice.target, advice.task == "classification"
     suggested = set(advice.features)
     features = [name for name in table if name != target and recipe.use.get(str(name), name in suggested)]

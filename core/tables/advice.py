@@ -80,6 +80,7 @@ def advise(
     task: Task | None = None,
     roles: Mapping[str, Role] | None = None,
     edition: int = EDITION,
+    has_header: bool = True,
 ) -> Advice:
     """Suggests whatever the user has not chosen. Raises a Problem if the choice cannot be learned."""
     if table.shape[1] < 2:
@@ -88,12 +89,14 @@ def advise(
     for name in table.columns:
         if name in roles:
             reasons[name] = Remark.of("left_out_declared", column=name)
-        elif reason := _reason_to_leave_out(table[name]) or (edition > 1 and _disguised_label(table[name])):
+        elif reason := _reason_to_leave_out(table[name]) or (
+            edition > 1 and _disguised_label(table[name], has_header)
+        ):
             reasons[name] = reason
     if target is None:
         target = next((name for name, role in roles.items() if role == "target"), None)
     if target is None:
-        target, guessed = _likeliest_target(table, reasons, edition)
+        target, guessed = _likeliest_target(table, reasons, edition, has_header)
     task = task or suggest_task(table[target])
     check_target(table[target], task)
     others = [name for name in table.columns if name != target]
@@ -185,7 +188,7 @@ def _reason_to_leave_out(column: Values) -> Remark | None:
     return Remark.of(code, column=column.name, distinct=distinct)
 
 
-def _disguised_label(column: Values) -> Remark | None:
+def _disguised_label(column: Values, has_header: bool) -> Remark | None:
     """Columns that say which row this is, though they pass for a measurement or a category."""
     values = column.dropna()
     if all(map(COMPACT_DATE.fullmatch, values.iloc[:100].astype(str))):
@@ -193,7 +196,8 @@ def _disguised_label(column: Values) -> Remark | None:
     if is_category(values):
         is_name = PERSON.fullmatch(_words(column.name)) and values.nunique() > MANY
         return Remark.of("left_out_identifier", column=column.name) if is_name else None
-    if column.name == "x1" and len(values) >= 8 and _is_whole(values) and values.min() >= 1000:
+    is_first = not has_header and column.name == "x1"
+    if is_first and len(values) >= 8 and _is_whole(values) and values.min() >= 1000:
         # Amounts are often round, and a few rows may be of the same case.
         rarely_round, long = (values % 10 == 0).mean() < 0.5, values.median() >= 10_000
         if rarely_round and long and values.nunique() >= 0.9 * len(values):
@@ -201,7 +205,9 @@ def _disguised_label(column: Values) -> Remark | None:
     return None
 
 
-def _likeliest_target(table: pd.DataFrame, reasons: dict[str, Remark], edition: int) -> tuple[str, bool]:
+def _likeliest_target(
+    table: pd.DataFrame, reasons: dict[str, Remark], edition: int, has_header: bool
+) -> tuple[str, bool]:
     """The target, and whether that is only a guess."""
     crowded = [
         name for name in table.columns if is_category(table[name]) and table[name].nunique() > MAX_CLASSES
@@ -213,9 +219,14 @@ def _likeliest_target(table: pd.DataFrame, reasons: dict[str, Remark], edition: 
         del named["y"]
     for word in TARGET_NAMES:
         if word in named:
-            return named[word], False
+            # A class is as often a school's, before the result that is wanted.
+            last = (usable or crowded)[-1]
+            has_rival = (
+                word == "class" and last != named[word] and suggest_task(table[last]) == "classification"
+            )
+            return named[word], edition > 1 and has_rival
     # Under a header the only class-like column is as often a district, beside the price that is wanted.
-    if edition > 1 and list(table.columns) == [f"x{at + 1}" for at in range(table.shape[1])]:
+    if edition > 1 and not has_header:
         class_like = [name for name in usable if suggest_task(table[name]) == "classification"]
         if len(class_like) == 1:
             return class_like[0], bool(crowded)

@@ -47,6 +47,10 @@ class Reading:
     sheets: tuple[str, ...]
     encoding: str | None  # None for a workbook
 
+    @property
+    def has_header(self) -> bool:
+        return bool(self.header_row or not self.top_rows)
+
 
 def read_table(raw: bytes, name: str) -> pd.DataFrame:
     """The table in a text, ARFF, Orange or workbook file. Raises a Problem if there is none."""

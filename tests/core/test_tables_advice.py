@@ -25,10 +25,20 @@ NAMES = [f"model number {index}" for index in range(N)]
 
 
 def advice_on(columns, **choices):
-    advice = advise(pd.DataFrame(columns), **choices)
+    advice = advise(pd.DataFrame(columns), **{"has_header": "x1" not in columns, **choices})
     for remark in (*advice.remarks, *advice.left_out.values()):
         assert WORDING["remark"][remark.code].format(**remark.facts)
     return advice
+
+
+def test_a_header_may_name_its_columns_x1_x2_x3():
+    advice = advice_on({"x1": SERIALS, "x2": KIND, "x3": SIZE}, has_header=True)
+    assert (advice.target, advice.guessed, advice.features) == ("x3", True, ("x1", "x2"))
+
+
+def test_a_class_before_a_result_is_asked_about():
+    assert advice_on({"class": KIND, "hours": SIZE, "passed": COUNTER % 2}).guessed
+    assert not advice_on({"class": KIND, "passed": COUNTER % 2, "hours": SIZE}).guessed
 
 
 def test_summary():

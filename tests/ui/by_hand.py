@@ -82,5 +82,5 @@ def check_sums(picture):
     """Gives how many there were."""
     sums = list(sums_in(picture))
     for line, worked, printed, unit in sums:
-        assert abs(worked - printed) <= 1.001 * unit, f"{line}  comes to {worked}"
+        assert abs(worked - printed) <= 0.501 * unit, f"{line}  comes to {worked}"
     return len(sums)

@@ -55,7 +55,7 @@ def test_two_features_show_the_boundary(view):
 
 def test_the_query_is_worked_out():
     text = words("equation", q=2)
-    assert "1.5046 × 2 = −1.0684" in text
+    assert "−4.07771 + 1.50465 × 2 = −1.0684" in text
     assert "= 0.2557" in text
     assert "e^z = 0.3436" in text
 

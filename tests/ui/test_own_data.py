@@ -98,8 +98,9 @@ def test_a_hundred_classes_is_the_limit():
 def test_a_grid_is_read_back_as_it_stands():
     cells = pd.DataFrame({"a": [1.234, np.nan, 3.0, 4], "b": ["NA", "007", None, 'x,"y"'], "c": list("0101")})
     upload, recipe = from_grid(cells, "grid", "c", "classification")
-    pd.testing.assert_frame_equal(read(upload.raw, "grid", recipe.choices).table, cells)
-    assert prepare(cells, recipe).dataset.classes == ("0", "1")
+    reading = read(upload.raw, "grid", recipe.choices)
+    pd.testing.assert_frame_equal(reading.table, cells)
+    assert prepare(reading, recipe).dataset.classes == ("0", "1")
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{}", '{"id":1,"name":"a"}', '{"id":"a","name":"a","use":[]}'])

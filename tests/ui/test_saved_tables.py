@@ -16,6 +16,7 @@ from ui.experiments.pin import pin_of, pinned
 from ui.own import table
 from ui.sharing import opening
 from ui.sharing.saving import save
+from ui.views.data_summary import worded_remarks
 
 FOLDER = Path(__file__).with_name("saved_v1")  # saved at commit 9881035, and never to be edited
 # One file for each rule that the second edition changed, with what that commit made of it: the rows, the sum
@@ -107,3 +108,11 @@ def test_damaged_cells_are_refused():
             opening.read(json.dumps(document | {"cells": cells}).encode())
     with pytest.raises(Problem, match="cells"):
         opening.read(json.dumps(document | {"cells": document["table"], "read_as": ""}).encode())
+
+
+@pytest.mark.parametrize(
+    ("name", "differs"), [("thousands_dot", True), ("orange", True), ("class_order", False)]
+)
+def test_an_old_reading_is_pointed_out_where_it_differs(name, differs):
+    scene, _ = saved(name)
+    assert any("as it was when saved" in said for said in worded_remarks(scene)) == differs

@@ -52,8 +52,9 @@ def test_operands_get_more_digits_only_where_the_sum_needs_them():
         show = FOUR_PLACES.enough(lambda r: r(a0) + r(a1) * x, a0 + a1 * x)
         return show(a0), show(a1)
 
-    assert written(-4.077713, 1.504645, 2) == ("−4.0777", "1.5046")
-    assert written(-762.69023, 0.3799204321, 2008) == ("−762.69023", "0.3799204")
+    assert written(-4.077713, 1.504645, 2) == ("−4.07771", "1.50465")
+    assert written(-4.077713, 1.504645, 1) == ("−4.0777", "1.5046")
+    assert written(-762.69023, 0.3799204321, 2008) == ("−762.69023", "0.37992043")
 
 
 def test_numbers_that_are_compared_read_as_they_compare():

@@ -91,7 +91,7 @@ def test_the_sigmoid(seed):
         own = p if label == "1" else 1 - p
         likelihood *= own
         assert abs(2 * z) in range(1, 7)
-        assert f"{math.exp(-z):.3f}" in asked[-1]
+        assert pytest.approx(math.exp(-z), abs=5.1e-4) in numbers(asked[-1])
         assert results(row) == pytest.approx([x, z, p, int(z > 0), own], abs=5.1e-4)
     assert results(said) == pytest.approx([-a0 / a1, likelihood], abs=5.1e-4)
 

@@ -112,7 +112,8 @@ def _kind(scene: Scene) -> str:
 def changes(a: Scene, b: Scene) -> list[str]:
     """What differs between two models, in words."""
     said = [] if _kind(a) == _kind(b) else [f"{_kind(a)} → {_kind(b)}"]
-    used = {*ingredients(a), *ingredients(b)} - {"view"}
+    staged = {*a.subject.made_from} ^ {*b.subject.made_from}  # these make only one of the two
+    used = {*ingredients(a), *ingredients(b)} - {"view", *staged}
     for name in b.page.params:
         if name not in used or not (a.page is b.page or name in DATA):
             continue

@@ -7,6 +7,7 @@ import numpy as np
 
 from core import exercises
 from core.trees.working import NodeWorking, Statistics
+from ui.digits import places
 from ui.figures.cards import card, formula, table
 from ui.page import Picture
 from ui.text import Text, exact, fixed, number
@@ -102,11 +103,17 @@ def _gain(t: Text, seed: int) -> Exercise:
     )
 
 
+def _power_of_e(power: float) -> str:
+    """With the digits that the sigmoid's three decimals need."""
+    value = math.exp(power)
+    return places(3).enough(lambda r: 1 / (1 + r(value)), 1 / (1 + value))(value)
+
+
 def _sigmoid(t: Text, seed: int) -> Exercise:
     task = exercises.sigmoid(seed)
     model, rows = task.model, task.x[:, None]
     a0, a1, z = model.intercept_[0], model.coef_[0, 0], model.z(rows)
-    powers = [f"e^{_bracketed(power)} = {_three(math.exp(power))}" for power in np.unique(-z)]
+    powers = [f"e^{_bracketed(power)} = {_power_of_e(power)}" for power in np.unique(-z)]
     question = card(
         t("sigmoid.title"),
         t("sigmoid.given", a0=exact(a0), a1=exact(a1)),
@@ -120,7 +127,7 @@ def _sigmoid(t: Text, seed: int) -> Exercise:
         [
             exact(x),
             f"{exact(a0)} + {_bracketed(a1)} × {exact(x)} = {exact(own_z)}",
-            f"1 / (1 + {_three(math.exp(-own_z))}) = {_three(p)}",
+            f"1 / (1 + {_power_of_e(-own_z)}) = {_three(p)}",
             str(label),
             _three(math.exp(term)),
         ]

@@ -3,11 +3,13 @@
 import gc
 import os
 from contextlib import AbstractContextManager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from core.data.dataset import Dataset
 from core.data.own import Prepared, Recipe, Upload, prepare
 from core.problem import Problem
+from core.tables.edition import EDITION
 from core.tables.edits import edited
 from core.tables.read import Reading, read
 from core.tables.workbook import is_workbook
@@ -66,11 +68,19 @@ def reading(visitor: Visitor, upload: Upload, recipe: Recipe) -> Reading:
 
 
 def prepared(visitor: Visitor, upload: Upload, recipe: Recipe) -> Prepared:
-    def compute() -> Prepared:
-        found = reading(visitor, upload, recipe)
-        return prepare(found.table, recipe, found.roles)
+    key = (upload.id, str(recipe))
+    return results.get(visitor.token, key, lambda: prepare(reading(visitor, upload, recipe), recipe))
 
-    return results.get(visitor.token, (upload.id, str(recipe)), compute)
+
+def reads_otherwise_today(visitor: Visitor, upload: Upload, recipe: Recipe) -> bool:
+    """Whether the recipe is of an earlier edition of the reader, and that matters to its cells."""
+    if recipe.edition == EDITION:
+        return False
+    try:
+        today = unedited(visitor, upload, replace(recipe, edition=EDITION))
+    except Problem:
+        return True
+    return not today.table.equals(unedited(visitor, upload, recipe).table)
 
 
 def learnable(visitor: Visitor, upload: Upload, recipe: Recipe) -> Prepared | None:

@@ -62,7 +62,8 @@ def worded_remarks(scene: Scene) -> list[str]:
         return scene.t(f"remark.{remark.code}", **facts)
 
     own = own_table.named_by(scene)
-    found = list(own_table.reading(*own).remarks)
+    found = [Remark.of("earlier_edition")] * own_table.reads_otherwise_today(*own)
+    found += own_table.reading(*own).remarks
     if prepared := own_table.learnable(*own):
         found += [remark for remark in prepared.advice.remarks if remark.code != "no_features"]
         found += [why for name, why in prepared.advice.left_out.items() if name in prepared.left_out]

@@ -92,8 +92,10 @@ def _sigmoid(terms: Terms, p: float) -> list[str]:
     z = float(model.z(scene.query_row[None])[0])
     for_p = figure.apart(p, model.threshold)
     for_z = FOUR_PLACES.enough(lambda r: expit(r(z)), p, for_p).apart(z, 0)
+    if has_odds := abs(z) < LARGEST_POWER:
+        for_z = for_z.enough(lambda r: math.exp(r(z)), math.exp(z), ODDS)
     lines = [f"z = {_worked(terms, z, for_z)}", f"P = 1 / (1 + e^−z) = {for_p(p)}"]
-    if abs(z) < LARGEST_POWER:
+    if has_odds:
         lines.append(f"{scene.t('equation.odds')} = e^z = {ODDS(math.exp(z))}")
     return lines
 
@@ -109,11 +111,12 @@ def _softmax(terms: Terms, p: float) -> list[str]:
         return float(r(z[own]) - np.logaddexp.reduce(list(map(r, others))))
 
     show, odds = places(3), math.exp(min(logit, LARGEST_POWER))
+    for_odds = ODDS.enough(lambda r: math.log(r(odds)), logit, LOGIT)
     nearly_sure = p > 0.99  # then the digits of P say little about 1 − P
-    for_p = figure if nearly_sure else figure.enough(lambda r: r(p) / (1 - r(p)), odds, ODDS)
+    for_p = figure if nearly_sure else figure.enough(lambda r: r(p) / (1 - r(p)), odds, for_odds)
     if len(z) <= MOST_TERMS:
         show = show.enough(lambda r: expit(redone(r)), p, for_p)
-        show = show.enough(lambda r: math.exp(redone(r)), odds, ODDS)
+        show = show.enough(lambda r: math.exp(redone(r)), odds, for_odds)
 
     def share(among: list[float]) -> str:
         powers = [f"e^{show.term(value)}" for value in among[:MOST_TERMS]] + ["…"] * (len(among) > MOST_TERMS)
@@ -126,7 +129,7 @@ def _softmax(terms: Terms, p: float) -> list[str]:
     ]
     if abs(logit) < LARGEST_POWER:
         ratio = share(others) if nearly_sure else "P / (1 − P)"
-        lines.append(f"{t('equation.odds')} = {ratio} =\u00a0{ODDS(odds)}")
+        lines.append(f"{t('equation.odds')} = {ratio} =\u00a0{for_odds(odds)}")
     return [*lines, f"logit = ln({t('equation.odds')}) = {LOGIT(logit)}"]
 
 
