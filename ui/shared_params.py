@@ -116,7 +116,7 @@ def _axis(place: int) -> Callable[[Scene], Param]:
         if place and len(names) > 1:
             del names[scene["x"]]
         options = tuple(names)
-        resets = ("zoom",) if place else ("zoom", "y", "outlier")
+        resets = ("zoom",) if place else ("zoom", "outlier")
         default = options[0]
         if not scene.flat:
             default = next((option for option in _spread_out(scene) if option in names), default)

@@ -19,7 +19,7 @@ from ui.experiments import bench
 from ui.gate import Gate
 from ui.lessons import navigation
 from ui.live import warmup
-from ui.own import review
+from ui.own import choices, review
 from ui.page import PAGES
 from ui.paths import Paths
 from ui.sharing import menu
@@ -32,6 +32,7 @@ def draw() -> None:
     """One run of the Streamlit script."""
     st.set_page_config(layout="wide", page_icon=ICON, initial_sidebar_state=280)
     state = session.current()
+    choices.take_edits()  # first, since what the tab reports may have come after them
     bridge.hear()
     # The page is known only after st.navigation, whose titles need the language; so that is read first.
     t = Text(session.language())

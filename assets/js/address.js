@@ -30,8 +30,8 @@ function turn() {
   const { heading, visitor } = settings.state();
   if (!heading || turned === `${visitor}/${heading.serial}`) return;
   turned = `${visitor}/${heading.serial}`;
-  if (here() === heading.page) return;
-  history[heading.replaces ? "replaceState" : "pushState"]({}, "", heading.page + search());
+  if (here() !== heading.page)
+    history[heading.replaces ? "replaceState" : "pushState"]({}, "", heading.page + search());
   dispatchEvent(new PopStateEvent("popstate", { state: { ours: true } })); // for Streamlit's router
 }
 

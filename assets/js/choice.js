@@ -5,15 +5,37 @@ import { html, same } from "./dom.js";
 import { helpButton, withHelp } from "./help.js";
 import * as settings from "./settings.js";
 
+const KEY_REST = 900;
 const TAB_KEYS = { ArrowLeft: -1, ArrowRight: 1 };
 
-// Each makes a control that calls `pick(value)`, and gives { element, show(value) }.
+// Each makes a control that calls `pick(value)`, and gives { element, show(value), settle?() }.
 const STYLES = {
   menu({ label, options }, pick) {
+    let byKey = false;
+    let passing = null; // keys change a closed menu at each entry, and a choice may clear other settings
+    function settle() {
+      if (passing === null) return;
+      clearTimeout(passing);
+      passing = null;
+      pick(element.value);
+    }
+    function onchange() {
+      clearTimeout(passing);
+      passing = setTimeout(settle, KEY_REST);
+      if (!byKey) settle();
+    }
+    function onkeydown({ key }) {
+      byKey = key !== "Enter" && key !== " ";
+      if (!byKey) settle();
+    }
+    const events = { onchange, onkeydown, onblur: settle, onpointerdown: () => (byKey = false) };
     const items = options.map(([value, text]) => html("option", { value }, text));
-    const attributes = { class: "lab-menu", "aria-label": label, onchange: () => pick(element.value) };
-    const element = html("select", attributes, ...items);
-    return { element, show: (value) => element.value === value || (element.value = value) };
+    const element = html("select", { class: "lab-menu", "aria-label": label, ...events }, ...items);
+    return {
+      element,
+      settle,
+      show: (value) => passing !== null || element.value === value || (element.value = value),
+    };
   },
 
   pills(spec, pick) {
@@ -92,7 +114,9 @@ export default function choice(parent) {
     settings.choose({ ...spec.also?.[picked], [spec.name]: picked }, stale);
   }
 
-  const unlisten = settings.listen(() => control?.show(value()));
+  const unlisten = settings.listen((event) =>
+    event === "frozen" ? control?.settle?.() : control?.show(value()),
+  );
   return {
     update(next) {
       const looks = ({ style, label, options }) => [style, label, options];

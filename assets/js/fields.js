@@ -18,7 +18,7 @@ export default function fields(parent) {
 
   function put(feature, cell) {
     const row = cells();
-    if (row[feature] === cell) return;
+    if (root.inert || row[feature] === cell) return;
     row[feature] = cell;
     settings.move({ q: row.join(",") });
     settings.releaseSlider();
@@ -75,6 +75,9 @@ export default function fields(parent) {
 
   function show() {
     if (!spec) return;
+    // Until the page has caught up, these are the fields of the data that was there before.
+    root.inert = settings.wouldLeak(spec.data) || spec.data !== (settings.chosen().data ?? spec.data);
+    if (root.inert) return;
     for (const [feature, cell] of cells().entries()) {
       const input = inputs[feature];
       (input.tagName === "SELECT" ? showCategory : showNumber)(input, cell);

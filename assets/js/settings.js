@@ -14,6 +14,7 @@ let awaited = 0; // the last change that may lay the page out anew
 let relaying = false; // the run under way may be replacing the views
 let applied = 0; // the serial of the server's last patch
 let restarted = false;
+let drawnFor = ""; // the session that has drawn the page, and so knows its buttons
 let actions = []; // until they are answered
 let held = null; // during a drag: what is in force only until the hand lets go
 let commitTimer;
@@ -38,6 +39,9 @@ const tell = (event) => {
   for (const listener of listeners) listener(event);
 };
 
+/** Stops Play, and takes up whatever is half typed. */
+export const halt = () => tell("frozen");
+
 // Reading
 
 const homeOf = (name) => (server.following.includes(name) ? SHARED : server.page);
@@ -50,6 +54,11 @@ export function chosen() {
 
 /** What frames are drawn for. */
 export const inForce = () => ({ lang: server.lang, ...held, ...chosen() });
+
+const OWN_DATA = ["own", "drawn"];
+
+/** Whether something drawn from `data` could now write a visitor's own values into a link. */
+export const wouldLeak = (data) => OWN_DATA.includes(data) && !OWN_DATA.includes(chosen().data);
 
 export const isMoving = () => held !== null;
 
@@ -110,6 +119,7 @@ export function set(changes) {
 
 /** A change that may call for other views, so that frames wait for the page. */
 export function choose(changes, stale) {
+  halt();
   awaited = sequence + 1;
   move(changes, { stale });
   release();
@@ -128,15 +138,15 @@ export function adopt(kept) {
 
 // Talking to Python
 
-/** Stops Play, and tells the server what is on screen. */
+/** Tells the server what is on screen. */
 export function freeze() {
-  tell("frozen");
+  halt();
   commit();
 }
 
 /** Has Python's handler of `key` (ui/session.py) act on the settings that are on screen now. Gives its sequence. */
 export function act(key, value = null) {
-  tell("frozen");
+  halt();
   sequence += 1;
   actions.push({ sequence, key, value, page: server.page, query: chosen() });
   commit();
@@ -150,7 +160,24 @@ export function commit(evenIfUnchanged = false) {
   if (reported === sequence || !send || !server.page) return;
   reported = sequence;
   commitSent ??= performance.now();
-  send({ sequence, visitor: server.visitor, applied, page: server.page, homes, actions });
+  send({
+    sequence,
+    visitor: server.visitor,
+    applied,
+    page: server.page,
+    homes,
+    actions: drawnFor === server.visitor ? actions : [],
+  });
+}
+
+/** A new session is given the waiting actions once it has its data back, and has drawn the page. */
+export function resumeActions(visitor) {
+  if (server.acknowledged < reported || scriptIsRunning()) {
+    setTimeout(resumeActions, COMMIT_DELAY, visitor);
+  } else if (visitor === server.visitor && drawnFor !== visitor) {
+    drawnFor = visitor;
+    if (actions.length) commit(true);
+  }
 }
 
 export function connect(sender) {
@@ -160,6 +187,7 @@ export function connect(sender) {
 
 export function receive(next) {
   const isFirst = !server.page;
+  if (isFirst) drawnFor = next.visitor;
   let differs = !isFirst && next.visitor !== server.visitor;
   if (differs) [applied, restarted, commitSent] = [0, true, null];
   relaying ||= !isFirst && (server.acknowledged < awaited || next.patches.at(-1)?.serial > applied);

@@ -16,6 +16,7 @@ const toNumber = (text) => (text === "inf" ? Infinity : Number(text));
 export default function slider(parent) {
   let spec;
   let playing = null;
+  let edited = false; // the box holds text that has not been taken up
 
   const label = html("span", { class: "lab-label" });
   const setHelp = withHelp(label);
@@ -53,7 +54,7 @@ export default function slider(parent) {
     const shown = text() === "inf" ? "∞" : text();
     range.value = spec.low + place() * spec.step;
     range.setAttribute("aria-valuetext", shown);
-    if (document.activeElement !== box) box.value = shown;
+    if (!edited && box.value !== shown) box.value = shown;
     play.textContent = playing ? "❚❚" : "▶\ufe0e"; // the selector keeps iOS from drawing an emoji
     play.toggleAttribute("data-playing", Boolean(playing));
     entitle(play, settings.word(playing ? "pause" : "play"));
@@ -83,10 +84,13 @@ export default function slider(parent) {
   }
 
   function typed() {
+    if (!edited) return;
     const value = typedNumber(box.value);
     const { low, most, whole } = spec.typed;
     const endless = value === Infinity && spec.notches.at(-1) === "inf";
     if (endless || (value >= low && value <= most && (!whole || Number.isInteger(value)))) {
+      edited = false;
+      settings.halt();
       jumpTo(endless ? "inf" : String(value));
       return;
     }
@@ -94,9 +98,15 @@ export default function slider(parent) {
     box.setCustomValidity(complaint.replace("{low}", low).replace("{most}", most));
     box.reportValidity();
   }
-  box.addEventListener("input", () => box.setCustomValidity(""));
+  box.addEventListener("input", () => {
+    edited = true;
+    box.setCustomValidity("");
+  });
   box.addEventListener("focus", () => stop());
-  box.addEventListener("blur", show);
+  box.addEventListener("blur", () => {
+    edited = false;
+    show();
+  });
 
   function step(by) {
     const notch = spec.notches[place() + by];
@@ -125,7 +135,7 @@ export default function slider(parent) {
 
   function freeze() {
     stop();
-    if (document.activeElement === box) box.blur(); // which takes its value; a tap on iOS leaves it the focus
+    typed(); // a tap on iOS leaves the box its focus, so no change event has come
   }
 
   const unlisten = settings.listen((event) => (event === "frozen" ? freeze() : show()));

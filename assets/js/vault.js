@@ -93,6 +93,7 @@ async function restore() {
   }
   served = visitor;
   if (kept.file && !holding) settings.commit(true);
+  settings.resumeActions(visitor);
 }
 
 async function keepFile() {

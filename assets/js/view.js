@@ -6,13 +6,16 @@ import { downloadMenu } from "./download.js";
 import { addView } from "./frames.js";
 import { graphPainter } from "./graph.js";
 import { plotPainter } from "./plot.js";
+import { listen, wouldLeak } from "./settings.js";
 
 // A painter is { paint(picture), retheme?(), remove?() }. One that takes time gives a promise.
 const PAINTERS = { plot: plotPainter, graph: graphPainter };
 
 export default function view(parent) {
   const root = parent.appendChild(html("div", { class: "lab lab-view" }));
-  let painter, maker, painted, latest, busy, catchingUp, unregister, identity, ink;
+  let painter, maker, painted, latest, busy, catchingUp, unregister, identity, ink, data;
+  const guard = () => (root.inert = wouldLeak(data));
+  const unlisten = listen(guard);
 
   function draw(picture) {
     const wanted = PAINTERS[picture.kind] ?? cardPainter;
@@ -38,6 +41,8 @@ export default function view(parent) {
           root.classList.add("lab-waiting");
           await underway;
         }
+        data = shows.data;
+        guard();
         const json = JSON.stringify(shows);
         if (root.dataset.shows !== json) root.dataset.shows = json;
       }
@@ -78,6 +83,7 @@ export default function view(parent) {
       });
     },
     remove() {
+      unlisten();
       unregister?.();
       painter?.remove?.();
       root.remove();

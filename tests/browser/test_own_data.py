@@ -145,7 +145,10 @@ def test_a_tab_keeps_its_table_through_a_reload_and_a_restart_until_told_to_forg
         assert lab.wait_for(data="own", k=3).settle().shows() == before
         [sealed] = lab.page.evaluate(STORED_FILES)
         assert "width" not in sealed
+    lab.page.locator(".st-key-pin button").first.click()
     with serve(port=port):
+        lab.page.locator(".st-key-unpin button").click()
+        lab.view("boundary").wait_for()
         lab.page.wait_for_selector("[data-test-connection-state=CONNECTED]")
         lab.type("k", 4)
         assert lab.wait_for(k=4, row=before["row"]).settle().shows() == {**before, "k": 4}

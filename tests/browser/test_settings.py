@@ -100,6 +100,9 @@ def test_play_stops_for_a_link_a_typed_value_and_another_page(lab):
     expect(play).not_to_have_attribute("data-playing", "")
     lab.wait_for(k=3)
     play.click()
+    lab.type("p", 1)
+    expect(play).not_to_have_attribute("data-playing", "")
+    play.click()
     turn_to(lab, "Logistic")
     lab.wait_for("equation", data="hours_pass")
 
@@ -140,6 +143,38 @@ def test_a_value_set_by_hand_outlasts_the_data_and_an_example_opens_as_in_its_bo
     assert lab.address == f"{lab.url}/adaboost?data=ten_signs"
 
 
+def test_keys_that_pass_over_a_menus_entry_do_not_choose_it(lab):
+    menu = lab.open("/knn?data=penguins&flip=0.2").page.locator(".st-key-data select")
+    for key in ("ArrowDown", "ArrowUp", "Tab"):
+        menu.press(key)
+    assert lab.address.endswith("data=penguins&flip=0.2")
+
+
+def upload(lab):
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
+    lab.page.set_input_files(".st-key-upload input[type=file]", file)
+
+
+def test_an_edit_outlasts_leaving_and_an_own_row_stays_out_of_the_next_datas_link(lab, paused):
+    upload(lab.open("/data?edit=1"))
+    lab.page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 50})
+    lab.page.keyboard.press("Enter")
+    lab.page.locator("textarea.gdg-input").fill("4711")
+    with paused(lab, 600):
+        turn_to(lab, "KNN")
+    lab.page.get_by_role("tab", name="Predict").click()
+    lab.type("row", 1)
+    field = lab.page.get_by_role("textbox", name="a", exact=True)
+    expect(field).to_have_value("4711")
+    with paused(lab):
+        lab.pick("data", "Moons")
+        lab.page.locator(".st-key-fields input").last.evaluate(
+            "(field) => ((field.value = 5), field.dispatchEvent(new Event('input')))"
+        )
+        assert lab.view("boundary").evaluate("(view) => view.inert")
+    assert "q" not in lab.wait_for(data="moons").settle().shows()
+
+
 def test_a_challenge_has_the_control_that_a_link_hides(lab):
     lab.open("/knn?challenge=islands&hide=k,noise").wait_for("lesson", challenge="islands")
     assert [lab.slider(name).count() for name in ("k", "noise")] == [1, 0]
@@ -155,8 +190,7 @@ def test_a_late_reply_undoes_neither_an_upload_nor_a_later_change(lab):
     lab.page.route_web_socket("**/_stcore/stream", relay)
     lab.open("/knn")
     holding = True
-    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": TABLE.encode()}
-    lab.page.set_input_files(".st-key-upload input[type=file]", file)
+    upload(lab)
     for _ in range(600):
         if any(b"mine" in data for _, data in held):
             break

@@ -176,9 +176,8 @@ def test_a_cold_deep_link_opens_and_the_tab_outlives_a_restart(new_lab):
         lab.pick("data", "Spirals")
         lab.wait_for(k=11, data="spirals").page.get_by_role("link", name="Forest").click()
         lab.wait_for(trees=50).settle()
+    lab.page.go_back()
     with serve(port=port):
-        lab.page.wait_for_selector("[data-test-connection-state=CONNECTED]")
-        lab.page.get_by_role("link", name="KNN").click()
         lab.press("weights", "Equal")
         shows = lab.wait_for(weights="uniform").shows()
     assert (shows["k"], shows["data"]) == (11, "spirals")

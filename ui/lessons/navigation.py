@@ -45,7 +45,7 @@ def go_back(_: Scene, address: Any) -> None:
     """Back and Forward. An entry from before the language was switched does not switch it again."""
     match address:
         case {"page": str(page), "search": str(search)} if page in PAGES:
-            session.current().heading = None
+            session.turn_to(PAGES[page], replaces=True)  # a router that was offline has missed it
             follow(PAGES[page], {name: text for name, text in parse_qsl(search) if name != "lang"})
 
 

@@ -60,11 +60,17 @@ def adopt(upload: Upload, recipe: Recipe, scene: Scene) -> None:
         session.choose(scene, data=sources.OWN)
     # Nothing from here on can be interrupted, so a newer run never finds the table half replaced.
     state.mirror.store(scene.page, {"own": upload.id, "recipe": str(recipe)})
-    close_review(visitor)
-    if table.is_here(scene):
-        visitor.belongings |= {table.REPLACED: table.held(visitor), REPLACED_RECIPE: scene["recipe"]}
-    visitor.belongings |= {table.HELD: upload, REVIEWING: True}
+    hold(visitor, upload, scene["recipe"])
+    visitor.belongings[REVIEWING] = True
     visitor.belongings.pop(table.OFFERED, None)
+
+
+def hold(visitor: Visitor, upload: Upload, before: Recipe | None) -> None:
+    """In the place of the present file, whose recipe was `before`. The panel offers the way back."""
+    close_review(visitor)
+    if before and (held := table.held(visitor)) and held.id == before.id:
+        visitor.belongings |= {table.REPLACED: held, REPLACED_RECIPE: before, REVIEWING: True}
+    visitor.belongings[table.HELD] = upload
 
 
 def as_linked(visitor: Visitor, upload: Upload, recipe: Recipe, linked: str | None) -> tuple[Recipe, str]:
@@ -158,7 +164,7 @@ def _summary(scene: Scene) -> str:
 def _forget(scene: Scene) -> None:
     visitor = session.current().visitor
     close_review(visitor)
-    st.session_state.pop(choices.GRID_START, None)
+    st.session_state.pop(choices.GRID, None)
     for place in table.PLACES:
         visitor.belongings.pop(place, None)
     log.replace_runs(visitor, [run for run in log.runs(visitor) if not run["fingerprint"]])

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any, Literal, get_args
 
@@ -16,17 +16,19 @@ from core.tables.advice import Task
 from core.tables.text import ENCODINGS
 from ui import session
 from ui.controls import button, question
+from ui.live.elements import element
 from ui.own import table
 from ui.page import Page
 from ui.params import write
 from ui.scene import Scene
+from ui.text import Text
 
 MOST_SPELLINGS = 20
 MOST_PILLS, MOST_PILL_LETTERS = 14, 150  # more or longer names go in a menu
 GRID_ROWS, GRID_COLUMNS = 1_000, 40
 LONGEST_RECIPE = 250_000  # bytes; it travels with every request for a picture
 DECIMAL_MARKS = {"auto": None, "point": ".", "comma": ","}
-GRID_START = "start of the grid"
+GRID = "state of the grid"
 
 Changes = dict[str, Any]
 
@@ -199,48 +201,67 @@ def fits_in_grid(scene: Scene, rows: int, columns: int) -> bool:
     return fits
 
 
+@dataclass
+class _Grid:
+    """Given other cells, Streamlit's grid starts afresh and loses its place. So it keeps those that it began
+    with for as long as its own changes lead from them to the present table."""
+
+    key: str
+    page: Page
+    of: object  # the file, and how it was read
+    sheet: str
+    start: edits.Edits
+    rows: list[str]
+    taken: edits.Edits  # as last put in the recipe
+
+    def typed(self) -> edits.Edits:
+        changes = st.session_state.get(self.key)
+        return edits.with_changes(self.start, self.rows, changes) if changes else self.taken
+
+
+def _keep_edits(page: Page, sheet: str, made: edits.Edits) -> None:
+    def changes(latest: Scene) -> Changes:
+        return {**_settled(latest), "edits": {**latest["recipe"].edits, sheet: made}}
+
+    _revise(page, changes, typed=True)
+
+
+def take_edits() -> None:
+    """At the start of a run, on any page. A callback would be lost if another run replaced its own."""
+    state: _Grid | None = st.session_state.get(GRID)
+    if state and (made := state.typed()) != state.taken:
+        try:
+            _keep_edits(state.page, state.sheet, made)
+        except Problem as problem:
+            session.tell(Text(session.language()).problem(problem))
+            del st.session_state[GRID]
+        state.taken = made
+
+
 def grid(scene: Scene) -> None:
     """Each edit goes into the recipe as it is made. Cells are text, so that the grid discards nothing."""
     _, upload, recipe = own = table.named_by(scene)
     reading = table.unedited(*own)
     if not fits_in_grid(scene, *reading.table.shape):
         return
-    sheet = reading.sheet or ""
-    present = recipe.edits.get(sheet, {})
-
-    # Given other cells, Streamlit's grid starts afresh and loses its place. So it keeps those that it began
-    # with for as long as its own changes lead from them to the present table.
-    key, of, start, rows = st.session_state.get(GRID_START, ("own-grid", None, {}, []))
-    changes, now = st.session_state.get(key), (upload.id, recipe.choices)
-    if of != now or present != (edits.with_changes(start, rows, changes) if changes else start):
-        key, start = f"own-grid-{secrets.token_hex(4)}", present
-    cells = edits.as_text(reading, start)
-    rows = list(cells.index)
-    st.session_state[GRID_START] = key, now, start, rows
-
-    def keep(made: edits.Edits) -> None:
-        def changes(latest: Scene) -> Changes:
-            return {**_settled(latest), "edits": {**latest["recipe"].edits, sheet: made}}
-
-        _revise(scene.page, changes, typed=True)
-
-    def typed() -> None:
-        try:
-            keep(edits.with_changes(start, rows, st.session_state[key]))
-        except Problem as problem:
-            session.tell(scene.t.problem(problem))
+    sheet, of = reading.sheet or "", (upload.id, recipe.choices)
+    present, state = recipe.edits.get(sheet, {}), st.session_state.get(GRID)
+    if not state or (state.of, state.taken) != (of, present) or state.key not in st.session_state:
+        key, rows = f"own-grid-{secrets.token_hex(4)}", list(edits.as_text(reading, present).index)
+        state = st.session_state[GRID] = _Grid(key, scene.page, of, sheet, present, rows, present)
 
     st.caption(scene.t("own.grid"))
     st.data_editor(
-        cells.reset_index(drop=True),
+        edits.as_text(reading, state.start).reset_index(drop=True),
         # By position, since the grid gives some names a meaning of its own.
         column_config={str(at): name for at, name in enumerate(reading.table.columns)},
         num_rows="dynamic",
         hide_index=True,
         placeholder=scene.t("value.missing"),
-        key=key,
-        on_change=typed,
+        key=state.key,
     )
+    element("grid-guard", "grid-guard", {})
     if present:
         with st.popover(scene.t("own.discard_edits")):
-            button("discard_edits", scene.t("own.discard_edits_sure", count=len(present)), lambda _: keep({}))
+            label = scene.t("own.discard_edits_sure", count=len(present))
+            button("discard_edits", label, lambda seen: _keep_edits(seen.page, sheet, {}))

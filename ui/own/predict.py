@@ -46,7 +46,8 @@ def _fields(scene: Scene) -> None:
         for feature, names in enumerate(categories)
     ]
     words = {"missing": scene.t("value.missing"), "unseen": scene.t("value.unseen")}
-    element("fields", "fields", {"fields": fields, "row": write(scene.query_cells), "words": words})
+    row = write(scene.query_cells)
+    element("fields", "fields", {"data": scene["data"], "fields": fields, "row": row, "words": words})
 
 
 def prediction(scene: Scene) -> Picture:

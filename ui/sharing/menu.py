@@ -12,7 +12,7 @@ from ui.controls import button
 from ui.downloads import download_button
 from ui.experiments import log
 from ui.live.elements import element
-from ui.own import table
+from ui.own import bring
 from ui.page import PAGES, Algorithm
 from ui.scene import Scene
 from ui.shared_params import SITE
@@ -133,11 +133,12 @@ def _take_up(_: Scene, __: object) -> None:
     experiment: opening.Experiment | None = state.visitor.belongings.get(OFFERED)
     if experiment is None:
         return
+    before = state.scene(PAGES[experiment.page])["recipe"]
     kept = (*SITE, "recipe", "drawn")  # own data stays in the tab, unless the file brings its own
     state.mirror.forget({name for home in state.mirror.homes.values() for name in home if name not in kept})
     state.mirror.store(PAGES[experiment.page], experiment.query)
     session.turn_to(PAGES[experiment.page])
     log.replace_runs(state.visitor, experiment.runs)
     if experiment.upload:
-        state.visitor.belongings[table.HELD] = experiment.upload
+        bring.hold(state.visitor, experiment.upload, before)
     state.visitor.belongings.pop(OFFERED, None)
