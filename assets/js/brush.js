@@ -92,7 +92,8 @@ export function brushLayer(lifted) {
 
   /** The data coordinates under a pointer, kept inside the plot. */
   function spotOf(event) {
-    const { left, top, width, height } = element.getBoundingClientRect();
+    // Where the stroke began: an event may come between a shift of the page and its correction.
+    const { left, top, width, height } = stroke.place;
     return [(event.clientX - left) / width, 1 - (event.clientY - top) / height].map((share, side) => {
       const value = box[2 * side] + Math.min(Math.max(share, 0.002), 0.998) * extent(side);
       if (!canvas.whole[side]) return rounded(value, extent(side));
@@ -169,7 +170,9 @@ export function brushLayer(lifted) {
   function start(down) {
     stroke = beginEdit(canvas);
     const underway = stroke;
-    if (underway) holdStill(element, () => stroke === underway);
+    if (!underway) return;
+    underway.place = element.getBoundingClientRect();
+    holdStill(element, () => stroke === underway);
     follow(down);
   }
 
