@@ -54,6 +54,22 @@ class Stage:
     subject: Subject = Subject()
     slider: Callable[["Scene"], str] = lambda _: ""  # what an offline page keeps, if not the main slider
 
+    @classmethod
+    def under_opening_controls(
+        cls, columns: Sequence[tuple[float, Sequence[str]]], stages: Mapping[str, "Stage"]
+    ) -> "Stage":
+        """With the controls of whichever of these `stages` the page would open on."""
+
+        def under(name: str, variant: Stage) -> Stage:
+            return cls(
+                columns,
+                variant.controls,
+                lambda scene: scene.but(pin=None, view=None)["view"] == name and variant.applies(scene),
+            )
+
+        variants = [under(name, one) for name, stage in stages.items() for one in (*stage.variants, stage)]
+        return cls(columns, variants[0].controls, variants=variants)
+
 
 @dataclass(frozen=True)
 class Tab:

@@ -17,7 +17,7 @@ from ui.page import PAGES
 from ui.refusal import in_each_language, no_such_page
 from ui.text import ASSETS
 
-SHEETS = ("shell", "site", "views", "controls", "own", "sharing", "lessons")
+SHEETS = ("shell", "site", "views", "controls", "code", "own", "sharing", "lessons")
 OUR_ELEMENTS = ("mount", "uplink", "bridge", "view", "slider", "choice", "picks", "action", "upload", "runs")
 STREAMLITS_ELEMENTS = ("BidiComponent", "PageLink")
 # Plotly runs while Streamlit waits for its first reply.

@@ -19,7 +19,7 @@ from ui.params import Choice, Flag, Param
 from ui.scene import Scene
 from ui.shared_params import DATA, SITE
 from ui.sidebar import data_sidebar
-from ui.views import boundary, curve, results
+from ui.views import boundary, code, curve, results
 
 SHARED_VIEWS: Mapping[str, View] = {
     "curve": results.of_shown(curve.view),
@@ -44,13 +44,17 @@ def algorithm(
     more: Sequence[str] = (),
     tabs: Mapping[str, Tab] | None = None,
     reasons: str = "",
+    listing: Callable[[Scene], code.Listing] | None = None,
     equal_scales: bool = False,
 ) -> Algorithm:
     """Declare a page. `notice` gives the sentence or two that stand beside the scores, and `reasons`
-    names the view that explains the answer at the query point."""
+    names the view that explains the answer at the query point. `listing` gives the Code view."""
     tabs = {**(tabs or {}), "predict": Tab(partial(predict.tab, reasons=reasons))}
     views = {**views, "boundary": canvas.paintable(views.get("boundary", boundary.view), equal_scales)}
     all_tabs = {"results": Tab(_results_tab), **tabs, **bench.TABS, "formulas": Tab(_formulas_tab)}
+    if listing:
+        views["code"] = partial(code.view, listing)
+        stages = {**stages, "code": Stage.under_opening_controls([(1, ["code"])], stages)}
     stages = bench.stages(stages)
     scores = partial(bench.scores, views.get("scores", lambda scene: results.scores(scene, notice(scene))))
     layout: Table = {"view": _one_of(stages), "tab": _one_of(all_tabs, "tabs"), "cv": Flag()}

@@ -1,6 +1,7 @@
 // Paints the pictures of ui/figures/cards.py: sentences, tables, scores and thumbnails.
 
 import { html, same, svg } from "./dom.js";
+import { listing, snippet } from "./listing.js";
 import { markLayer } from "./marks.js";
 import * as settings from "./settings.js";
 import { shapePath } from "./shapes.js";
@@ -40,6 +41,8 @@ function picking(pick) {
 }
 
 const BLOCKS = {
+  listing,
+  snippet,
   sentence: ({ text }) => html("p", {}, closedUp(text)),
   formula: ({ text }) => html("p", { class: "lab-formula" }, text),
   message: ({ text }) => html("p", { class: "lab-message", role: "status" }, text),

@@ -1,6 +1,7 @@
 // A link to copy, and its QR code, which a click enlarges for the back of the room.
 
 import { html } from "./dom.js";
+import { word } from "./settings.js";
 
 export default function link(parent) {
   let words;
@@ -29,14 +30,14 @@ export default function link(parent) {
     box.focus();
     box.setSelectionRange(0, box.value.length); // iOS ignores select()
     const copied = document.execCommand("copy");
-    copy.textContent = copied ? words.copied : words.not_copied;
+    copy.textContent = copied ? word("copied") : word("not_copied");
     if (copied) copy.focus();
   }
 
   return {
     update(next) {
       words = next.words;
-      if (box.value !== next.address) copy.textContent = words.copy;
+      if (box.value !== next.address) copy.textContent = word("copy");
       box.value = caption.textContent = next.address;
       for (const named of [box, poster]) named.setAttribute("aria-label", words.link);
       small.alt = large.alt = code.title = words.qr;

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -52,16 +53,8 @@ def params(own: Table) -> Table:
 def stages(own: Mapping[str, Stage]) -> dict[str, Stage]:
     """While a model is pinned, a page opens on A beside B, under the controls that it would open with."""
     columns = [(1.0, [view]) for view in (*PICTURES, *WORDS)]
-
-    def under(name: str, variant: Stage) -> Stage:
-        return Stage(
-            columns,
-            variant.controls,
-            lambda scene: scene.but(pin=None, view=None)["view"] == name and variant.applies(scene),
-        )
-
-    variants = [under(name, variant) for name, stage in own.items() for variant in (*stage.variants, stage)]
-    return {STAGE: Stage(columns, variants[0].controls, lambda scene: bool(scene["pin"]), variants), **own}
+    beside = replace(Stage.under_opening_controls(columns, own), applies=lambda scene: bool(scene["pin"]))
+    return {STAGE: beside, **own}
 
 
 def scores(usual: View, scene: Scene) -> Picture:

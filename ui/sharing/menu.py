@@ -64,7 +64,7 @@ def _link(scene: Scene) -> None:
     )
     with place:
         address = link.link(scene, st.context.url or "", hidden)
-        words = {name: t(f"share.{name}") for name in ("link", "copy", "copied", "not_copied", "qr")}
+        words = {name: t(f"share.{name}") for name in ("link", "qr")}
         element("link", "link", {"address": address, "qr": (code := link.qr_code(address)), "words": words})
         notes = ["in_classroom" if hosting.code() else "in_public" if hosting.is_public() else "local_only"]
         notes += ["qr_too_long"] * (not code) + ["without_own_data"] * link.shows_own_data(scene)

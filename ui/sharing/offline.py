@@ -32,7 +32,7 @@ from ui.workbench import opening_views, stage_of
 MOST_FRAMES = 300
 STAND_INS = {"server.js": "offline-server.js"}
 LIBRARIES = {"plot": ("plotly",), "graph": ("viz", "worker")}  # by the kind of picture that needs them
-SHEETS = ("views", "own", "sharing", "offline")
+SHEETS = ("views", "code", "own", "sharing", "offline")
 # What a picture offers for changing other settings, and what it has instead where none can change.
 STILL: dict[str, Any] = {"pick": None, "zooms": "", "canvas": None, "followsClicks": False}
 

@@ -51,10 +51,7 @@ def script(scene: Scene) -> str:
     body = [f"# {t('script.data')}", *data.lines, ""]
     if steps := _preparation(shown, model, imports):
         body += [f"# {t('script.prepare')}", *steps, ""]
-    body += [f"# {t('script.model')}", f"model = {_written(model.call, imports)}"]
-    if steps:
-        imports.add("from sklearn.pipeline import make_pipeline")
-        body.append("model = make_pipeline(prepare, model)")
+    body += [f"# {t('script.model')}", *_construction(model, imports, prepared=bool(steps))]
     body += _fit_and_score(shown, model, imports, prepared=bool(steps), name=scene.subject.name(scene))
     if scene.subject is SIGMOID:
         body += _straight_line(scene, imports)
@@ -65,6 +62,22 @@ def script(scene: Scene) -> str:
             f"\ndef main():\n{textwrap.indent(code, '    ')}\n\n\nROWS = r'''[\n{data.rows}\n]'''\n\nmain()"
         )
     return f"{_heading(scene, model)}\n\n{_import_lines(imports)}\n\n{code}\n"
+
+
+def model_lines(scene: Scene) -> str:
+    """The few lines that make and fit the model, for someone who has the data already."""
+    model, imports = counterpart_of(scene), set[str]()
+    steps = _preparation(scene.shown, model, imports)
+    lines = [*steps, *_construction(model, imports, prepared=bool(steps)), "model.fit(X_train, y_train)"]
+    return "\n".join([_import_lines(imports), *lines])
+
+
+def _construction(model: Counterpart, imports: set[str], *, prepared: bool) -> list[str]:
+    lines = [f"model = {_written(model.call, imports)}"]
+    if prepared:
+        imports.add("from sklearn.pipeline import make_pipeline")
+        lines.append("model = make_pipeline(prepare, model)")
+    return lines
 
 
 def _heading(scene: Scene, model: Counterpart) -> str:

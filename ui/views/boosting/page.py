@@ -15,6 +15,7 @@ from ui.scene import Scene
 from ui.shared_params import LARGEST_SEED
 from ui.views import results
 from ui.views.boosting import rounds
+from ui.views.code import Listing
 from ui.views.tree_diagram import DIAGRAM, Looks
 from ui.views.tree_downloads import downloads
 from ui.workbench import algorithm
@@ -67,6 +68,7 @@ def booster(
     sentence: Callable[[Scene], str],
     drawn: Callable[[Scene], tuple[Tree, Looks]],
     views: Mapping[str, View],
+    listing: Callable[[Scene], Listing] | None = None,
     working: Sequence[str] = (),
     reasons: str = "history",
     stages: Mapping[str, Stage] | None = None,
@@ -122,6 +124,7 @@ def booster(
             "slice": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: not scene.flat),
         },
         reasons=reasons,
+        listing=listing,
         more=[*shared, "row"],
         tabs={"working": Tab(working_tab)},
     )

@@ -1,0 +1,31 @@
+// Source code in a card: the blocks of ui/views/code.py.
+
+import { html } from "./dom.js";
+import { word } from "./settings.js";
+
+const KEYWORDS =
+  /(#.*|\b(?:def|for|in|if|elif|else|while|return|yield|break|continue|and|or|not|from|import)\b)/;
+
+function highlighted(line) {
+  const part = (text, index) => (index % 2 ? html(text.startsWith("#") ? "i" : "b", {}, text) : text);
+  return line.split(KEYWORDS).map(part);
+}
+
+export function listing({ steps }) {
+  const line = ([code, numbers]) =>
+    html("div", {}, html("code", {}, ...highlighted(code)), numbers && html("mark", {}, numbers));
+  const step = ({ words, lines }) =>
+    html("div", { class: "lab-step" }, html("p", {}, words), html("div", {}, ...lines.map(line)));
+  return html("div", { class: "lab-listing" }, ...steps.map(step));
+}
+
+export function snippet({ label, text }) {
+  const code = html("pre", { tabindex: 0 }, ...highlighted(text));
+  // navigator.clipboard exists only on HTTPS and localhost, and a classroom is neither.
+  function copyIt() {
+    getSelection().selectAllChildren(code);
+    copy.textContent = word(document.execCommand("copy") ? "copied" : "not_copied");
+  }
+  const copy = html("button", { type: "button", class: "lab-button", onclick: copyIt }, word("copy"));
+  return html("div", { class: "lab-step lab-snippet" }, html("p", {}, label, " ", copy), code);
+}
