@@ -6,7 +6,20 @@ workers.start()  # on a first start, they compile the kernels while the rest is 
 
 import streamlit as st
 
-from pages import adaboost, compare, data, forest, gbdt, knn, lessons, logistic, start, tree, xgboost
+from pages import (
+    adaboost,
+    compare,
+    data,
+    forest,
+    gbdt,
+    knn,
+    lessons,
+    logistic,
+    model_file,
+    start,
+    tree,
+    xgboost,
+)
 from ui import shell, site
 from ui.live.routes import routes
 from ui.page import PAGES
@@ -21,6 +34,7 @@ NAVIGATION = (
     adaboost.PAGE,
     gbdt.PAGE,
     xgboost.PAGE,
+    *model_file.named_pages(),
     data.PAGE,
     compare.PAGE,
     lessons.PAGE,

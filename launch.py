@@ -25,7 +25,20 @@ def main() -> None:
         "--classroom", action="store_true", help="open the app to the network, for those who have its code"
     )
     audience.add_argument("--public", action="store_true", help="open the app to the network, with no code")
+    parser.add_argument(
+        "--model",
+        action="append",
+        default=[],
+        type=Path,
+        metavar="FILE.py",
+        help="give the estimator in this file a page; may be repeated",
+    )
     options, for_streamlit = parser.parse_known_args()
+    for file in options.model:
+        if not file.is_file():
+            parser.error(f"There is no file {file}")
+    if options.model:
+        os.environ["BOUNDARY_LAB_MODELS"] = os.pathsep.join(str(file.resolve()) for file in options.model)
     code = os.environ.get("BOUNDARY_LAB_CODE")
     if options.classroom:
         os.environ["BOUNDARY_LAB_CODE"] = code or "".join(secrets.choice(CODE_LETTERS) for _ in range(10))

@@ -128,6 +128,11 @@ class Classifier(ClassifierMixin, Model):  # type: ignore[misc]
     classes_: NDArray[Any]
 
     @property
+    def gives_probabilities(self) -> bool:
+        """If not, its answer is 1 for the class that it predicts, however sure it is."""
+        return True
+
+    @property
     def surest_(self) -> float:
         """The highest probability that this kind of model can give."""
         return 1.0

@@ -1,6 +1,5 @@
 """All the algorithms on the same data and split."""
 
-from collections.abc import Iterator, Mapping
 from functools import partial
 
 import streamlit as st
@@ -9,7 +8,7 @@ from ui import session
 from ui.controls import button
 from ui.experiments import contest
 from ui.live.elements import live
-from ui.page import Algorithm, Page, View, algorithms
+from ui.page import Algorithm, LateViews, Page, View, algorithms
 from ui.scene import Scene
 from ui.shared_params import DATA, SITE, STANDARDISE
 from ui.sidebar import data_sidebar
@@ -17,21 +16,9 @@ from ui.sidebar import data_sidebar
 ACROSS = 4
 
 
-class Views(Mapping[str, View]):
-    """One for each algorithm. They are listed on use, because app.py registers the pages after this loads."""
-
-    def _all(self) -> dict[str, View]:
-        entries: dict[str, View] = {page.name: partial(contest.entry, page.name) for page in algorithms()}
-        return {"lead": contest.lead, **entries, "ranking": contest.ranking}
-
-    def __getitem__(self, name: str) -> View:
-        return self._all()[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._all())
-
-    def __len__(self) -> int:
-        return len(self._all())
+def views() -> dict[str, View]:
+    entries: dict[str, View] = {page.name: partial(contest.entry, page.name) for page in algorithms()}
+    return {"lead": contest.lead, **entries, "ranking": contest.ranking}
 
 
 def untune(scene: Scene) -> None:
@@ -71,6 +58,6 @@ def draw(scene: Scene) -> None:
 PAGE = Page(
     name="compare",
     params={**SITE, **DATA, "scale": STANDARDISE, "tuned": contest.Tuning()},
-    views=Views(),
+    views=LateViews(views),
     draw=draw,
 )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from ui import session
 from ui.live.elements import live
-from ui.page import PAGES, Algorithm, Page, Picture, algorithms
+from ui.page import PAGES, Algorithm, LateViews, Page, Picture, algorithms
 from ui.scene import Scene
 from ui.shared_params import SITE
 from ui.views import boundary
@@ -26,7 +26,7 @@ ACROSS = 4
 
 
 def portrait(name: str, _: Scene) -> Picture:
-    return boundary.thumbnail(Scene(PAGES[name], PORTRAITS[name]))
+    return boundary.thumbnail(Scene(PAGES[name], PORTRAITS.get(name, {})))
 
 
 def draw(scene: Scene) -> None:
@@ -48,4 +48,9 @@ def introduce(scene: Scene, page: Page) -> None:
     st.caption(scene.t(f"{page.name}.summary"))
 
 
-PAGE = Page(name="start", params=SITE, views={name: partial(portrait, name) for name in PORTRAITS}, draw=draw)
+PAGE = Page(
+    name="start",
+    params=SITE,
+    views=LateViews(lambda: {page.name: partial(portrait, page.name) for page in algorithms()}),
+    draw=draw,
+)

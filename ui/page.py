@@ -1,6 +1,6 @@
 """What a file in pages/ declares."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -96,6 +96,22 @@ class Algorithm(Page):
 
 
 PAGES: dict[str, Page] = {}  # filled by app.py, in the order of the navigation bar
+
+
+class LateViews(Mapping[str, View]):
+    """For a page with a view of each algorithm. They are listed on use, when app.py has registered them."""
+
+    def __init__(self, listed: Callable[[], Mapping[str, View]]) -> None:
+        self._listed = listed
+
+    def __getitem__(self, name: str) -> View:
+        return self._listed()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._listed())
+
+    def __len__(self) -> int:
+        return len(self._listed())
 
 
 def algorithms() -> list[Algorithm]:

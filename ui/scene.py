@@ -27,6 +27,11 @@ Result = TypeVar("Result")
 UNLIMITED = 2**31 - 2  # a swept count that no fit reaches
 
 
+def as_swept(value: float) -> Any:
+    """A position of the main slider as `Model.at` takes it."""
+    return UNLIMITED if value == math.inf else value
+
+
 class Scene:
     has_other_rows = False  # than its data settings give
 
@@ -209,8 +214,8 @@ class Scene:
         return self.positions.index(self[self.page.main])
 
     @property
-    def swept_values(self) -> list[int]:
-        return [int(min(value, UNLIMITED)) for value in self.positions]
+    def swept_values(self) -> list[Any]:
+        return list(map(as_swept, self.positions))
 
     def estimator(self, main: float | None = None) -> Model:
         """A new, unfitted estimator with these settings; `main` overrides the main slider."""
@@ -245,7 +250,7 @@ class Scene:
     @cached_property
     def model(self) -> Any:
         """At the main slider's value. A classifier's `classes_` are indices into the data set's classes."""
-        return self.longest.at(int(min(self[self.page.main], UNLIMITED)))
+        return self.longest.at(as_swept(self[self.page.main]))
 
     @cached_property
     def scores(self) -> tuple[Scores, Scores]:

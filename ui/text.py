@@ -3,7 +3,7 @@
 import math
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -29,6 +29,16 @@ def catalogue(lang: str) -> dict[str, str]:
     """Every entry of assets/locales/<lang>/*.toml, by dotted key."""
     files = sorted((ASSETS / "locales" / lang).glob("*.toml"))
     return {key: text for file in files for key, text in _flatten(tomllib.loads(file.read_text("utf-8")))}
+
+
+def has_section(name: str) -> bool:
+    return any(key.startswith(f"{name}.") for key in catalogue("en"))
+
+
+def add(section: str, entries: Callable[["Text"], Mapping[str, str]]) -> None:
+    """For a page that is made at start-up, and so has no file of text."""
+    for lang in LANGUAGES:
+        catalogue(lang).update({f"{section}.{key}": text for key, text in entries(Text(lang)).items()})
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,9 @@ SHARED_VIEWS: Mapping[str, View] = {
     **bench.VIEWS,
 }
 
+# The names that every page has, and the one under which a link carries a classroom's code.
+SETTINGS = {*SITE, *DATA, *bench.params({}), "view", "tab", "cv", *bar.PARAMS, "code"}
+
 
 def algorithm(
     name: str,
@@ -51,7 +54,12 @@ def algorithm(
     names the view that explains the answer at the query point. `listing` gives the Code view."""
     tabs = {**(tabs or {}), "predict": Tab(partial(predict.tab, reasons=reasons))}
     views = {**views, "boundary": canvas.paintable(views.get("boundary", boundary.view), equal_scales)}
-    all_tabs = {"results": Tab(_results_tab), **tabs, **bench.TABS, "formulas": Tab(_formulas_tab)}
+    all_tabs = {
+        "results": Tab(_results_tab),
+        **tabs,
+        **bench.TABS,
+        "formulas": Tab(_formulas_tab, lambda scene: bool(scene.t.find("formulas"))),
+    }
     if listing:
         views["code"] = partial(code.view, listing)
         stages = {**stages, "code": Stage.under_opening_controls([(1, ["code"])], stages)}
@@ -141,7 +149,8 @@ def _columns(scene: Scene, stage: Stage) -> None:
 
 
 def _results_tab(scene: Scene) -> None:
-    wanted = ("curve", "confusion") if scene.classifies else ("curve", "predicted", "residuals")
+    wanted = ["curve"] * scene.param(scene.page.main).applies
+    wanted += ["confusion"] if scene.classifies else ["predicted", "residuals"]
     views = [view for view in wanted if view not in opening_views(scene)]
     for view, column in zip(views, st.columns(max(len(views), 1)), strict=False):
         with column:

@@ -20,7 +20,7 @@ from ui.figures.palette import TEST
 from ui.memory import reserve
 from ui.page import Picture
 from ui.params import Choice, Number, write
-from ui.scene import UNLIMITED, Scene
+from ui.scene import Scene, as_swept
 from ui.shared_params import DATA
 from ui.text import NO_VALUE, fixed
 from ui.views.results import named
@@ -33,7 +33,7 @@ OTHER_STOPS = 7, ("1", "2", "5")
 
 def sweepable(scene: Scene) -> list[str]:
     """An axis stays on offer even where the cell that was applied has no use for it."""
-    names = [scene.page.main, *_tunable(scene)]
+    names = [*[scene.page.main] * scene.param(scene.page.main).applies, *_tunable(scene)]
     if all(chosen := [scene[axis] for axis in AXES]):
         for name, other in (chosen, chosen[::-1]):
             if name not in names and name in _tunable(_where_it_applies(scene, name, other)):
@@ -128,7 +128,7 @@ def _plan(scene: Scene, across: str, down: str) -> _Plan:
 
 def _cross_validate(scene: Scene, plan: _Plan) -> Floats:
     """(fits, positions) mean scores. A fit that is refused leaves NaN, unless all of them are."""
-    values = [int(min(value, UNLIMITED)) for value in plan.positions]
+    values = list(map(as_swept, plan.positions))
     means = np.full((len(plan.fits), len(values)), np.nan)
     for index, model in enumerate(plan.fits):
         try:

@@ -64,6 +64,5 @@ def prediction(scene: Scene) -> Picture:
         for index in np.argsort(-answer, kind="stable")[:LIKELIEST]
     ]
     winner = scene.class_name(int(predictions_of(model, answer)))
-    return card(
-        t("predict.answer", target=target, value=winner), table([target, t("predict.probability")], rows)
-    )
+    chances = table([target, t("predict.probability")], rows) if model.gives_probabilities else ""
+    return card(t("predict.answer", target=target, value=winner), chances)

@@ -81,7 +81,8 @@ def _answers(scene: Scene, rows: Floats) -> dict[str, pd.Series]:
             answers = model.answer(rows[start : start + ROWS_AT_ONCE])
         if scene.classifies:
             winners = model.decide(answers)
-            sureness.append(answers[np.arange(len(answers)), winners])
+            if model.gives_probabilities:
+                sureness.append(answers[np.arange(len(answers)), winners])
             answers = np.array(scene.source.classes, object)[model.classes_[winners]]
         guesses.append(answers)
     columns = {t("predicted.predicted"): guesses, t("predict.probability"): sureness}

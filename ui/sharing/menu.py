@@ -101,13 +101,20 @@ def _exports(scene: Scene) -> None:
         if link.shows_own_data(scene):
             st.warning(t("share.holds_own_data"))
         _download(scene, "page", partial(offline.offline_page, scene), "html", "text/html")
-        st.caption(t("share.page_about", slider=t(f"param.{offline.slider_of(scene)}.label")))
-        _download(scene, "script", partial(script.script, scene), "py", "text/x-python")
-        about = t("share.script_about", library=script.counterpart_of(scene).library)
-        if notes := script.differences(scene):
-            about += f" {t('script.differences')}" + "".join(f"\n- {plain(note)}" for note in notes)
-        st.caption(about)
+        if scene.param(slider := offline.slider_of(scene)).applies:
+            st.caption(t("share.page_about", slider=t(f"param.{slider}.label")))
+        if script.has_counterpart(scene):
+            _script(scene)
     st.caption(t("share.figures"))
+
+
+def _script(scene: Scene) -> None:
+    t = scene.t
+    _download(scene, "script", partial(script.script, scene), "py", "text/x-python")
+    about = t("share.script_about", library=script.counterpart_of(scene).library)
+    if notes := script.differences(scene):
+        about += f" {t('script.differences')}" + "".join(f"\n- {plain(note)}" for note in notes)
+    st.caption(about)
 
 
 def _files(scene: Scene) -> None:

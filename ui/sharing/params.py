@@ -14,7 +14,7 @@ class Names(Param):
     default: tuple[str, ...] = ()
 
     def parse(self, text: str) -> tuple[str, ...]:
-        if not re.fullmatch("[a-z0-9_,]{0,1000}", text):
+        if not re.fullmatch("[A-Za-z0-9_,]{0,1000}", text):
             raise ValueError(text)
         return tuple(dict.fromkeys(filter(None, text.split(","))))
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 
 import numpy as np
 
+from core.refitted import Refitted
 from ui import sources
 from ui.scene import Scene
 from ui.sharing.script_data import NUMPY, data_code
@@ -16,6 +17,11 @@ from ui.views.logistic.shown import SIGMOID
 WIDTH = 100
 # tests/old_libraries.py checks these, and docs/sharing.md says what earlier releases do differently.
 OLDEST = {"scikit-learn": "1.6", "xgboost": "3.1"}
+
+
+def has_counterpart(scene: Scene) -> bool:
+    """A model file is its own script."""
+    return not isinstance(scene.shown.estimator(), Refitted)
 
 
 def counterpart_of(scene: Scene) -> Counterpart:

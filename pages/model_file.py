@@ -1,0 +1,133 @@
+"""A page for each file that `--model` names. docs/own-model.md describes them."""
+
+import os
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from core.model_file import ModelFile
+from core.problem import Problem
+from core.refitted import Refitted, RefittedClassifier, RefittedRegressor
+from ui import text
+from ui.figures.cards import card
+from ui.mirror import SHARED
+from ui.page import Page, Picture, Stage
+from ui.params import Choice, Number, Param, write
+from ui.paths import FOLDERS
+from ui.scene import Scene
+from ui.shared_params import SITE, STANDARDISE, data_choice
+from ui.views import results
+from ui.workbench import SETTINGS, algorithm
+
+MOST_BUTTONS, MOST_LETTERS = 4, 24  # more or longer values go in a menu
+NO_SLIDER = "only_fit"  # the main setting of a grid that has no numbers
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listed(Choice):
+    """One of a grid's values of any kind, by its text."""
+
+    values: Mapping[str, Any]
+
+    def to_arg(self, value: str) -> Any:
+        return self.values[value]
+
+
+def named_pages() -> list[Page]:
+    """Only the command line names these, never an upload or a link."""
+    paths = dict.fromkeys(filter(None, os.environ.get("BOUNDARY_LAB_MODELS", "").split(os.pathsep)))
+    return [page_of(Path(path)) for path in paths]
+
+
+def page_of(path: Path) -> Page:
+    """A file that cannot be used gets a page that says why."""
+    name = path.stem
+    if not re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII):
+        raise SystemExit(f"Rename {path.name}: its page's address can hold only letters, digits, - and _.")
+    if name in (SHARED, *FOLDERS) or text.has_section(name):
+        raise SystemExit(f"Rename {path.name}, say to my_{path.name}: the name “{name}” is taken.")
+    text.add(name, lambda t: {"title": name, "nav": name, "summary": t("model_file.summary", file=path.name)})
+    try:
+        return _workbench(name, ModelFile.run(path))
+    except Problem as problem:
+        return Page(name=name, params=SITE, draw=partial(_explain, problem))
+
+
+def _explain(problem: Problem, scene: Scene) -> None:
+    st.title(scene.t("title"), anchor=False)
+    st.warning(text.plain(scene.t.problem(problem)))
+    st.caption(scene.t("model_file.restart"))
+
+
+def _param(values: Sequence[Any], own: Any) -> Param:
+    """It opens on the estimator's own value, if that is among them."""
+    if all(type(value) in (int, float) and abs(value) < 1e300 for value in values) and len(set(values)) > 1:
+        is_whole = all(type(value) is int for value in values)
+        stops = sorted({value if is_whole else float(f"{value:.12g}") for value in values})
+        default = next((stop for stop in stops if stop == own), stops[(len(stops) - 1) // 2])
+        return Number(
+            default=default, low=stops[0], high=stops[-1], step=1 if is_whole else 1.0, stops=tuple(stops)
+        )
+    by_text = {write(value) if type(value) is float else str(value): value for value in values}
+    few = len(by_text) <= MOST_BUTTONS and len("".join(by_text)) <= MOST_LETTERS
+    return Listed(
+        default=str(own) if str(own) in by_text else next(iter(by_text)),
+        options=tuple(by_text),
+        names={option: option for option in by_text},
+        style="buttons" if few else "menu",
+        values=by_text,
+    )
+
+
+def _workbench(name: str, file: ModelFile) -> Page:
+    params = {key: _param(values, file.parameters[key]) for key, values in file.grid.items()}
+    for key in params:
+        if key in (*SETTINGS, NO_SLIDER) or not key.isidentifier() or not key.isascii():
+            message = f"The app has its own setting {key}."
+            raise Problem("model_taken_name", message, file=file.path.name, name=key)
+    words = {f"param.{key}.{part}": key for key in (*params, NO_SLIDER) for part in ("label", "short")}
+    text.add(name, lambda _: words | {f"param.{key}.help": "" for key in params})
+    main = next((key for key, param in params.items() if isinstance(param, Number)), "")
+    others = [key for key in params if key != main]
+    controls = [key for key in (main, *others) if key][:3]
+
+    def estimator(scene: Scene) -> Refitted:
+        if file.classifies not in (None, scene.classifies):
+            code = "model_needs_classes" if file.classifies else "model_needs_numbers"
+            raise Problem(code, "The model is for another kind of target.", file=file.path.name)
+        settings = tuple((key, params[key].to_arg(scene[key])) for key in others)
+        return (RefittedClassifier if scene.classifies else RefittedRegressor)(file, main, settings=settings)
+
+    def source(scene: Scene) -> Picture:
+        return card(file.path.name, {"kind": "snippet", "label": "", "text": file.source})
+
+    def stage(picture: str, applies: Callable[[Scene], bool]) -> Stage:
+        beside = [(1.0, ["curve"])] if main else []
+        return Stage([(2.0, [picture]), *beside], controls, applies)
+
+    slider = params[main] if main else Number(default=0, low=0, high=0, applies=False)
+    return algorithm(
+        name,
+        main=main or NO_SLIDER,
+        params={
+            "data": data_choice("sine" if file.classifies is False else "moons"),
+            "scale": STANDARDISE,
+            **params,
+            main or NO_SLIDER: replace(slider, arg="value"),
+        },
+        estimator=estimator,
+        notice=lambda scene: [results.generalisation(scene)] if main else [],
+        views={"code": source},
+        stages={
+            "boundary": stage("boundary", lambda scene: scene.flat),
+            "predicted": stage("predicted", lambda scene: not scene.classifies),
+            "slice": stage("boundary", lambda scene: not scene.flat),
+            "code": Stage([(1, ["code"])], controls),
+        },
+        more=[*others, "row"],
+    )
