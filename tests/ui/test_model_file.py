@@ -60,7 +60,6 @@ def messages(scene, views):
     return {name: picture["text"] for name, picture in pictures.items() if picture["kind"] == "message"}
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize("name", ["svm", "naive_bayes", "network"])
 def test_an_example_scores_as_scikit_learn_does_at_every_position(load, name):
     page, file = load(example(name), name), ModelFile.run(EXAMPLES / f"{name}.py")
@@ -83,6 +82,10 @@ def test_a_fraction_reaches_the_estimator_and_the_experiments(load):
     scene = scene_of("mine", C=0.1, kernel="linear", data="penguins", scale=1, cv=1)
     scene.visitor = Visitor()
     assert (scene.model.fitted_.C, scene.model.fitted_.kernel) == (0.1, "linear")
+    assert frame(scene, ["curve"])["views"]["curve"]["figure"]["layout"]["xaxis"]["ticktext"][:2] == [
+        "0.01",
+        "0.1",
+    ]
     assert log.record(scene)["test"] > 0.9
     assert opening.read(save(scene)).query["C"] == "0.1"
     assert messages(scene, ["folds", "learning_curve"]) == {}

@@ -12,6 +12,7 @@ from ui.figures.palette import QUERY, TEST, TRAIN
 from ui.figures.plot import Axis, axis, curve, plot, span_of
 from ui.memory import reserve
 from ui.page import Picture
+from ui.params import Number
 from ui.scene import Scene
 from ui.text import fixed, number, percent
 
@@ -36,7 +37,14 @@ def across_slider(scene: Scene, title: str, upright: Axis, lines: list[tuple[str
     """(name, a value for each position, colour) lines, with the present position marked."""
     xs = np.array(scene.positions, np.float64)
     across = axis(scene.t(f"param.{scene.page.main}.label"))
-    if math.isinf(xs[-1]):
+    slider = scene.param(scene.page.main)
+    if (
+        isinstance(slider, Number) and slider.stops
+    ):  # evenly, as on the slider: 0.01 and 0.1 must not coincide
+        shown = np.arange(0, len(xs), 1 + len(xs) // 9)
+        across |= {"tickvals": shown.tolist(), "ticktext": list(map(number, xs[shown]))}
+        xs = np.arange(len(xs), dtype=np.float64)
+    elif math.isinf(xs[-1]):
         xs[-1] = xs[-2] + 1
         ticks = [*xs[: -2 : max(len(xs) // 7, 1)], xs[-1]]
         across |= {"tickvals": ticks, "ticktext": [*map(number, ticks[:-1]), "∞"]}
