@@ -3,13 +3,11 @@
 import argparse
 import importlib
 import os
-from pathlib import Path
 
 SECTIONS = ("headline", "estimators", "curves", "reading", "upload", "browser", "network", "start", "load")
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (default: all), or soak")
-parser.add_argument("--baseline", type=Path, help="the plain Streamlit app that docs/speed.md describes")
 parser.add_argument("--only", default="", help="run only the rows whose name holds this text")
 options = parser.parse_args()
 

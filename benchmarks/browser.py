@@ -120,14 +120,12 @@ def slider_row(lab: Lab, scene: Scene, name: str, peer: dict[str, float]) -> str
 def rows(options: Namespace) -> Iterator[str]:
     pages = [page for page in algorithms() if options.only in f"/{page.name}"]
     with servers.chromium() as browser:
-        theirs = {}
-        if options.baseline:
-            with servers.baseline(options.baseline) as server:
-                theirs = baseline_steps(browser, server.url, {NEAREST[page.name][0] for page in pages})
+        with servers.baseline() as server:
+            theirs = baseline_steps(browser, server.url, {NEAREST[page.name][0] for page in pages})
         with servers.ours() as server:
             lab = Lab(browser, server.url)
             for page in pages:
                 model, value = NEAREST[page.name]
-                peer = {f"baseline {model}": theirs[model]} if theirs else {}
+                peer = {f"baseline {model}": theirs[model]}
                 for scene, name in sliders_to_time(Scene(page, DATA | {page.main: str(value)})):
                     yield slider_row(lab, scene, name, peer)

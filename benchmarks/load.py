@@ -70,7 +70,7 @@ async def hold_class(server: Any, size: int, seconds: float, *, follow: bool, ou
 def rows(options: Namespace) -> Iterator[str]:
     @cache
     def baseline(size: int, follow: bool) -> Outcome:
-        with servers.baseline(options.baseline) as server:
+        with servers.baseline() as server:
             return asyncio.run(hold_class(server, size, SECONDS, follow=follow, ours=False))
 
     for size, baseline_size, follow in ((30, 30, False), (60, 30, False), (100, 100, True)):
@@ -79,10 +79,8 @@ def rows(options: Namespace) -> Iterator[str]:
             continue
         with servers.ours() as server:
             ours = asyncio.run(hold_class(server, size, SECONDS, follow=follow))
-        peer, also = {}, f"{ours}, p95 rerun {duration(float(np.percentile(ours.reruns, 95)))}"
-        if options.baseline:
-            theirs = baseline(baseline_size, follow)
-            label = "baseline" if baseline_size == size else f"baseline with {baseline_size}"
-            peer, also = {label: theirs.p95}, f"{also}; baseline: {theirs}"
-        yield row(name, ours.p95, peer, also)
+        theirs = baseline(baseline_size, follow)
+        label = "baseline" if baseline_size == size else f"baseline with {baseline_size}"
+        also = f"{ours}, p95 rerun {duration(float(np.percentile(ours.reruns, 95)))}; baseline: {theirs}"
+        yield row(name, ours.p95, {label: theirs.p95}, also)
     yield from crowds.rows(options)

@@ -53,11 +53,9 @@ def whole_course(browser: Browser, url: str) -> str:
 
 def rows(options: Namespace) -> Iterator[str]:
     with servers.chromium() as browser:
-        peer, theirs = {}, ""
-        if options.baseline:
-            with servers.baseline(options.baseline) as server:
-                peer["baseline"], sent = median_visit(browser, server.url, "/?model=knn", BASELINE_SHOWS)
-                theirs = f"; baseline {sent / 1e6:.2f} MB"
+        with servers.baseline() as server:
+            took, sent = median_visit(browser, server.url, "/?model=knn", BASELINE_SHOWS)
+        peer, theirs = {"baseline": took}, f"; baseline {sent / 1e6:.2f} MB"
         with servers.ours() as server:
             for page in ("knn", "tree"):
                 took, sent = median_visit(browser, server.url, f"/{page}", OURS_SHOWS)

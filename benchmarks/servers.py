@@ -31,10 +31,10 @@ def ours(*, warm: bool = True, **popen: Any) -> Iterator[Any]:
 
 
 @contextmanager
-def baseline(path: Path) -> Iterator[Any]:
+def baseline() -> Iterator[Any]:
     """With Streamlit's defaults, except those that would reach beyond this machine."""
     local = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
-    command = [sys.executable, "-m", "streamlit", "run", str(path.resolve()), *local]
+    command = [sys.executable, "-m", "streamlit", "run", str(Path(__file__).with_name("baseline.py")), *local]
     with (
         tempfile.TemporaryDirectory() as elsewhere,
         serve(command, cwd=elsewhere, stdout=subprocess.DEVNULL) as server,

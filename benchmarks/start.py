@@ -57,10 +57,8 @@ def rows(options: Namespace) -> Iterator[str]:
 
         @cache
         def peer(model: str) -> dict[str, float]:
-            if not options.baseline:
-                return {}
-            start, path = partial(servers.baseline, options.baseline), f"/?model={model}"
-            took = min(first_picture(browser, start, path, BASELINE_SHOWS) for _ in range(2))
+            path = f"/?model={model}"
+            took = min(first_picture(browser, servers.baseline, path, BASELINE_SHOWS) for _ in range(2))
             return {f"baseline {model}": took}
 
         for path, model in PEERS.items():
