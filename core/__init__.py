@@ -7,31 +7,31 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from core.boosting.adaboost import AdaBoostClassifier as AdaBoostClassifier
-    from core.boosting.adaboost import AdaBoostRegressor as AdaBoostRegressor
-    from core.boosting.gbdt import GBDTClassifier as GBDTClassifier
-    from core.boosting.gbdt import GBDTRegressor as GBDTRegressor
-    from core.boosting.xgboost import XGBoostClassifier as XGBoostClassifier
-    from core.boosting.xgboost import XGBoostRegressor as XGBoostRegressor
+    from core.adaboost import AdaBoostClassifier as AdaBoostClassifier
+    from core.adaboost import AdaBoostRegressor as AdaBoostRegressor
+    from core.c45 import C45Classifier as C45Classifier
     from core.forest import ForestClassifier as ForestClassifier
     from core.forest import ForestRegressor as ForestRegressor
+    from core.gbdt import GBDTClassifier as GBDTClassifier
+    from core.gbdt import GBDTRegressor as GBDTRegressor
+    from core.id3 import ID3Classifier as ID3Classifier
     from core.knn.estimators import KNNClassifier as KNNClassifier
     from core.knn.estimators import KNNRegressor as KNNRegressor
     from core.logistic import LogisticRegression as LogisticRegression
     from core.model import surface as surface
     from core.tables.read import read_table as read_table
-    from core.trees.c45 import C45Classifier as C45Classifier
-    from core.trees.cart import TreeClassifier as TreeClassifier
-    from core.trees.cart import TreeRegressor as TreeRegressor
-    from core.trees.id3 import ID3Classifier as ID3Classifier
+    from core.trees.cart_model import TreeClassifier as TreeClassifier
+    from core.trees.cart_model import TreeRegressor as TreeRegressor
+    from core.xgboost import XGBoostClassifier as XGBoostClassifier
+    from core.xgboost import XGBoostRegressor as XGBoostRegressor
 
 _MODULES = {
-    "AdaBoostClassifier": "core.boosting.adaboost",
-    "AdaBoostRegressor": "core.boosting.adaboost",
-    "GBDTClassifier": "core.boosting.gbdt",
-    "GBDTRegressor": "core.boosting.gbdt",
-    "XGBoostClassifier": "core.boosting.xgboost",
-    "XGBoostRegressor": "core.boosting.xgboost",
+    "AdaBoostClassifier": "core.adaboost",
+    "AdaBoostRegressor": "core.adaboost",
+    "GBDTClassifier": "core.gbdt",
+    "GBDTRegressor": "core.gbdt",
+    "XGBoostClassifier": "core.xgboost",
+    "XGBoostRegressor": "core.xgboost",
     "ForestClassifier": "core.forest",
     "ForestRegressor": "core.forest",
     "KNNClassifier": "core.knn.estimators",
@@ -39,10 +39,10 @@ _MODULES = {
     "LogisticRegression": "core.logistic",
     "surface": "core.model",
     "read_table": "core.tables.read",
-    "C45Classifier": "core.trees.c45",
-    "TreeClassifier": "core.trees.cart",
-    "TreeRegressor": "core.trees.cart",
-    "ID3Classifier": "core.trees.id3",
+    "C45Classifier": "core.c45",
+    "TreeClassifier": "core.trees.cart_model",
+    "TreeRegressor": "core.trees.cart_model",
+    "ID3Classifier": "core.id3",
 }
 __all__ = list(_MODULES)
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.adaboost import AdaBoostClassifier, AdaBoostRound
 from core.arrays import Floats, Ints
-from core.boosting.adaboost import AdaBoostClassifier, AdaBoostRound
 from core.knn.estimators import KNNClassifier
 from core.logistic.estimator import LogisticRegression
-from core.trees.cart import TreeClassifier
+from core.trees.cart_model import TreeClassifier
 from core.trees.working import Candidates, NodeWorking
 
 

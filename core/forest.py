@@ -1,28 +1,93 @@
-"""Random forests: trees grown apart on bootstrap samples, then a vote or a mean."""
+"""The random forest: T trees, each grown on a bootstrap sample and on p of the m features, then a vote.
+
+P(class k | x) = (trees that answer k) / T          for values, the mean of the T answers
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
-from threading import get_ident
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import r2_score
 
-from core.arrays import Bytes, Floats, Floats2D, Ints, Ints2D
+from core.arrays import Floats, Floats2D, Ints, Ints2D
+from core.cart import grow_tree
+from core.fast.draws import subseed, uniform
+from core.fast.grower import Grower, keep, most_nodes, new_grower, take_batch
+from core.fast.integers import unsigned
+from core.fast.packed_trees import Nodes, PackedTrees
+from core.fast.presort import presort
+from core.fast.split_scan import GINI, SQUARED_ERROR, Rules
 from core.kernels import kernel, part
 from core.model import Classifier, Plane, Regressor, Table
 from core.trees import settings
-from core.trees.cart import Cart
-from core.trees.compiled import at, subseed, uniform
+from core.trees.cart_model import Cart
 from core.trees.ensemble import Ensemble
-from core.trees.grove import NODE, Grove, Nodes, trimmed
-from core.trees.grow import Bench, grow, most_nodes, new_bench
-from core.trees.growth import Sample
-from core.trees.presort import Presorted, presort
-from core.trees.scan import GINI, SQUARED_ERROR, Rules
-from core.work import THREADS, checkpoint, in_parallel, stop_flag
+from core.trees.sample import Sample
+from core.work import THREADS, checkpoint, in_parallel
+
+
+class Run(NamedTuple):
+    y: Floats  # class numbers, or values
+    seed: int
+    gains: Floats2D  # (trees, features), filled in as they grow
+
+
+@kernel
+def random_forest(grower: Grower, trees: Ints, run: Run) -> None:
+    """Grow the trees with these numbers. A tree's draws depend on the seed and its own number alone."""
+    (y, seed, gains), (n, m) = run, grower.data.rows.shape
+    # 1. The trees are independent, so they can grow side by side
+    for t in trees:
+        # 2. Draw n rows with replacement
+        times_drawn = bootstrap(n, seed, t)
+        # 3. Draw p of the m features: for the whole tree, or afresh at each split
+        split_seed = draw_features(grower.features, m, seed, t)
+        # 4. Grow an unpruned tree on that sample
+        tree = grow_tree(grower, y, times_drawn, split_seed)
+        note_importance(grower, tree, gains[t])
+        keep(grower, tree, 1.0, 0)
+
+
+def vote(totals: Floats, T: int | Ints) -> Floats:
+    """`totals` has a line for each class's votes, or one for the sum of the values. Classes come out last."""
+    # 5. Each tree has one vote
+    return np.stack([total / T for total in totals], axis=-1)
+
+
+@kernel
+def bootstrap(n: int, seed: int, t: int) -> Floats:
+    """How many times tree t draws each of the n rows."""
+    stream, times_drawn = subseed(seed, 3 * t), np.zeros(n)
+    for draw in range(n):
+        times_drawn[unsigned(uniform(stream, draw) * n)] += 1
+    return times_drawn
+
+
+@kernel
+def draw_features(features: Ints, m: int, seed: int, t: int) -> int:
+    """Fill `features` with as many of the m columns, ascending. Give the seed for each split's own draw."""
+    stream, taken = subseed(seed, 3 * t + 1), 0
+    for column in range(m):
+        if uniform(stream, column) * (m - column) < len(features) - taken:
+            features[taken] = column
+            taken += 1
+    return subseed(seed, 3 * t + 2)
+
+
+@part
+def note_importance(grower: Grower, tree: Nodes, shares: Floats) -> None:
+    """Write each feature's share of the impurity that the newest tree removes."""
+    total = 0.0
+    for index in range(len(tree)):
+        gain = max(grower.drafts[grower.queue[index]].gain, 0.0)
+        shares[tree[index].feature] += gain
+        total += gain
+    if total > 0:
+        for feature in range(len(shares)):
+            shares[feature] /= total
 
 
 @dataclass(frozen=True)
@@ -45,14 +110,11 @@ class Forest(Ensemble):
     gains_: Floats  # (trees, features): each feature's share of the impurity that a tree removes
 
     def staged_answers(self, rows: Floats, values: Sequence[int]) -> Floats:
-        sums = self.grove_.sums(rows, self._nothing(), values)
-        sums /= np.minimum(values, len(self.grove_))[:, None]
-        return self._shaped(np.stack(list(sums), axis=-1))
+        totals = self.trees_.sums(rows, self._nothing(), values)
+        return self._shaped(vote(totals, np.minimum(values, len(self.trees_))[:, None]))
 
     def answer_plane(self, plane: Plane) -> Floats:
-        sums = self.grove_.plane_sums(plane, self._nothing())
-        sums /= len(self.grove_)
-        return self._shaped(np.stack(list(sums), axis=-1))
+        return self._shaped(vote(self.trees_.plane_sums(plane, self._nothing()), len(self.trees_)))
 
     def member(self, index: int) -> Cart:
         """One tree as a model, with its class counts and its `working`."""
@@ -70,12 +132,12 @@ class Forest(Ensemble):
 
     def votes(self, rows: Floats) -> Ints | Floats:
         """(trees, rows): each tree's class index, or its value, for encoded rows."""
-        return self.grove_.nodes["output" if self.rules_.n_classes else "value"][self.grove_.leaves(rows)]
+        return self.trees_.nodes["output" if self.rules_.n_classes else "value"][self.trees_.leaves(rows)]
 
     @property
     def feature_importances_(self) -> Floats:
         """Each feature's share of the fall in impurity, averaged over the trees that have any."""
-        totals: Floats = self.gains_[: len(self.grove_)].sum(axis=0)
+        totals: Floats = self.gains_[: len(self.trees_)].sum(axis=0)
         return totals / totals.sum() if totals.any() else totals
 
     def out_of_bag(self) -> OutOfBag:
@@ -84,10 +146,10 @@ class Forest(Ensemble):
             np.zeros(len(self.targets_), np.int64),
         )
         step = self._batch_size()
-        for first in range(0, len(self.grove_), step):
+        for first in range(0, len(self.trees_), step):
             checkpoint()
-            leaves = self.grove_.trees(first, first + step).leaves(self.data_.rows)
-            _add_out_of_bag(self.grove_.nodes, leaves, self.seed_, first, sums, n_trees)
+            leaves = self.trees_.between(first, first + step).leaves(self.data_.rows)
+            _add_out_of_bag(self.trees_.nodes, leaves, self.seed_, first, sums, n_trees)
         rows = np.flatnonzero(n_trees)
         answers, truth = self._shaped(sums[rows] / n_trees[rows, None]), self.targets_[rows]
         if self.rules_.n_classes:
@@ -113,29 +175,25 @@ class Forest(Ensemble):
         self.gains_ = np.zeros((n_trees, rows.shape[1]))
         size = min(self._batch_size(), -(-n_trees // THREADS))
         n_lines = rows.shape[1] if per_split else self.max_features_
-        benches: dict[int, Bench] = {}  # one per thread: fresh memory is slow to touch
 
         def batch(first: int) -> tuple[Nodes, Ints]:
             checkpoint(first / n_trees)
-            if get_ident() not in benches:
-                benches[get_ident()] = new_bench(len(rows), n_lines, self.rules_)
-            bench, sizes = benches[get_ident()], np.zeros(min(size, n_trees - first), np.int64)
-            nodes = np.empty(len(sizes) * len(bench.drafts), NODE)
-            given = self.data_, targets, self.rules_, self.seed_
-            used = _grow_trees(*given, first, bench, nodes, sizes, self.gains_, stop_flag())
-            return trimmed(nodes, used), sizes
+            trees = np.arange(first, min(first + size, n_trees))
+            grower = new_grower(self.data_, self.rules_, n_lines, len(trees))
+            random_forest(grower, trees, Run(targets, self.seed_, self.gains_))
+            return take_batch(grower, len(trees))
 
         batches = in_parallel(batch, range(0, n_trees, size))
         checkpoint(1.0)
-        self.grove_ = Grove.joined(batches)
+        self.trees_ = PackedTrees.joined(batches)
         return self
 
     def _draws(self, index: int) -> tuple[Floats, Ints, int]:
-        index = settings.whole("index", index, 0, len(self.grove_) - 1)
+        index = settings.whole("index", index, 0, len(self.trees_) - 1)
         n_rows, n_columns = self.data_.rows.shape
-        counts = np.empty(n_rows)
         features = np.empty(self.max_features_ if self.features_per == "tree" else n_columns, np.int64)
-        return counts, features, _draw(self.seed_, index, n_columns, counts, features)
+        split_seed = draw_features(features, n_columns, self.seed_, index)
+        return bootstrap(n_rows, self.seed_, index), features, split_seed
 
     def _nodes_per_step(self, n_rows: int, depth: int, n_outputs: int) -> int:
         distinct = min(int(0.65 * n_rows) + 50, n_rows)  # a bootstrap sample holds about 63.2% of the rows
@@ -207,67 +265,12 @@ def _feature_count(max_features: int | float | str | None, n_columns: int) -> in
     return max(int(settings.number("max_features", max_features, 1e-9, 1.0) * n_columns), 1)
 
 
-@part
-def _bootstrap(seed: int, tree: int, counts: Floats) -> None:
-    """Draw n rows from n, with replacement."""
-    stream = subseed(seed, 3 * tree)
-    for row in range(len(counts)):
-        counts[row] = 0
-    for draw in range(len(counts)):
-        counts[at(int(uniform(stream, draw) * len(counts)))] += 1
-
-
-@kernel
-def _draw(seed: int, tree: int, n_columns: int, counts: Floats, features: Ints) -> int:
-    """Fill in one tree's sample and features, and give the seed for its splits."""
-    _bootstrap(seed, tree, counts)
-    stream, taken = subseed(seed, 3 * tree + 1), 0
-    for column in range(n_columns):
-        if uniform(stream, column) * (n_columns - column) < len(features) - taken:
-            features[taken] = column
-            taken += 1
-    return subseed(seed, 3 * tree + 2)
-
-
-@kernel
-def _grow_trees(
-    data: Presorted,
-    targets: Floats,
-    rules: Rules,
-    seed: int,
-    first: int,
-    bench: Bench,
-    nodes: Nodes,
-    sizes: Ints,
-    gains: Floats2D,
-    stop: Bytes,
-) -> int:
-    counts, used = np.empty(len(targets)), 0
-    for tree in range(first, first + len(sizes)):
-        split_seed = _draw(seed, tree, gains.shape[1], counts, bench.features)
-        size = grow(data, targets, counts, rules, split_seed, bench, nodes[used:], stop)
-        all_gain = 0.0
-        for index in range(size):
-            node, gain = nodes[used + index], max(bench.drafts[bench.queue[index]].gain, 0.0)
-            gains[tree, node.feature] += gain
-            all_gain += gain
-            if rules.n_classes:
-                node.output, node.value = int(node.value), 1.0
-        if all_gain > 0:
-            for feature in range(gains.shape[1]):
-                gains[tree, feature] /= all_gain
-        sizes[tree - first] = size
-        used += size
-    return used
-
-
 @kernel
 def _add_out_of_bag(
     nodes: Nodes, leaves: Ints2D, seed: int, first: int, sums: Floats2D, n_trees: Ints
 ) -> None:
-    counts = np.empty(len(sums))
     for tree in range(len(leaves)):
-        _bootstrap(seed, first + tree, counts)
+        counts = bootstrap(len(sums), seed, first + tree)
         for row in range(len(sums)):
             if not counts[row]:
                 leaf = nodes[leaves[tree, row]]

@@ -58,7 +58,7 @@ class Member(Model):
 
     def _alone(self, index: int) -> Forest:
         forest = copy(self.forest_)
-        forest.n_estimators, forest.grove_ = 1, self.forest_.grove_.trees(index, index + 1)
+        forest.n_estimators, forest.trees_ = 1, self.forest_.trees_.between(index, index + 1)
         return forest
 
 

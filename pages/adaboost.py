@@ -1,7 +1,7 @@
 """AdaBoost: SAMME for classes, and AdaBoost.R2 for values."""
 
 from core import AdaBoostClassifier, AdaBoostRegressor
-from ui.views.boosting import adaboost, votes
+from ui.views.boosting import adaboost, listings, votes
 from ui.views.boosting.page import booster
 
 PAGE = booster(
@@ -14,6 +14,7 @@ PAGE = booster(
     params={},
     sentence=adaboost.sentence,
     drawn=adaboost.drawn,
+    listing=listings.of_adaboost,
     views={
         "learner": adaboost.learner,
         "tree": adaboost.diagram,

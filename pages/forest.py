@@ -12,6 +12,7 @@ from ui.params import Choice, Number
 from ui.scene import Scene
 from ui.shared_params import LARGEST_SEED
 from ui.views.forest import members, order, resampling, votes
+from ui.views.forest.listing import listing
 from ui.views.forest.shown import OneTree, Resampled, forest_of
 from ui.views.tree_diagram import DIAGRAM
 from ui.views.tree_downloads import downloads
@@ -128,6 +129,7 @@ PAGE = algorithm(
         "slice": Stage([(2, ["boundary"]), (1, ["votes"])], CONTROLS, lambda scene: not scene.flat),
     },
     reasons="reasons",
+    listing=listing,
     more=["subset", "per", "member", "model_seed", "row"],
     tabs={
         "working": Tab(working_tab),

@@ -3,7 +3,7 @@
 from core import GBDTClassifier, GBDTRegressor
 from ui.params import Choice
 from ui.scene import Scene
-from ui.views.boosting import gbdt, gradient
+from ui.views.boosting import gbdt, gradient, listings
 from ui.views.boosting.page import SUBSAMPLE, booster, class_choice, is_worked_example
 
 
@@ -23,6 +23,7 @@ PAGE = booster(
     params={"class": class_choice, "start": start_choice, "subsample": SUBSAMPLE},
     sentence=gbdt.sentence,
     drawn=gbdt.drawn,
+    listing=listings.of_gbdt,
     views={
         "learner": gradient.learner,
         "tree": gbdt.diagram,

@@ -20,6 +20,7 @@ from ui.shared_params import TINY_TABLE
 from ui.sources import is_drawn
 from ui.views.tree import mosaic, node, overview, pruning, rows
 from ui.views.tree.focus import ALGORITHMS, algorithm_name, algorithm_of, all_categories, count_splits
+from ui.views.tree.listing import listing
 from ui.views.tree_diagram import DIAGRAM
 from ui.views.tree_downloads import downloads
 from ui.workbench import algorithm
@@ -197,6 +198,7 @@ WORKBENCH = algorithm(
         ),
     },
     reasons="tree",
+    listing=listing,
     more=[
         "criterion",
         "leaf",

@@ -4,7 +4,7 @@ from core import XGBoostClassifier, XGBoostRegressor
 from ui.page import Stage
 from ui.params import Flag, Number
 from ui.scene import Scene
-from ui.views.boosting import gradient, no_split, xgboost
+from ui.views.boosting import gradient, listings, no_split, xgboost
 from ui.views.boosting.page import ALL_ROUNDS, SUBSAMPLE, booster, class_choice, is_worked_example
 
 # A regression's gains are in the target's units, squared, so these span many powers of ten.
@@ -44,6 +44,7 @@ PAGE = booster(
     },
     sentence=xgboost.sentence,
     drawn=xgboost.drawn,
+    listing=listings.of_xgboost,
     views={
         "scores": no_split.scores,
         "learner": gradient.learner,

@@ -2,14 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 
 from core.arrays import Floats, Ints
+from core.fast.grower import Grower, new_grower, take_batch
+from core.fast.packed_trees import PackedTrees
 from core.trees import settings
 from core.trees.ensemble import Ensemble
-from core.trees.grove import NODE, Grove, Nodes, trimmed
-from core.trees.grow import most_nodes
 from core.work import checkpoint
 
 # Why a round was the last, as the kernels report it.
@@ -18,8 +19,7 @@ _REASONS = (None, "perfect", "chance", "diverged")
 
 LARGEST_RATE = 1e6
 
-# Given the first round's index, fills nodes and each kept tree's size; gives (rounds run, why it ended).
-Batch = Callable[[int, Nodes, Ints], tuple[int, int]]
+Run = TypeVar("Run")  # what an algorithm carries from round to round
 
 
 class Booster(Ensemble):
@@ -30,7 +30,7 @@ class Booster(Ensemble):
     @property
     def n_rounds_(self) -> int:
         """The rounds whose trees are in the model. Fewer than `n_estimators` after an early stop."""
-        return len(self.grove_) // self._trees_per_step()
+        return len(self.trees_) // self._trees_per_step()
 
     @property
     def n_rounds_run_(self) -> int:
@@ -46,32 +46,22 @@ class Booster(Ensemble):
     def staged_loss(self, rows: Floats, targets: Floats | Ints, values: Sequence[int]) -> Floats:
         """The mean loss after each of the ascending `values` rounds. A classifier takes class indices."""
 
-    def _boost(self, run: Batch) -> None:
-        n_rounds = self._n_steps()
-        size, per_round = min(self._batch_size(), n_rounds), self._trees_per_step()
-        nodes = np.empty(size * per_round * most_nodes(len(self.targets_), self.rules_.max_depth), NODE)
+    def _boost(self, algorithm: Callable[[Grower, Ints, Run], int], run: Run) -> None:
+        """Give the algorithm its rounds a batch at a time, so that it reports progress and can be stopped."""
+        n_rounds, per_round = self._n_steps(), self._trees_per_step()
+        size = min(self._batch_size(), n_rounds)
+        grower = new_grower(self.data_, self.rules_, self.n_features_in_, size * per_round)
         batches, done, reason = [], 0, GOES_ON
         while done < n_rounds and reason == GOES_ON:
-            sizes = np.zeros(min(size, n_rounds - done) * per_round, np.int64)
-            ran, reason = run(done, nodes, sizes)
-            batches.append((trimmed(nodes, sizes.sum()), sizes[sizes > 0]))
-            done += ran
+            reason = algorithm(grower, np.arange(done, min(done + size, n_rounds)), run)
+            grown, kept = grower.cursor[["grown", "kept"]].item()
+            batches.append(take_batch(grower, kept - kept % per_round))  # half a round is of no use
+            done += -(-grown // per_round)
             checkpoint(done / n_rounds)
-        self.grove_, self.ending_ = Grove.joined(batches), (done, reason)
+        self.trees_, self.ending_ = PackedTrees.joined(batches), (done, reason)
 
     def _round_index(self, index: int) -> int:
         return settings.whole("index", index, 0, self.n_rounds_run_ - 1)
-
-
-def softmax(scores: Floats) -> Floats:
-    """Scores with classes on the first axis, as probabilities with classes on the last."""
-    powers = np.ascontiguousarray(scores - scores.max(axis=0))
-    np.exp(powers, out=powers)
-    total = powers[0].copy()
-    for power in powers[1:]:  # one order of addition, whatever the shape, so planes and rows agree exactly
-        total += power
-    powers /= total
-    return np.stack(list(powers), axis=-1)
 
 
 def of_own_class(scores: Floats, labels: Floats | Ints) -> Floats:

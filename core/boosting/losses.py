@@ -20,8 +20,8 @@ def loss_by_round(model: Booster, split: Split, rows: Ints) -> Floats:
     size = max(ANSWERS_AT_ONCE // (len(rounds) * max(len(split.dataset.classes), 1)), 1)
     for start in range(0, len(rows), size):
         checkpoint(start / len(rows))
-        part = slice(start, start + size)
+        some = slice(start, start + size)
         losses += (
-            model.staged_loss(split.rows[rows[part]], targets[part], rounds) * len(rows[part]) / len(rows)
+            model.staged_loss(split.rows[rows[some]], targets[some], rounds) * len(rows[some]) / len(rows)
         )
     return losses

@@ -20,10 +20,10 @@ MOST_WORKERS = 4
 
 # What most pages open with, most widely needed first. None of these imports scikit-learn.
 FIRST_MODULES = (
-    "core.trees.grow",
+    "core.cart",
     "core.shading",
-    "core.trees.growth",
-    "core.trees.walk",
+    "core.trees.sample",
+    "core.fast.walk",
     "core.knn.search",
 )
 

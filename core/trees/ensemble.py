@@ -6,14 +6,14 @@ from copy import copy
 from typing import Self
 
 from core.arrays import Floats
+from core.fast.grower import grower_bytes, most_nodes
+from core.fast.packed_trees import NODE, PackedTrees
+from core.fast.presort import Presorted
+from core.fast.split_scan import Rules
 from core.model import Model
 from core.trees import settings
-from core.trees.cart import Cart, TreeClassifier, TreeRegressor
-from core.trees.grove import NODE, Grove
-from core.trees.grow import bench_bytes, most_nodes
-from core.trees.growth import Sample
-from core.trees.presort import Presorted
-from core.trees.scan import Rules
+from core.trees.cart_model import Cart, TreeClassifier, TreeRegressor
+from core.trees.sample import Sample
 from core.trees.structure import Tree
 from core.work import THREADS
 
@@ -27,12 +27,12 @@ class Ensemble(Model):
     n_estimators: int
     max_depth: int | None
 
-    # Only `grove_` is kept of each tree. Its working is grown again on request, from these.
+    # Only `trees_` is kept of each tree. Its working is grown again on request, from these.
     data_: Presorted
     targets_: Floats
     rules_: Rules
     seed_: int
-    grove_: Grove
+    trees_: PackedTrees
 
     @abstractmethod
     def staged_answers(self, rows: Floats, values: Sequence[int]) -> Floats: ...
@@ -44,7 +44,7 @@ class Ensemble(Model):
     def at(self, value: int) -> Self:
         model = copy(self)
         model.n_estimators = settings.whole("n_estimators", value, 1, self.n_estimators)
-        model.grove_ = self.grove_.trees(0, value * self._trees_per_step())
+        model.trees_ = self.trees_.between(0, value * self._trees_per_step())
         return model
 
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
@@ -52,7 +52,7 @@ class Ensemble(Model):
         nodes = self.n_estimators * self._nodes_per_step(n_rows, depth, n_outputs)
         one_step = self._nodes_per_step(2 * n_rows, depth, n_outputs)
         batch = min(self.n_estimators * one_step, max(one_step, _NODES_PER_BATCH))
-        per_thread = bench_bytes(n_rows, n_columns, depth) + batch * NODE.itemsize
+        per_thread = grower_bytes(n_rows, n_columns, depth) + batch * NODE.itemsize
         # The nodes are held twice while their batches are joined.
         kept = 2 * nodes * NODE.itemsize + self.n_estimators * (8 * n_columns + 32 * n_outputs)
         return n_rows * (24 * n_columns + 48 * n_outputs + 100) + THREADS * per_thread + kept

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.arrays import Bools, Floats, Int32s, Int32s2D
+from core.fast.split_scan import TIE
 from core.kernels import kernel, step
-from core.trees.scan import TIE
 from core.trees.structure import LEAF, Tree
 
 

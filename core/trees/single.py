@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from core.arrays import Floats
+from core.fast import walk
 from core.model import Classifier, Model, Plane
-from core.trees import walk
 from core.trees.structure import LEAF, Tree
 
 

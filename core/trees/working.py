@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Floats, Floats3D, Int32s, Ints
+from core.cart import best_split
+from core.fast import walk
+from core.fast.grower import Grower, between, next_node, start_at_root
+from core.fast.presort import ROW
+from core.fast.split_scan import GINI, SECOND_ORDER, TIE, Rules, count_present, scan
 from core.kernels import kernel
 from core.lazy import cached_property
-from core.trees import walk
-from core.trees.grow import Bench, between, choose_split, load
-from core.trees.growth import Sample, class_impurity
-from core.trees.presort import ROW, Presorted
-from core.trees.scan import GINI, SECOND_ORDER, TIE, Rules, count_present, scan, summarise
+from core.trees.sample import Sample, class_impurity
 from core.trees.structure import Tree
 
 
@@ -94,12 +95,13 @@ class NodeWorking:
 def node_working(sample: Sample, tree: Tree, node: int) -> NodeWorking:
     """Work out a node of `tree`, which was grown from `sample` and may have been cut or pruned since."""
     sample = replace(sample, weights=sample.weights * walk.reach(tree, sample.data.rows, node))
-    rules, bench, rows = sample.rules, sample.bench(), np.flatnonzero(sample.weights)
-    n_tried = _ready(sample.data, sample.targets, sample.weights, rules, sample.seed, bench)
-    tried, tie = bench.drawn[:n_tried].tolist(), TIE * bench.drafts[0]["spread"]
+    rules, grower, rows = sample.rules, sample.grower(), np.flatnonzero(sample.weights)
+    _try_root(grower, sample.targets, sample.weights, sample.seed)
+    n_tried = grower.cursor["tried"][0]
+    tried, tie = grower.drawn[:n_tried].tolist(), TIE * grower.drafts[0]["spread"]
     features, bests, chosen = [], [], None
     for line, feature in enumerate(sample.features.tolist()):
-        candidates, best = _candidates(sample, bench, line, line in tried, tie)
+        candidates, best = _candidates(sample, grower, line, line in tried, tie)
         features.append(candidates)
         bests.append(best)
         if tree.n_children[node] and feature == tree.feature[node]:
@@ -111,12 +113,14 @@ def node_working(sample: Sample, tree: Tree, node: int) -> NodeWorking:
     return NodeWorking(rows, _statistics(amounts.sum(axis=0)[None], centre, rules), features, tied, chosen)
 
 
-def _candidates(sample: Sample, bench: Bench, line: int, drawn: bool, tie: float) -> tuple[Candidates, float]:
+def _candidates(
+    sample: Sample, grower: Grower, line: int, drawn: bool, tie: float
+) -> tuple[Candidates, float]:
     """One feature's candidates, and the best gain allowed, in the scan's own unit."""
-    rules, draft, feature = sample.rules, bench.drafts[0], int(sample.features[line])
+    rules, draft, feature = sample.rules, grower.drafts[0], int(sample.features[line])
     gains, thresholds = np.full((2, draft["end"], 2), -np.inf), np.empty(draft["end"])
     unbound = rules._replace(min_samples_leaf=1, min_child_weight=0.0)
-    _scan_line(sample.data, (unbound, rules), bench, line, gains, thresholds)
+    _scan_line((unbound, rules), grower, line, gains, thresholds)
     positions, sides = np.nonzero(gains[0] > -np.inf)
     (free, bound), best = gains[:, positions, sides], gains[1].max()
     unit = 1.0 if rules.criterion == SECOND_ORDER else 1 / draft["weight"]
@@ -132,7 +136,7 @@ def _candidates(sample: Sample, bench: Bench, line: int, drawn: bool, tie: float
         allowed=bound > -np.inf,
         tied=(bound > -np.inf) & (bound >= best - tie),
         _sample=sample,
-        _order=(bench.entries[line, : draft["end"]] & ROW).astype(np.int32),
+        _order=(grower.entries[line, : draft["end"]] & ROW).astype(np.int32),
         _ends=(positions + 1).astype(np.int32),
     )
     return candidates, best
@@ -165,31 +169,28 @@ def _statistics(sums: Floats, centre: float, rules: Rules) -> Statistics:
 
 
 @kernel
-def _ready(data: Presorted, targets: Floats, weights: Floats, rules: Rules, seed: int, bench: Bench) -> int:
-    """Make the rows that have weight the bench's one node. Give the number of lines that the grower tries."""
-    node = bench.drafts[0]
-    node.start, node.end = 0, load(data, weights, bench)
-    summarise(node, bench.entries[0][: node.end], targets, weights, rules, bench.tallies)
-    return choose_split(node, data, rules, seed, bench)[3]
+def _try_root(grower: Grower, targets: Floats, weights: Floats, seed: int) -> None:
+    """Make the rows that have weight the grower's one node, and let it draw that node's features."""
+    start_at_root(grower, targets, weights)
+    best_split(grower, next_node(grower, targets, weights), seed)
 
 
 @kernel
 def _scan_line(
-    data: Presorted,
     rule_sets: tuple[Rules, Rules],
-    bench: Bench,
+    grower: Grower,
     line: int,
     gains: Floats3D,
     thresholds: Floats,
 ) -> None:
     """Write gains[set of rules, position, side for missing values], and each position's threshold."""
-    entries, feature = bench.entries[line][: len(thresholds)], bench.features[line]
-    present = count_present(entries)
+    entries, feature = grower.entries[line][: len(thresholds)], grower.features[line]
+    data, present = grower.data, count_present(entries)
     for which in range(2):
-        scan(bench.drafts[0], entries, present, data.is_category[feature], rule_sets[which], bench.tallies)
+        scan(grower.drafts[0], entries, present, data.is_category[feature], rule_sets[which], grower.tallies)
         for i in range(present):
             for side in range(1 + (present < len(entries))):
-                gains[which, i, side] = bench.tallies.gains[side, i]
+                gains[which, i, side] = grower.tallies.gains[side, i]
     for i in range(present):
         thresholds[i] = data.rows[entries[i] & ROW, feature]
         if not data.is_category[feature] and i + 1 < len(entries):

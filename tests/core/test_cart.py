@@ -6,7 +6,7 @@ from sklearn.model_selection import train_test_split
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from core import TreeClassifier, TreeRegressor
-from core.trees import walk
+from core.fast import walk
 from core.trees.structure import LEAF
 
 

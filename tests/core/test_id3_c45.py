@@ -14,9 +14,9 @@ from sklearn.metrics import mutual_info_score
 from sklearn.utils.estimator_checks import check_estimator
 
 from core import C45Classifier, ID3Classifier
+from core.fast import walk
+from core.id3 import bin_edges
 from core.problem import Problem
-from core.trees import walk
-from core.trees.id3 import bin_edges
 from core.trees.multiway.pruning import leaf_errors
 from core.trees.structure import LEAF, THRESHOLD
 from core.work import Cancelled, Job, running

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from core.fast import walk
 from core.model import Plane
-from core.trees import walk
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, PER_CATEGORY, SPREAD, STOP, THRESHOLD, Tree
 
 NAN = np.nan

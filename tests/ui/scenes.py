@@ -29,8 +29,15 @@ def words_in(picture):
     return json.dumps(picture, default=lambda _: None, ensure_ascii=False)
 
 
+def _without_source(picture):
+    """Python may say None; the words and numbers beside it may not."""
+    steps = [step for block in picture.get("blocks", ()) if "steps" in block for step in block["steps"]]
+    beside = [[step["words"], *(numbers for _, numbers in step["lines"])] for step in steps]
+    return [picture["title"], beside] if steps else picture
+
+
 def check_picture(picture, *, with_plotly=False):
-    assert not re.search(r'"[^"]*\b(nan|None)\b[^"]*"[,\]}]', words_in(picture))
+    assert not re.search(r'"[^"]*\b(nan|None)\b[^"]*"[,\]}]', words_in(_without_source(picture)))
     if picture["kind"] == "plot":
         layout = picture["figure"]["layout"]
         for axis in (layout["xaxis"], layout["yaxis"]):

@@ -9,15 +9,15 @@ from functools import singledispatch
 from typing import Any
 
 from core import C45Classifier, ID3Classifier, KNNClassifier, KNNRegressor, LogisticRegression
-from core.boosting.adaboost import AdaBoost
-from core.boosting.gbdt import GBDT
-from core.boosting.xgboost import XGBoost
+from core.adaboost import AdaBoost
 from core.columns import UNSEEN
 from core.forest import Forest
+from core.gbdt import GBDT
 from core.member import Member
 from core.model import Classifier, Model
-from core.trees.cart import Cart
+from core.trees.cart_model import Cart
 from core.trees.partial import PartialTree
+from core.xgboost import XGBoost
 from ui.scene import Scene
 
 TREE_NOTES = ("split_ties", "float32")

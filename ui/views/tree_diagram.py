@@ -9,7 +9,7 @@ from decimal import ROUND_FLOOR, Context
 import numpy as np
 
 from core.arrays import Floats
-from core.trees import walk
+from core.fast import walk
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, THRESHOLD, Tree
 from core.work import checkpoint
 from ui.digits import FOUR_DIGITS, Style, settled

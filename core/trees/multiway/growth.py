@@ -1,13 +1,13 @@
-"""The one growth loop of ID3 and C4.5. They differ in the criterion that picks a feature from its scores."""
+"""The tree that ID3 and C4.5 grow: the nodes that wait for a test, and the tests made so far."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.trees.multiway.gain import TOLERANCE, Scores, score
+from core.fast.gain_scan import TOLERANCE, Scores, score
 from core.trees.multiway.table import NO_CUT, Cases, CodedTable, Division
 from core.work import checkpoint
 
@@ -65,7 +65,7 @@ class Tests(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grower:
+class Splitter:
     table: CodedTable
     criterion: Criterion
     min_cases: int
@@ -82,46 +82,53 @@ class Grower:
     def worth_testing(self, weight: Floats, errors: Floats) -> Bools:
         return (errors > TOLERANCE) & (weight >= 2 * self.min_cases - TOLERANCE)
 
-    def grow(self, max_depth: int) -> Tests:
-        found: list[tuple[int, int, int, int, int]] = []
-        errors_saved: list[float] = []
-        n_rows = len(self.table.labels)
-        root_errors = n_rows - np.bincount(self.table.labels).max()
-        # Parent, branch, depth, weight, and the parent's division. A branch gets its cases only in its turn.
-        waiting: list[tuple[int, int, int, float, Division | None]] = []
-        if max_depth > 0 and self.worth_testing(np.array(n_rows), np.array(root_errors)):
-            waiting.append((-1, 0, 0, n_rows, None))
-        unfinished = float(n_rows)
-        while waiting:
-            checkpoint(1 - unfinished / n_rows)
-            parent, branch, depth, weight, above = waiting.pop()
-            unfinished -= weight
-            cases = above.cases_in(branch) if above else self.table.all_cases()
-            scores, verdict = self.judge(cases)
-            winners = verdict.winners()
-            if not len(winners):
-                continue
-            feature = int(winners[0])
-            cut = self.cut(scores, feature)
-            division = Division(self.table, cases, feature, cut)
-            counts = division.class_weights()
-            weights, majorities = counts.sum(axis=1), counts.max(axis=1)
-            if depth + 1 < max_depth:
-                onward = self.worth_testing(weights, weights - majorities).nonzero()[0]
-                # The heaviest branch goes last, so few divisions are alive at once however deep the tree is.
-                for size, child in sorted(zip(weights[onward].tolist(), onward.tolist(), strict=True))[::-1]:
-                    waiting.append((len(found), child, depth + 1, size, division))
-                    unfinished += size
-            found.append((parent, branch, depth, feature, cut))
-            errors_saved.append(majorities.sum() - counts.sum(axis=0).max())
-        return _as_tests(found, errors_saved)
-
     def cases_along(self, tests: Tests, path: list[tuple[int, int]]) -> Cases:
         """The cases that pass each (test, branch) in turn."""
         cases = self.table.all_cases()
         for test, branch in path:
             cases = Division(self.table, cases, tests.feature[test], tests.cut[test]).cases_in(branch)
         return cases
+
+
+class GrowingTree:
+    """Hands out the nodes that are worth a test, depth first. One that is not split stays a leaf."""
+
+    def __init__(self, splitter: Splitter, max_depth: int) -> None:
+        self.splitter, self.table, self.max_depth = splitter, splitter.table, max_depth
+        self._found: list[tuple[int, int, int, int, int]] = []
+        self._errors_saved: list[float] = []
+        # Parent, branch, depth, weight, and the parent's division. A branch gets its cases only in its turn.
+        self._waiting: list[tuple[int, int, int, float, Division | None]] = []
+        self._place = -1, 0, 0  # the present node's parent, branch and depth
+        self._unfinished = n_rows = len(self.table.labels) * 1.0
+        root_errors = n_rows - np.bincount(self.table.labels).max()
+        if max_depth > 0 and splitter.worth_testing(np.array(n_rows), np.array(root_errors)):
+            self._waiting.append((*self._place, n_rows, None))
+
+    def impure_nodes(self) -> Iterator[Cases]:
+        while self._waiting:
+            checkpoint(1 - self._unfinished / len(self.table.labels))
+            parent, branch, depth, weight, above = self._waiting.pop()
+            self._place = parent, branch, depth
+            self._unfinished -= weight
+            yield above.cases_in(branch) if above else self.table.all_cases()
+
+    def split(self, cases: Cases, feature: int, cut: int = NO_CUT) -> None:
+        """Give the present node a test: one branch for each value, or two at a `cut`."""
+        division, depth = Division(self.table, cases, feature, cut), self._place[2] + 1
+        counts = division.class_weights()
+        weights, majorities = counts.sum(axis=1), counts.max(axis=1)
+        if depth < self.max_depth:
+            onward = self.splitter.worth_testing(weights, weights - majorities).nonzero()[0]
+            # The heaviest branch goes last, so few divisions are alive at once however deep the tree is.
+            for size, child in sorted(zip(weights[onward].tolist(), onward.tolist(), strict=True))[::-1]:
+                self._waiting.append((len(self._found), child, depth, size, division))
+                self._unfinished += size
+        self._found.append((*self._place, feature, cut))
+        self._errors_saved.append(majorities.sum() - counts.sum(axis=0).max())
+
+    def tests(self) -> Tests:
+        return _as_tests(self._found, self._errors_saved)
 
 
 def _as_tests(found: list[tuple[int, int, int, int, int]], errors_saved: list[float]) -> Tests:

@@ -6,12 +6,12 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.columns import Columns
+from core.fast.routing import NO_TEST, Flow, count_cases
+from core.fast.split_scan import ENTROPY
 from core.problem import Problem
-from core.trees.growth import class_impurity
 from core.trees.multiway.growth import Tests
-from core.trees.multiway.routing import NO_TEST, Flow, count_cases
 from core.trees.multiway.table import CodedTable
-from core.trees.scan import ENTROPY
+from core.trees.sample import class_impurity
 from core.trees.structure import BINNED, LEAF, PER_CATEGORY, SPREAD, STOP, THRESHOLD, Tree
 from core.work import checkpoint
 

@@ -3,25 +3,25 @@
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from core.fast.gain_scan import TOLERANCE
+from core.fast.routing import NO_TEST
 from core.model import Classifier
-from core.trees.multiway.gain import TOLERANCE
-from core.trees.multiway.growth import Grower, Tests
+from core.trees.multiway.growth import Splitter, Tests
 from core.trees.multiway.layout import Layout, entropy, max_nodes
-from core.trees.multiway.routing import NO_TEST
 from core.trees.multiway.working import Candidate, Outcome, Pruning, Working, candidate, candidate_at
 from core.trees.settings import depth_limit
 from core.trees.single import SingleTree
 
 
 class MultiwayTree(SingleTree, Classifier):
-    _grower: Grower
+    _splitter: Splitter
     _tests: Tests
     _layout: Layout
 
     def working(self, node: int) -> Working:
         """The arithmetic behind a node of `tree_`."""
         check_is_fitted(self)
-        grower, tests, layout, tree = self._grower, self._tests, self._layout, self._layout.tree
+        splitter, tests, layout, tree = self._splitter, self._tests, self._layout, self._layout.tree
         path = [
             (int(layout.test[tree.parents[step]]), step - int(tree.first_child[tree.parents[step]]))
             for step in tree.lineage(node)[1:]
@@ -31,13 +31,15 @@ class MultiwayTree(SingleTree, Classifier):
             grown_path = tests.path(int(tests.parent[source]), int(tests.branch[source]))
         else:
             grown_path = tests.path(*path[-1]) if path else []
-        cases = grower.cases_along(tests, grown_path)
-        counts = np.bincount(grower.table.labels[cases.rows], cases.weights, len(self.classes_)).astype(float)
+        cases = splitter.cases_along(tests, grown_path)
+        counts = np.bincount(splitter.table.labels[cases.rows], cases.weights, len(self.classes_)).astype(
+            float
+        )
         candidates, average_gain, winners = [], None, []
         if len(cases.rows):
-            scores, verdict = grower.judge(cases)
+            scores, verdict = splitter.judge(cases)
             features = range(self.n_features_in_)
-            candidates = [candidate(grower, cases, scores, verdict, feature) for feature in features]
+            candidates = [candidate(splitter, cases, scores, verdict, feature) for feature in features]
             average_gain, winners = verdict.average_gain, verdict.winners().tolist()
 
         outcome: Outcome
@@ -47,7 +49,7 @@ class MultiwayTree(SingleTree, Classifier):
             outcome = "empty"
         elif counts.sum() - counts.max() <= TOLERANCE:
             outcome = "pure"
-        elif counts.sum() < 2 * grower.min_cases - TOLERANCE:
+        elif counts.sum() < 2 * splitter.min_cases - TOLERANCE:
             outcome = "too_few_cases"
         elif len(grown_path) >= depth_limit(self.max_depth):
             outcome = "max_depth"
@@ -64,13 +66,13 @@ class MultiwayTree(SingleTree, Classifier):
             candidates=tuple(candidates),
             average_gain=average_gain,
             tied_features=tuple(winners),
-            present=cases if path == grown_path else grower.cases_along(tests, path),
+            present=cases if path == grown_path else splitter.cases_along(tests, path),
             pruning=pruning,
         )
 
     def try_threshold(self, working: Working, feature: int, place: int) -> Candidate:
         """The test at any `place` on a numeric feature's curve, whether or not it is the best."""
-        return candidate_at(self._grower, working.cases, working.candidates[feature], place)
+        return candidate_at(self._splitter, working.cases, working.candidates[feature], place)
 
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
         # A cell has its value, code, level, sort key and gain. A row has its test, and its place in the

@@ -11,10 +11,10 @@ import numpy as np
 from scipy.special import ndtri
 
 from core.arrays import Floats, Floats2D, Ints
+from core.fast.gain_scan import TOLERANCE
+from core.fast.routing import NO_TEST, Flow, arrive, next_branch
 from core.kernels import kernel, part
-from core.trees.multiway.gain import TOLERANCE
 from core.trees.multiway.growth import Tests
-from core.trees.multiway.routing import NO_TEST, Flow, arrive, next_branch
 from core.trees.multiway.table import CodedTable
 from core.work import checkpoint
 

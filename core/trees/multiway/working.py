@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from core.arrays import Bools, Floats
-from core.trees.multiway.gain import TOLERANCE, Scores
-from core.trees.multiway.growth import Grower, Refusal, Verdict
+from core.fast.gain_scan import TOLERANCE, Scores
+from core.trees.multiway.growth import Refusal, Splitter, Verdict
 from core.trees.multiway.layout import entropy
 from core.trees.multiway.table import NO_CUT, Cases, Division
 
@@ -86,8 +86,8 @@ class Working:
         return not (same_rows and np.allclose(self.cases.weights, self.present.weights))
 
 
-def candidate(grower: Grower, cases: Cases, scores: Scores, verdict: Verdict, feature: int) -> Candidate:
-    table = grower.table
+def candidate(splitter: Splitter, cases: Cases, scores: Scores, verdict: Verdict, feature: int) -> Candidate:
+    table = splitter.table
     midpoint = threshold = curve = None
     if table.sizes[feature]:
         branches = known = Division(table, cases, feature, NO_CUT).known
@@ -97,7 +97,7 @@ def candidate(grower: Grower, cases: Cases, scores: Scores, verdict: Verdict, fe
         gains, allowed = scores.curve[feature, places], scores.allowed[feature, places]
         curve = GainCurve(midpoints, gains, allowed, allowed & (gains >= scores.gain[feature] - TOLERANCE))
         if scores.n_tests[feature]:
-            cut = grower.cut(scores, feature)
+            cut = splitter.cut(scores, feature)
             midpoint = float(midpoints[places.searchsorted(scores.best[feature])])
             threshold = float(table.levels[feature, cut])
             branches = known = Division(table, cases, feature, cut).known
@@ -123,12 +123,12 @@ def candidate(grower: Grower, cases: Cases, scores: Scores, verdict: Verdict, fe
     )
 
 
-def candidate_at(grower: Grower, cases: Cases, best: Candidate, place: int) -> Candidate:
+def candidate_at(splitter: Splitter, cases: Cases, best: Candidate, place: int) -> Candidate:
     """A numeric feature's test at another place on its curve."""
     assert best.curve is not None
-    levels, midpoint = grower.table.levels[best.feature], float(best.curve.thresholds[place])
+    levels, midpoint = splitter.table.levels[best.feature], float(best.curve.thresholds[place])
     cut = int(levels.searchsorted(midpoint, "right")) - 1
-    division = Division(grower.table, cases, best.feature, cut)
+    division = Division(splitter.table, cases, best.feature, cut)
     gain = float(best.curve.gains[place])
     split_info = float(entropy(np.append(division.known.sum(axis=1), division.unknown.sum())))
     return replace(

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.adaboost import AdaBoostRound
 from core.arrays import Bools
-from core.boosting.adaboost import AdaBoostRound
+from core.fast.split_scan import TIE
 from core.scoring import predictions_of
-from core.trees.scan import TIE
 from core.trees.structure import Tree
 from core.trees.working import Candidates
 from ui.digits import ROUNDING, Rounder, Style, settled
@@ -214,7 +214,10 @@ def candidates(scene: Scene) -> Picture:
         ]
     ]
     errors = [options.errors for options in root.features] if scene.classifies else []
-    gains = {(line, at): settled(root.features[line].gains[at], root.own.impurity[0]) for line, at in leaders}
+    gains = {
+        (line, place): settled(root.features[line].gains[place], root.own.impurity[0])
+        for line, place in leaders
+    }
     show = precise.ranking(gains.values())
     body = [
         [

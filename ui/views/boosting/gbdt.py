@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from core.boosting.gbdt import GBDTTree
-from core.boosting.gradient import newton_step
-from core.trees import walk
+from core.fast import walk
+from core.gbdt import GBDTTree, newton_step
 from core.trees.structure import LEAF, Tree
 from ui.digits import Style
 from ui.figures.cards import card, formula, table

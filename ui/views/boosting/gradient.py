@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from core.arrays import Floats
-from core.boosting.gbdt import GBDTTree
-from core.boosting.xgboost import XGBoostTree
+from core.gbdt import GBDTTree
 from core.trees.structure import LEAF, Tree
+from core.xgboost import XGBoostTree
 from ui.digits import Rounder
 from ui.figures import marks
 from ui.figures.cards import Cell, formula
@@ -58,7 +58,7 @@ def residuals_of(tree: GBDTTree | XGBoostTree) -> Floats:
     return tree.residuals if isinstance(tree, GBDTTree) else -tree.g
 
 
-def _favoured(scene: Scene) -> int:
+def favoured(scene: Scene) -> int:
     """The class that a positive leaf makes likelier."""
     labels = scene.model.classes_
     return int(labels[output(scene) if len(labels) > 2 else -1])
@@ -68,7 +68,7 @@ def name(scene: Scene) -> str:
     """Such as "Tree 3"."""
     if scene.param("class").applies:
         return scene.t(
-            "boosting.class_tree", round=rounds.shown(scene), name=scene.class_name(_favoured(scene))
+            "boosting.class_tree", round=rounds.shown(scene), name=scene.class_name(favoured(scene))
         )
     return scene.t("boosting.tree", round=rounds.shown(scene))
 
@@ -78,7 +78,7 @@ def _colours(scene: Scene) -> tuple[str, str]:
     if not scene.classifies:
         return ramp(0), ramp(1)
     labels = scene.model.classes_
-    return class_colour(labels[0]) if len(labels) == 2 else TIE, class_colour(_favoured(scene))
+    return class_colour(labels[0]) if len(labels) == 2 else TIE, class_colour(favoured(scene))
 
 
 def _reach(scene: Scene) -> float:
@@ -165,7 +165,7 @@ def added(scene: Scene) -> list[str | Picture]:
     for_sum = shown.enough(lambda r: r(before) + rate * for_leaf.rounded(leaf), after)
     worked = f"F = {for_sum(before)} + {exact(rate)} × {for_leaf.term(leaf)} = {shown(after)}"
     if scene.classifies:
-        label = _favoured(scene)
+        label = favoured(scene)
         share = float(model.answer(row)[0, np.searchsorted(model.classes_, label)])
         worked += f"\np({scene.class_name(label)}) = {_link(sums[:, 1], output(scene), share)}"
     return [scene.t("boosting.shrinkage"), formula(worked)]
@@ -198,7 +198,7 @@ def rows(scene: Scene, slopes: rounds.Columns, note: str) -> Picture:
     after = model.staged_scores(encoded, [model.n_rounds_])[output(scene), 0]
     columns = {t("boosting.before"): _sums(scene, this.scores)}
     if scene.classifies:
-        is_favoured = scene.split.dataset.target[scene.split.train] == _favoured(scene)
+        is_favoured = scene.split.dataset.target[scene.split.train] == favoured(scene)
         columns["p"] = rounds.values(is_favoured - residuals_of(this))
     columns |= {
         **slopes,
@@ -213,7 +213,7 @@ def rows(scene: Scene, slopes: rounds.Columns, note: str) -> Picture:
 
 def facts(scene: Scene) -> dict[str, str]:
     """The blanks of the sentences that say what y and p are."""
-    return {"name": scene.class_name(_favoured(scene))} if scene.classifies else {}
+    return {"name": scene.class_name(favoured(scene))} if scene.classifies else {}
 
 
 def sampling(scene: Scene) -> str:

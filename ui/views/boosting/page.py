@@ -68,7 +68,7 @@ def booster(
     sentence: Callable[[Scene], str],
     drawn: Callable[[Scene], tuple[Tree, Looks]],
     views: Mapping[str, View],
-    listing: Callable[[Scene], Listing] | None = None,
+    listing: Callable[[Scene], Listing],
     working: Sequence[str] = (),
     reasons: str = "history",
     stages: Mapping[str, Stage] | None = None,

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from core.arrays import Bools, Floats
-from core.boosting.xgboost import XGBoostTree
 from core.trees.structure import LEAF, Tree
 from core.trees.working import NodeWorking
+from core.xgboost import XGBoostTree
 from ui.digits import ROUNDING, Rounder, Style, settled
 from ui.figures.cards import card, formula
 from ui.figures.palette import TIE
@@ -82,7 +82,9 @@ def diagram(scene: Scene) -> Picture:
     picture = tree_diagram.diagram(renumbered, tree, title, looks)
     for pick in picture["picks"].values():
         pick |= {
-            name: write(tuple(kept[int(at)] for at in text.split(","))) for name, text in pick.items() if text
+            name: write(tuple(kept[int(index)] for index in text.split(",")))
+            for name, text in pick.items()
+            if text
         }
     return picture
 
@@ -149,12 +151,12 @@ def _node_parts(scene: Scene, this: XGBoostTree, node: int, working: NodeWorking
     gain, gamma, nodes = this.gains[node], scene["gamma"], (*tree.children(node), node)
 
     def redone(r: Rounder) -> float:
-        left, right, whole = (r(G[at]) ** 2 / (r(H[at]) + λ) for at in nodes)
+        left, right, whole = (r(G[one]) ** 2 / (r(H[one]) + λ) for one in nodes)
         return float(left + right - whole)
 
     for_gain = precise.apart(gain, gamma)
     show = precise.enough(redone, gain, for_gain)
-    terms = (f"{show.term(G[at])}² / ({show(H[at])} + {exact(λ)})" for at in nodes)
+    terms = (f"{show.term(G[one])}² / ({show(H[one])} + {exact(λ)})" for one in nodes)
     left, right, whole = (text.replace(" ", "\N{NO-BREAK SPACE}") for text in terms)
     worked = t("node.gain", worked=f"{left} + {right} − {whole} = {for_gain(gain)}")
     verdict = "pruned" if this.pruned[node] else "kept" if gain >= gamma else "kept_for_below"

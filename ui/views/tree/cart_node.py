@@ -36,13 +36,13 @@ def best_gain(focus: Focus, feature: int) -> float | None:
 def _test(focus: Focus, own: Candidates, place: int, threshold: float | None = None) -> str:
     scene, wording, feature = focus.scene, focus.wording, own.feature
     name = wording.clipped(scene.feature_name(feature))
-    at = own.thresholds[place] if threshold is None else threshold
-    if at == math.inf:
+    cut = own.thresholds[place] if threshold is None else threshold
+    if cut == math.inf:
         return f"{name} {scene.t('diagram.has_value')}"
     if own.is_category:
-        test = f"{name} = {wording.clipped(scene.value_name(feature, at))}"
+        test = f"{name} = {wording.clipped(scene.value_name(feature, cut))}"
     else:
-        test = f"{name} ≤ {wording.threshold(feature, at)}"
+        test = f"{name} ≤ {wording.threshold(feature, cut)}"
     return scene.t("diagram.or_missing", answer=test) if own.missing_left[place] else test
 
 
@@ -88,7 +88,7 @@ def categories(focus: Focus) -> Picture:
         _row(focus, _test(focus, own, place), gain, show, strong=place == worked)
         for place, gain in zip(curve.places[shown], curve.gains[shown], strict=True)
     ]
-    picks = [focus.pick(focus.feature, curve.thresholds[at]) for at in shown]
+    picks = [focus.pick(focus.feature, curve.thresholds[index]) for index in shown]
     return table(_head(focus, focus.scene.t("node.test")), rows, picks=picks)
 
 

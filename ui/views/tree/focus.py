@@ -8,7 +8,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.lazy import cached_property
-from core.trees.cart import Cart
+from core.trees.cart_model import Cart
 from core.trees.partial import PartialTree
 from core.trees.structure import LEAF, Tree
 from core.trees.working import Candidates
@@ -56,9 +56,9 @@ class Curve:
 def _cart_curve(own: Candidates) -> Curve:
     """Each threshold once, with missing values on the better of the two sides."""
     order = np.lexsort((-own.gains * ~own.tied, ~own.tied, ~own.allowed))
-    at = order[np.unique(own.thresholds[order], return_index=True)[1]]
-    at = at[np.isfinite(own.thresholds[at])]
-    return Curve(own.thresholds[at], own.gains[at], own.allowed[at], own.tied[at], at)
+    places = order[np.unique(own.thresholds[order], return_index=True)[1]]
+    places = places[np.isfinite(own.thresholds[places])]
+    return Curve(own.thresholds[places], own.gains[places], own.allowed[places], own.tied[places], places)
 
 
 class Focus:

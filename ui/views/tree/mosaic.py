@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 import numpy as np
 
 from core.arrays import Floats, Ints
-from core.trees import walk
+from core.fast import walk
 from core.trees.structure import LEAF, Tree
 from ui.figures import marks
 from ui.figures.marks import Box, Mark
@@ -46,7 +46,7 @@ def view(scene: Scene) -> Picture:
         by_colour[looks(leaf).colour].append(boxes[leaf])
         room = 0 if right - left < 0.14 else int((top - bottom) / LINE / (4 if small else 2))
         lines = _captions(wording, leaf, min(room, 4), (right - left) / LETTER / (1.7 if small else 1))
-        labels += [marks.label((left + right) / 2, top, text, line=at) for at, text in enumerate(lines)]
+        labels += [marks.label((left + right) / 2, top, text, line=index) for index, text in enumerate(lines)]
         inside = (left, right, bottom, top - len(lines) * LINE * (1.7 if small else 1))
         plane.spots[rows[homes == leaf]] = _grid(inside, int((homes == leaf).sum()))
     if len(rows) <= MOST_NUMBERED and not small:
@@ -114,7 +114,7 @@ def _captions(wording: Wording, leaf: int, room: int, letters: float) -> list[st
     tree, way = wording.tree, wording.tree.lineage(leaf)[1:]
     shown = way[-room:] if room else []
     for word in (wording.condition, wording.outcome):
-        lines = [word(tree.parents[at], at - tree.first_child[tree.parents[at]]) for at in shown]
+        lines = [word(tree.parents[step], step - tree.first_child[tree.parents[step]]) for step in shown]
         if 0 < len(shown) < len(way):
             lines[0] = f"… {lines[0]}"
         if all(_width(line) <= letters for line in lines):

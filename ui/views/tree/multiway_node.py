@@ -134,7 +134,7 @@ def moved(focus: Focus) -> list[str]:
         or focus.working.outcome == "pure"
     ):
         return []
-    midpoint, threshold = (focus.wording.threshold(own.feature, at) for at in (own.midpoint, own.threshold))
+    midpoint, threshold = (focus.wording.threshold(own.feature, cut) for cut in (own.midpoint, own.threshold))
     return (
         [] if midpoint == threshold else [focus.scene.t("node.moved", midpoint=midpoint, threshold=threshold)]
     )

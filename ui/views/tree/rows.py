@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.arrays import Ints
-from core.trees import walk
+from core.fast import walk
 from core.trees.structure import BINNED, THRESHOLD
 from ui.figures import marks
 from ui.figures.marks import Box, Mark

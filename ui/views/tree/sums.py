@@ -71,4 +71,6 @@ def gain(before: float, weights: Sequence[float], after: Sequence[float], result
 
 def listed_order(merits: Sequence[float]) -> list[int]:
     features = range(len(merits))
-    return sorted(features, key=lambda at: -merits[at]) if len(merits) > SHORT_LIST else list(features)
+    return (
+        sorted(features, key=lambda feature: -merits[feature]) if len(merits) > SHORT_LIST else list(features)
+    )

@@ -1,4 +1,4 @@
-"""CART: binary splits by Gini, entropy or squared error, and cost-complexity pruning."""
+"""The estimators of core/cart.py, with cost-complexity pruning."""
 
 from typing import Self
 
@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats
+from core.fast.grower import grower_bytes, most_nodes
+from core.fast.presort import presort
+from core.fast.split_scan import ENTROPY, GINI, SQUARED_ERROR, Rules
 from core.model import Classifier, Regressor, Table
 from core.trees import settings
-from core.trees.grow import bench_bytes, most_nodes
-from core.trees.growth import Sample
-from core.trees.presort import presort
 from core.trees.prune import PruningPath, prune, pruning_path
-from core.trees.scan import ENTROPY, GINI, SQUARED_ERROR, Rules
+from core.trees.sample import Sample
 from core.trees.single import SingleTree
 from core.trees.structure import Tree
 from core.trees.working import NodeWorking, node_working
@@ -42,7 +42,7 @@ class Cart(SingleTree):
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
         depth = settings.depth_limit(self.max_depth)
         tree = most_nodes(n_rows, depth) * (300 + 32 * n_outputs)
-        return n_rows * (24 * n_columns + 100) + bench_bytes(n_rows, n_columns, depth) + tree
+        return n_rows * (24 * n_columns + 100) + grower_bytes(n_rows, n_columns, depth) + tree
 
     def take(self, sample: Sample, tree: Tree) -> Self:
         """Become the model of a tree that was grown from `sample`."""

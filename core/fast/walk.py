@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.arrays import Floats, Floats2D, Floats3D, Int32s, Ints
+from core.fast.integers import unsigned
+from core.fast.packed_trees import Grid, as_grid
 from core.kernels import kernel, part, step
-from core.trees.compiled import at
-from core.trees.grove import Grid, as_grid
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, SPREAD, STOP, THRESHOLD, Tree
 from core.work import in_parallel
 
@@ -97,7 +97,7 @@ def _branch(
     if kind == BINNED:
         interval = 0
         for edge in range(edges.shape[1]):
-            interval += x > edges[at(feature), edge]
+            interval += x > edges[unsigned(feature), edge]
         return interval
     return int(x) if 0 <= x < n_children else fallback
 
@@ -181,22 +181,22 @@ def _answer_rows(
             still = 0
             for i in range(count):
                 row = moving[i]
-                node = at(reached[at(row)])
+                node = unsigned(reached[unsigned(row)])
                 column = feature[node]
-                x = block[at(row), at(column)]
+                x = block[unsigned(row), unsigned(column)]
                 branch = _branch(
                     kind[node], threshold[node], n_children[node], fallback[node], edges, column, x
                 )
                 if branch >= 0:
                     child = first_child[node] + branch
-                    reached[at(row)], moving[at(still)] = child, row
-                    still += kind[at(child)] != LEAF
+                    reached[unsigned(row)], moving[unsigned(still)] = child, row
+                    still += kind[unsigned(child)] != LEAF
             count, level = still, level + 1
         for row in range(len(block)):
-            node, slot = at(reached[row]), offset + first + row
+            node, slot = unsigned(reached[row]), offset + first + row
             if kind[node] == LEAF and len(stages) == 1:
                 for output in range(value.shape[1]):
-                    out[0, at(slot), output] += value[node, output]
+                    out[0, unsigned(slot), output] += value[node, output]
             else:
                 _walk(rules, facts, block[row], reached[row], stages, out, slot, limits)
 

@@ -12,12 +12,55 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
-from core.boosting.gradient import GradientBooster, GradientClassifier, GradientRegressor
+from core.boosting.booster import DIVERGED, GOES_ON
+from core.boosting.gradient import (
+    GradientBooster,
+    GradientClassifier,
+    GradientRegressor,
+    Run,
+    diverges,
+    predictions,
+    subsample,
+)
+from core.cart import grow_tree
+from core.fast.grower import Grower, keep, leaves_of
+from core.fast.split_scan import SECOND_ORDER, Rules
+from core.kernels import kernel
 from core.trees import settings
-from core.trees.cart import Cart
-from core.trees.scan import SECOND_ORDER, Rules
+from core.trees.cart_model import Cart
+from core.trees.sample import Sample
 
 GAIN_FLOOR = 1e-6  # the library makes no split that gains less, even at γ = 0
+
+
+@kernel
+def xgboost(grower: Grower, rounds: Ints, run: Run) -> int:
+    y, F, ν, K, _, _ = run
+    # 1. Predict with the sum so far
+    for m in rounds:
+        p, drawn = predictions(F, K), subsample(run, m)
+        for k in range(len(F)):
+            # 2. The loss's first and second derivatives
+            g, h = p[k] - y[k], hessians(p[k], K)
+            # 3. Grow a tree on their sums G and H, and prune it by γ
+            tree = grow_tree(grower, g, h * drawn, 0)
+            leaf = leaves_of(grower, tree, drawn)
+            if diverges(tree, ν):
+                return DIVERGED
+            # 4. Add the tree, shrunk by the learning rate
+            for i in range(len(leaf)):
+                F[k, i] += ν * tree[leaf[i]].value
+            keep(grower, tree, ν, k)
+    return GOES_ON
+
+
+@kernel
+def hessians(p: Floats, K: int) -> Floats:
+    """1 for values, and p(1 − p) for classes. The library doubles that beyond two, and keeps it above 0."""
+    h = np.empty(len(p))
+    for i in range(len(p)):
+        h[i] = max(p[i] * (1 - p[i]) * (2 if K > 2 else 1), 1e-16) if K else 1.0
+    return h
 
 
 @dataclass(frozen=True)
@@ -43,6 +86,8 @@ class XGBoostTree:
 
 
 class XGBoost(GradientBooster):
+    _rounds = staticmethod(xgboost)
+
     def __init__(
         self,
         n_estimators: int = 100,
@@ -69,19 +114,21 @@ class XGBoost(GradientBooster):
 
     def working(self, index: int) -> list[XGBoostTree]:
         """The round with this index, from 0: one tree, or one per class beyond two classes."""
-        F, g, h, samples = self._replay(index)
+        y, F, p, drawn = self._replay(index)
         trees = []
-        for k, sample in enumerate(samples):
-            growth = replace(sample, rules=sample.rules._replace(gamma=0.0)).grow()
-            tree, nodes = growth.tree, growth.drafts
+        for k, g in enumerate(p - y):
+            h = hessians(p[k], self.n_classes_)
+            sample = Sample(self.data_, g.copy(), h * drawn, self.rules_, np.arange(self.n_features_in_))
+            grown = replace(sample, rules=sample.rules._replace(gamma=0.0)).grow()
+            tree, nodes = grown.tree, grown.drafts
             pruned = (tree.n_children > 0) & (nodes["gain_below"] < sample.rules.gamma)
             trees.append(
                 XGBoostTree(
                     learner=self._learner(sample, tree.collapse(pruned)),
                     unpruned=self._learner(sample, tree),
                     scores=F[k],
-                    g=g[k],
-                    h=h[k],
+                    g=g,
+                    h=h,
                     sampled=sample.weights > 0,
                     G=nodes["total"].copy(),
                     H=tree.weight,

@@ -1,4 +1,7 @@
-"""C4.5 (Quinlan 1993), with release 8's correction for numeric thresholds (Quinlan 1996)."""
+"""C4.5 (Quinlan 1993), with release 8's correction for numeric thresholds (Quinlan 1996).
+
+GainRatio(D, A) = Gain(D, A) / SplitInfo(D, A)        SplitInfo: the entropy of the branches' sizes
+"""
 
 from copy import copy
 from numbers import Real
@@ -7,22 +10,62 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.arrays import Bools
+from core.arrays import Bools, Floats
+from core.fast.gain_scan import TOLERANCE, Scores, score
+from core.fast.routing import NO_TEST
 from core.model import Table
 from core.problem import Problem
-from core.trees.multiway.gain import TOLERANCE, Scores
-from core.trees.multiway.growth import Grower, Refusal, Verdict
+from core.trees.multiway.growth import GrowingTree, Refusal, Splitter, Tests, Verdict
 from core.trees.multiway.layout import lay_out
 from core.trees.multiway.model import MultiwayTree
 from core.trees.multiway.pruning import collapse, deviate, leaf_errors, prune
-from core.trees.multiway.routing import NO_TEST
 from core.trees.multiway.table import Cases, CodedTable
 from core.trees.multiway.working import Comparison, Pruning
 from core.trees.settings import depth_limit, whole
 from core.trees.structure import LEAF
 
 MANY_VALUES = 0.3  # a column with this many categories per training row has an inflated gain
-AVERAGE_SLACK = 1e-3  # a gain this little below the average still counts as average
+SLACK = 1e-3  # a gain this little below the average still counts as average
+
+
+def c45(tree: GrowingTree) -> Tests:
+    # 1. Take each impure node, and score every feature's best test
+    for D in tree.impure_nodes():
+        scores = score(tree.table, D, tree.splitter.min_cases)
+        best = highest_gain_ratio(tree.table, D, scores).winners()
+        # 2. Branch on each category, or in two at a threshold
+        if len(best):
+            tree.split(D, best[0], tree.splitter.cut(scores, best[0]))
+    return tree.tests()
+
+
+def highest_gain_ratio(table: CodedTable, D: Cases, s: Scores) -> Verdict:
+    # 3. Naming one of t thresholds costs log₂t bits, shared among the cases
+    cost = np.log2(np.maximum(s.n_tests, 1)) / D.weights.sum()
+    gain = s.gain - cost
+    # 4. Divide by the split information
+    ratio = s.gain_ratio(cost)
+    # 5. Only features of at least average gain compete
+    average, refusals = average_gain(table, s, gain)
+    if average is not None:
+        refusals["below_average_gain"] = gain < average - SLACK
+    return Verdict(ratio, refusals, cost, average)
+
+
+def average_gain(
+    table: CodedTable, scores: Scores, gain: Floats
+) -> tuple[float | None, dict[Refusal, Bools]]:
+    """The average, if any feature counts towards it, and the features that are ruled out whatever it is."""
+    no_test, no_gain = scores.n_tests == 0, gain < TOLERANCE
+    many_valued = table.sizes >= MANY_VALUES * len(table.labels) - TOLERANCE
+    left_out = no_test | (no_gain & (table.sizes == 0))
+    if 0 < np.count_nonzero(many_valued) < len(many_valued):
+        left_out |= many_valued
+    averaged = gain[~left_out]
+    refusals: dict[Refusal, Bools] = {"too_few_cases": no_test, "no_gain": no_gain}
+    if not len(averaged):
+        return None, refusals | {"many_values": many_valued}
+    return float(averaged.sum()) / len(averaged), refusals
 
 
 class C45Classifier(MultiwayTree):
@@ -43,8 +86,8 @@ class C45Classifier(MultiwayTree):
             raise Problem("c45_bad_confidence", message, value=self.confidence)
         max_depth = depth_limit(self.max_depth)
         table = CodedTable.of(*self._training_set(X, y), self.columns_.sizes)
-        self._grower = Grower(table, highest_gain_ratio, self.min_cases)
-        self._tests = self._grower.grow(max_depth)
+        self._splitter = Splitter(table, highest_gain_ratio, self.min_cases)
+        self._tests = c45(GrowingTree(self._splitter, max_depth))
         self._simplify()
         return self
 
@@ -62,7 +105,7 @@ class C45Classifier(MultiwayTree):
 
     def _simplify(self) -> None:
         """From the grown tests to `tree_`: cut, collapse, prune."""
-        table = self._grower.table
+        table = self._splitter.table
         holder = collapse(self._tests, depth_limit(self.max_depth))
         self._comparisons = prune(table, self._tests, holder, self.confidence) if self.prune else None
         self._layout = lay_out(table, self._tests, holder, self.columns_)
@@ -73,8 +116,8 @@ class C45Classifier(MultiwayTree):
             return None
         tree, slot = self._layout.tree, self._layout.slot[node]
 
-        def errors(at: int) -> float:
-            return leaf_errors(tree.weight[at] * tree.value[at], self.confidence)
+        def errors(leaf: int) -> float:
+            return leaf_errors(tree.weight[leaf] * tree.value[leaf], self.confidence)
 
         below = ~tree.survivors(np.arange(tree.n_nodes) == node)
         leaves = np.flatnonzero(below & (tree.kind == LEAF) & (tree.weight > 0)).tolist() or [node]
@@ -85,24 +128,3 @@ class C45Classifier(MultiwayTree):
         weight, z = float(tree.weight[node]), deviate(self.confidence)
         wrong = round(weight * (1 - float(tree.value[node].max())), 10)
         return Pruning(weight, wrong, z, errors(node), sum(map(errors, leaves)), last, raising)
-
-
-def highest_gain_ratio(table: CodedTable, cases: Cases, scores: Scores) -> Verdict:
-    """The highest gain ratio among the features of at least average gain."""
-    # Naming one of t thresholds costs log₂t bits, shared among the cases. A category column has t = 1.
-    correction = np.log2(np.maximum(scores.n_tests, 1)) / cases.weights.sum()
-    gain = scores.gain - correction
-    ratio = scores.gain_ratio(correction)
-    no_test, no_gain = scores.n_tests == 0, gain < TOLERANCE
-
-    many_valued = table.sizes >= MANY_VALUES * len(table.labels) - TOLERANCE
-    left_out = no_test | (no_gain & (table.sizes == 0))
-    if 0 < np.count_nonzero(many_valued) < len(many_valued):
-        left_out |= many_valued
-    averaged = gain[~left_out]
-    refusals: dict[Refusal, Bools] = {"too_few_cases": no_test, "no_gain": no_gain}
-    if not len(averaged):
-        return Verdict(ratio, refusals | {"many_values": many_valued}, correction)
-    average = float(averaged.sum()) / len(averaged)
-    refusals["below_average_gain"] = gain < average - AVERAGE_SLACK
-    return Verdict(ratio, refusals, correction, average)

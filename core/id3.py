@@ -1,4 +1,7 @@
-"""ID3 (Quinlan 1986): test the feature with the highest information gain, with one branch per value."""
+"""ID3 (Quinlan 1986): test the feature with the highest information gain, with one branch per value.
+
+Gain(D, A) = Ent(D) − Σ |Dᵥ| / |D| · Ent(Dᵥ)        Dᵥ: the cases of D whose feature A has the value v
+"""
 
 from typing import Self
 
@@ -6,13 +9,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats
+from core.fast.gain_scan import Scores, score
 from core.model import Table
-from core.trees.multiway.gain import Scores
-from core.trees.multiway.growth import Grower, Verdict
+from core.trees.multiway.growth import GrowingTree, Splitter, Tests, Verdict
 from core.trees.multiway.layout import lay_out
 from core.trees.multiway.model import MultiwayTree
 from core.trees.multiway.table import Cases, CodedTable
 from core.trees.settings import depth_limit, whole
+
+
+def id3(tree: GrowingTree) -> Tests:
+    # 1. Take each node whose cases D are of more than one class
+    for D in tree.impure_nodes():
+        # 2. Work out every feature's information gain
+        scores = score(tree.table, D, min_cases=1)
+        # 3. Choose the highest
+        best = highest_gain(tree.table, D, scores).winners()
+        # 4. Make a branch for each of that feature's values
+        if len(best):
+            tree.split(D, feature=best[0])
+    return tree.tests()
+
+
+def highest_gain(table: CodedTable, D: Cases, scores: Scores) -> Verdict:
+    """A gain of 0 will do: in XOR, the second test gains what the first could not."""
+    return Verdict(scores.gain, {"too_few_cases": scores.n_tests == 0}, np.zeros(len(scores.gain)))
 
 
 class ID3Classifier(MultiwayTree):
@@ -32,16 +53,11 @@ class ID3Classifier(MultiwayTree):
             for size, column in zip(sizes, rows.T, strict=True)
         )
         table = CodedTable.of(rows, labels, sizes, edges)
-        self._grower = Grower(table, highest_gain, min_cases=1)
-        self._tests = self._grower.grow(max_depth)
+        self._splitter = Splitter(table, highest_gain, min_cases=1)
+        self._tests = id3(GrowingTree(self._splitter, max_depth))
         self._layout = lay_out(table, self._tests, np.arange(len(self._tests.parent)), self.columns_)
         self.tree_ = self._layout.tree
         return self
-
-
-def highest_gain(table: CodedTable, cases: Cases, scores: Scores) -> Verdict:
-    """A gain of 0 will do: in XOR, the second test gains what the first could not."""
-    return Verdict(scores.gain, {"too_few_cases": scores.n_tests == 0}, np.zeros(len(scores.gain)))
 
 
 def bin_edges(column: Floats, n_bins: int) -> Floats:

@@ -17,9 +17,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Floats2D, Ints
+from core.fast.integers import signed, unsigned
+from core.fast.presort import MISSING, RANK, ROW
 from core.kernels import part, step
-from core.trees.compiled import at, plain
-from core.trees.presort import MISSING, RANK, ROW
+from core.trees.criteria import children_score, leaf_weight
 
 GINI, ENTROPY, SQUARED_ERROR, SECOND_ORDER = range(4)
 
@@ -107,7 +108,7 @@ def summarise(
             spread += abs(targets[row])
             weight += weights[row]
         too_light = weight * (1 + TIE) < rules.min_child_weight  # only a root can be
-        node.value = 0.0 if too_light else -total / (weight + rules.reg_lambda)
+        node.value = 0.0 if too_light else leaf_weight(total, weight, rules.reg_lambda)
         spread *= spread / (weight + rules.reg_lambda)
     else:
         pivot, offset = targets[entries[0] & ROW], 0.0  # so that equal targets give exactly their value
@@ -179,12 +180,11 @@ def _scan_sums(
     for i in range(len(gains)):
         G_left, H_left, n_left = gains[i], H_lefts[i], n_lefts[i]
         G_right, H_right = G - G_left, max(H - H_left, 1e-15 * H)
-        left, right = H_left + λ, H_right + λ
-        score = (G_left * G_left * right + G_right * G_right * left) / (left * right)
+        score = children_score(G_left, G_right, H_left + λ, H_right + λ)
         value_ends = i + 1 == len(entries) or entries[i + 1] >> RANK != entries[i] >> RANK
         allowed = value_ends & (n_left >= fewest) & (n_left <= most) & (min(H_left, H_right) >= lightest)
         score = score if allowed else -np.inf
-        gains[i], best_bits = score - own_score, max(best_bits, plain(np.float64(score).view(np.int64)))
+        gains[i], best_bits = score - own_score, max(best_bits, signed(np.float64(score).view(np.int64)))
     return np.int64(best_bits).view(np.float64) - own_score if best_bits >= 0 else -np.inf
 
 
@@ -217,9 +217,9 @@ def _scan_classes(
     own_score, best = _score(node.total, W, criterion, c_log_c), -np.inf
     for i in range(len(gains)):
         label, weight = int(pairs[entries[i] & ROW, 0]), pairs[entries[i] & ROW, 1]
-        left = on_left[at(label)]
-        right = in_node[at(label)] - left
-        on_left[at(label)] = left + weight
+        left = on_left[unsigned(label)]
+        right = in_node[unsigned(label)] - left
+        on_left[unsigned(label)] = left + weight
         terms_left += _term(left + weight, criterion, c_log_c) - _term(left, criterion, c_log_c)
         terms_right += _term(right - weight, criterion, c_log_c) - _term(right, criterion, c_log_c)
         W_left += weight
@@ -245,12 +245,12 @@ def _scan_classes(
 
 @step
 def _term(c: float, criterion: int, c_log_c: Floats) -> float:
-    return c * c if criterion == GINI else c_log_c[at(int(c))]
+    return c * c if criterion == GINI else c_log_c[unsigned(int(c))]
 
 
 @step
 def _score(terms: float, W: float, criterion: int, c_log_c: Floats) -> float:
-    return terms / W if criterion == GINI else terms - c_log_c[at(int(W))]
+    return terms / W if criterion == GINI else terms - c_log_c[unsigned(int(W))]
 
 
 @step

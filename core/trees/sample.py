@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Floats2D, Int32s, Ints
+from core.cart import grow_tree
+from core.fast.grower import Grower, new_grower
+from core.fast.presort import Presorted
+from core.fast.split_scan import GINI, SECOND_ORDER, TIE, Rules
 from core.kernels import kernel
 from core.lazy import cached_property
-from core.trees.grove import NODE
-from core.trees.grow import Bench, grow_one, new_bench
-from core.trees.presort import Presorted
-from core.trees.scan import GINI, SECOND_ORDER, TIE, Rules
 from core.trees.structure import LEAF, ONE_VS_REST, STOP, THRESHOLD, Tree
-from core.work import checkpoint, stop_flag
+from core.work import checkpoint
 
 
 @dataclass(frozen=True)
@@ -28,23 +28,20 @@ class Sample:
     features: Ints  # the columns that the tree may use
     seed: int = 0
 
-    def bench(self) -> Bench:
-        bench = new_bench(len(self.targets), len(self.features), self.rules)
-        bench.features[:] = self.features
-        return bench
+    def grower(self) -> Grower:
+        grower = new_grower(self.data, self.rules, len(self.features))
+        grower.features[:] = self.features
+        return grower
 
-    def grow(self) -> "Growth":
-        bench = self.bench()
-        nodes = np.empty(len(bench.drafts), NODE)
-        count = grow_one(
-            self.data, self.targets, self.weights, self.rules, self.seed, bench, nodes, stop_flag()
-        )
+    def grow(self) -> "GrownTree":
+        grower = self.grower()
+        nodes = grow_tree(grower, self.targets, self.weights, self.seed)
         checkpoint()
-        return Growth(self, nodes[:count], bench.drafts.take(bench.queue[:count]), bench.leaves)
+        return GrownTree(self, nodes, grower.drafts.take(grower.queue[: len(nodes)]), grower.leaves)
 
 
 @dataclass(frozen=True)
-class Growth:
+class GrownTree:
     """What the grower gave back."""
 
     sample: Sample

@@ -8,38 +8,38 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.arrays import Floats, Floats2D, Int32s, Int32s2D, Ints, Ints2D
+from core.fast.integers import unsigned
+from core.fast.packed_trees import Grid, Nodes, PackedTrees, as_grid, leaf_boxes
 from core.kernels import kernel
 from core.model import Plane
-from core.trees.compiled import at
-from core.trees.grove import Grid, Grove, Nodes, as_grid, leaf_boxes
 from core.work import in_parallel
 
 _ANSWERS_PER_TASK = 80_000
 _LINES_PER_TASK = 150
 
 
-def medians(grove: Grove, weights: Ints, rows: Floats, counts: Sequence[int]) -> Floats:
+def medians(trees: PackedTrees, weights: Ints, rows: Floats, counts: Sequence[int]) -> Floats:
     """(counts, rows): the median of the first `count` trees, for each of the ascending `counts`."""
-    stages, weights = np.clip(np.array(counts, np.int64), 1, len(grove)), weights.copy()
-    out, size = np.empty((len(stages), len(rows))), max(_ANSWERS_PER_TASK // len(grove), 64)
+    stages, weights = np.clip(np.array(counts, np.int64), 1, len(trees)), weights.copy()
+    out, size = np.empty((len(stages), len(rows))), max(_ANSWERS_PER_TASK // len(trees), 64)
 
     def task(first: int) -> None:
-        values = np.ascontiguousarray(grove.nodes["value"][grove.leaves(rows[first : first + size]).T])
+        values = np.ascontiguousarray(trees.nodes["value"][trees.leaves(rows[first : first + size]).T])
         _running_medians(values, values.argsort(axis=1), weights, stages, first, out)
 
     in_parallel(task, range(0, len(rows), size))
     return out
 
 
-def plane_medians(grove: Grove, weights: Ints, plane: Plane) -> Floats:
+def plane_medians(trees: PackedTrees, weights: Ints, plane: Plane) -> Floats:
     """(ys, xs): paint every leaf's box, lowest value first, on the cells that still lack half the weight."""
-    out, grid, weights = np.empty((len(plane.ys), len(plane.xs))), as_grid(plane), weights[: len(grove)]
+    out, grid, weights = np.empty((len(plane.ys), len(plane.xs))), as_grid(plane), weights[: len(trees)]
 
     def task(bottom: int) -> None:
         top = min(bottom + _LINES_PER_TASK, len(plane.ys))
-        boxes = _all_boxes(*grove.arrays(), grid, bottom, top)
-        values = grove.nodes["value"][boxes[:, 0]]
-        own_weights = weights[np.searchsorted(grove.starts, boxes[:, 0], side="right") - 1]
+        boxes = _all_boxes(*trees.arrays(), grid, bottom, top)
+        values = trees.nodes["value"][boxes[:, 0]]
+        own_weights = weights[np.searchsorted(trees.starts, boxes[:, 0], side="right") - 1]
         lacking = np.full(out.shape, (weights.sum() + 1) // 2)
         _paint_upwards(boxes, values, own_weights, values.argsort(), lacking, out)
 
@@ -65,9 +65,9 @@ def _running_medians(
                 added += 1
             while 2 * up_to_marker < total:
                 marker += 1
-                up_to_marker += placed[at(marker)]
-            while 2 * (up_to_marker - placed[at(marker)]) >= total:
-                up_to_marker -= placed[at(marker)]
+                up_to_marker += placed[unsigned(marker)]
+            while 2 * (up_to_marker - placed[unsigned(marker)]) >= total:
+                up_to_marker -= placed[unsigned(marker)]
                 marker -= 1
             out[stage, offset + row] = values[row, orders[row, marker]]
 
@@ -90,8 +90,8 @@ def _paint_upwards(
     boxes: Int32s2D, values: Floats, weights: Ints, order: Ints, lacking: Ints2D, out: Floats2D
 ) -> None:
     for i in order:
-        value, weight, left, right = values[i], weights[i], at(boxes[i, 1]), at(boxes[i, 2])
-        for y in range(at(boxes[i, 3]), at(boxes[i, 4])):
+        value, weight, left, right = values[i], weights[i], unsigned(boxes[i, 1]), unsigned(boxes[i, 2])
+        for y in range(unsigned(boxes[i, 3]), unsigned(boxes[i, 4])):
             for x in range(left, right):
                 out[y, x] = value if lacking[y, x] > 0 else out[y, x]
                 lacking[y, x] -= weight

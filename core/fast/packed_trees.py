@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Floats2D, Floats3D, Int32s2D, Ints, Ints2D
+from core.fast.integers import signed, unsigned
 from core.kernels import kernel, part, step
-from core.trees.compiled import at, plain
 from core.work import THREADS, in_parallel
 
 if TYPE_CHECKING:  # the processes that compile these kernels do without scikit-learn
@@ -40,7 +40,7 @@ _WORTH_A_THREAD = 30_000  # rows × trees
 
 
 @dataclass(frozen=True)
-class Grove:
+class PackedTrees:
     nodes: Nodes
     starts: Ints  # where each tree's root is, and last where the final tree ends
 
@@ -53,8 +53,8 @@ class Grove:
     def __len__(self) -> int:
         return len(self.starts) - 1
 
-    def trees(self, first: int, last: int) -> "Grove":
-        return Grove(self.nodes, self.starts[first : last + 1])
+    def between(self, first: int, last: int) -> "PackedTrees":
+        return PackedTrees(self.nodes, self.starts[first : last + 1])
 
     def leaves(self, rows: Floats) -> Ints:
         """(trees, rows): the leaf that each row reaches in each tree, as an index of `nodes`."""
@@ -92,11 +92,6 @@ class Grove:
         return np.require(self.nodes, requirements="W"), np.require(self.starts, requirements="W")
 
 
-def trimmed(nodes: Nodes, count: int) -> Nodes:
-    """A copy of the first nodes, so that the buffer that they were grown in can go."""
-    return nodes[:count].view(np.uint8).copy().view(NODE)
-
-
 def as_grid(plane: "Plane") -> Grid:
     xs, ys, through = (np.array(values, np.float64) for values in (plane.xs, plane.ys, plane.through))
     return xs, ys, int(plane.axes[0]), int(plane.axes[1]), through
@@ -119,14 +114,14 @@ def descend(tree: Nodes, rows: Floats2D, moving: Ints, count: int, leaves: Ints)
     They step down a level together, so the processor overlaps their look-ups and has no branch to guess.
     """
     for i in range(count):
-        leaves[at(moving[i])] = 0
+        leaves[unsigned(moving[i])] = 0
     while count:
         still = 0
         for i in range(count):
-            row = at(moving[i])
-            node = tree[at(leaves[row])]
-            reached = leaves[row] + node.jump + goes_right(node, rows[row, at(node.feature)])
-            leaves[row], moving[at(still)] = reached, row
+            row = unsigned(moving[i])
+            node = tree[unsigned(leaves[row])]
+            reached = leaves[row] + node.jump + goes_right(node, rows[row, unsigned(node.feature)])
+            leaves[row], moving[unsigned(still)] = reached, row
             still += node.jump != 0  # asking the node just reached would wait for memory
         count = still
 
@@ -143,7 +138,7 @@ def _sift(tree: Nodes, rows: Floats2D, columns: Floats2D, copied: Ints, leaves: 
         node = tree[index]
         if not node.jump:
             continue
-        feature, left = at(node.feature), index + node.jump
+        feature, left = unsigned(node.feature), index + node.jump
         threshold, is_category, missing_right = node.threshold, node.is_category, node.missing_right
         if not copied[feature]:
             copied[feature] = 1
@@ -151,7 +146,7 @@ def _sift(tree: Nodes, rows: Floats2D, columns: Floats2D, copied: Ints, leaves: 
                 columns[feature, row] = rows[row, feature]
         for row in range(len(rows)):
             child = left + _is_right(columns[feature, row], threshold, is_category, missing_right)
-            leaves[row] += (child - index) & -plain(leaves[row] == index)
+            leaves[row] += (child - index) & -signed(leaves[row] == index)
 
 
 @kernel
@@ -178,7 +173,9 @@ def _sums(
         for stage in range(len(stages)):
             for output in range(len(start)):
                 for row in range(offset + first, offset + first + len(block)):
-                    out[output, stage, at(row)] = out[output, stage - 1, at(row)] if stage else start[output]
+                    out[output, stage, unsigned(row)] = (
+                        out[output, stage - 1, unsigned(row)] if stage else start[output]
+                    )
             while added < stages[stage]:
                 tree = nodes[starts[added] : starts[added + 1]]
                 if len(tree) <= _FEW_NODES:
@@ -188,8 +185,8 @@ def _sums(
                         moving[row] = row
                     descend(tree, block, moving, len(block), leaves)
                 for row in range(len(block)):
-                    leaf = tree[at(leaves[row])]
-                    out[at(leaf.output), stage, at(offset + first + row)] += leaf.value
+                    leaf = tree[unsigned(leaves[row])]
+                    out[unsigned(leaf.output), stage, unsigned(offset + first + row)] += leaf.value
                 added += 1
 
 
@@ -197,7 +194,7 @@ def _sums(
 def _first_above(ticks: Floats, low: int, high: int, threshold: float) -> int:
     while low < high:
         middle = (low + high) >> 1
-        above = ticks[at(middle)] > threshold
+        above = ticks[unsigned(middle)] > threshold
         low, high = low if above else middle + 1, middle if above else high
     return low
 
@@ -206,7 +203,7 @@ def _first_above(ticks: Floats, low: int, high: int, threshold: float) -> int:
 def _put(boxes: Int32s2D, count: int, node: int, left: int, right: int, bottom: int, top: int) -> int:
     if left >= right or bottom >= top:
         return count
-    box = boxes[at(count)]
+    box = boxes[unsigned(count)]
     box[0], box[1], box[2], box[3], box[4] = node, left, right, bottom, top
     return count + 1
 
@@ -223,9 +220,9 @@ def leaf_boxes(
     found, waiting = 0, _put(pending, 0, root, 0, len(xs), bottom, top)
     while waiting:
         waiting -= 1
-        box = pending[at(waiting)]
-        index, left, right = plain(box[0]), plain(box[1]), plain(box[2])
-        bottom, top = plain(box[3]), plain(box[4])
+        box = pending[unsigned(waiting)]
+        index, left, right = signed(box[0]), signed(box[1]), signed(box[2])
+        bottom, top = signed(box[3]), signed(box[4])
         while nodes[index].jump and nodes[index].feature != x_axis and nodes[index].feature != y_axis:
             index += nodes[index].jump + goes_right(nodes[index], through[nodes[index].feature])
         node = nodes[index]
@@ -251,8 +248,8 @@ def _paint(nodes: Nodes, starts: Ints, grid: Grid, bottom: int, top: int, out: F
     boxes = np.empty((2, (top - bottom) * out.shape[2], 5), np.int32)
     for tree in range(len(starts) - 1):
         for i in range(leaf_boxes(nodes, starts[tree], grid, bottom, top, boxes[0], boxes[1])):
-            leaf, left, right = nodes[boxes[1, i, 0]], at(boxes[1, i, 1]), at(boxes[1, i, 2])
-            output, value = at(leaf.output), leaf.value
-            for y in range(at(boxes[1, i, 3]), at(boxes[1, i, 4])):
+            leaf, left, right = nodes[boxes[1, i, 0]], unsigned(boxes[1, i, 1]), unsigned(boxes[1, i, 2])
+            output, value = unsigned(leaf.output), leaf.value
+            for y in range(unsigned(boxes[1, i, 3]), unsigned(boxes[1, i, 4])):
                 for x in range(left, right):
                     out[output, y, x] += value
