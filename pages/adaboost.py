@@ -6,6 +6,7 @@ from ui.views.boosting.page import booster
 
 PAGE = booster(
     "adaboost",
+    portrait={"data": "circles"},
     estimators=(AdaBoostClassifier, AdaBoostRegressor),
     n_rounds=50,
     rate=1.0,

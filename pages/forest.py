@@ -71,6 +71,7 @@ def working_tab(scene: Scene) -> None:
 
 PAGE = algorithm(
     "forest",
+    portrait={"data": "moons"},
     main="trees",
     params={
         "trees": Number(default=50, low=1, high=MOST_TREES, arg="n_estimators"),

@@ -15,6 +15,7 @@ def start_choice(scene: Scene) -> Choice:
 
 PAGE = booster(
     "gbdt",
+    portrait={"data": "sine", "rounds": "40"},
     estimators=(GBDTClassifier, GBDTRegressor),
     n_rounds=50,
     rate=0.1,

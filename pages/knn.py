@@ -35,6 +35,7 @@ def notice(scene: Scene) -> list[str]:
 
 PAGE = algorithm(
     "knn",
+    portrait={"data": "spirals", "k": "3"},
     main="k",
     params={
         "k": k_slider,

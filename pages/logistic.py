@@ -159,6 +159,7 @@ def draw(scene: Scene) -> None:
 
 WORKBENCH = algorithm(
     "logistic",
+    portrait={"data": "blobs"},
     main="step",
     params=PARAMS,
     estimator=estimator,

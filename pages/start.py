@@ -7,26 +7,20 @@ import streamlit as st
 
 from ui import session
 from ui.live.elements import live
-from ui.page import PAGES, Algorithm, LateViews, Page, Picture, algorithms
+from ui.page import PAGES, Algorithm, LateViews, Page, Picture, View, algorithms
 from ui.scene import Scene
 from ui.shared_params import SITE
 from ui.views import boundary
 
-# Data that shows each algorithm's character.
-PORTRAITS = {
-    "logistic": {"data": "blobs"},
-    "knn": {"data": "spirals", "k": "3"},
-    "tree": {"data": "moons", "depth": "4"},
-    "forest": {"data": "moons"},
-    "adaboost": {"data": "circles"},
-    "gbdt": {"data": "sine", "rounds": "40"},
-    "xgboost": {"data": "hills"},
-}
 ACROSS = 4
 
 
-def portrait(name: str, _: Scene) -> Picture:
-    return boundary.thumbnail(Scene(PAGES[name], PORTRAITS.get(name, {})))
+def portrait(page: Algorithm, _: Scene) -> Picture:
+    return boundary.thumbnail(Scene(page, page.portrait))
+
+
+def portraits() -> dict[str, View]:
+    return {page.name: partial(portrait, page) for page in algorithms() if page.portrait}
 
 
 def draw(scene: Scene) -> None:
@@ -42,15 +36,10 @@ def draw(scene: Scene) -> None:
 
 
 def introduce(scene: Scene, page: Page) -> None:
-    if isinstance(page, Algorithm):
+    if page.name in scene.page.views:
         live(scene, page.name)
     st.page_link(session.current().links[page.name], label=f"**{scene.t(f'{page.name}.title')}**")
     st.caption(scene.t(f"{page.name}.summary"))
 
 
-PAGE = Page(
-    name="start",
-    params=SITE,
-    views=LateViews(lambda: {page.name: partial(portrait, page.name) for page in algorithms()}),
-    draw=draw,
-)
+PAGE = Page(name="start", params=SITE, views=LateViews(portraits), draw=draw)

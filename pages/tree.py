@@ -119,6 +119,7 @@ PRUNING = [(1.2, ["tree"]), (1.0, ["pruning"])]
 
 WORKBENCH = algorithm(
     "tree",
+    portrait={"data": "moons", "depth": "4"},
     main="depth",
     params={
         "depth": depth,

@@ -29,6 +29,7 @@ def small_target(scene: Scene) -> Flag:
 
 PAGE = booster(
     "xgboost",
+    portrait={"data": "hills"},
     estimators=(XGBoostClassifier, XGBoostRegressor),
     n_rounds=10,
     rate=0.3,

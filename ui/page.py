@@ -87,6 +87,7 @@ class Algorithm(Page):
     stages: Mapping[str, Stage]  # the first that applies is the default; worded by `param.view.<name>`
     more: Sequence[str]  # the model's further controls, in the sidebar
     tabs: Mapping[str, Tab]  # worded by `param.tab.<name>`
+    portrait: Mapping[str, str]  # settings that show its character on the start page; empty for no picture
 
     @property
     def controls(self) -> list[str]:

@@ -48,6 +48,7 @@ def algorithm(
     tabs: Mapping[str, Tab] | None = None,
     reasons: str = "",
     listing: Callable[[Scene], code.Listing] | None = None,
+    portrait: Mapping[str, str] | None = None,
     equal_scales: bool = False,
 ) -> Algorithm:
     """Declare a page. `notice` gives the sentence or two that stand beside the scores, and `reasons`
@@ -75,6 +76,7 @@ def algorithm(
         views=bar.views({**SHARED_VIEWS, **views, "scores": scores}),
         more=more,
         tabs=all_tabs,
+        portrait=portrait or {},
         draw=_draw,
     )
 

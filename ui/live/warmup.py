@@ -21,7 +21,8 @@ def start() -> None:
 
 def run() -> None:
     global progress
-    scenes = [Scene(page, query) for query in SAMPLES for page in algorithms()]
+    built_in = [page for page in algorithms() if page.portrait]  # a model file is fitted only on request
+    scenes = [Scene(page, query) for query in SAMPLES for page in built_in]
     # Drawing now would compete with the page that someone has opened, whose kernels the workers take first.
     while any(worker.poll() is None for worker in workers.start()):
         progress = sum(function.is_ready for function in DEFINED) / (len(DEFINED) + 1)

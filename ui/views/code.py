@@ -1,4 +1,4 @@
-"""The function that really runs, read from its source, beside the textbook's steps and today's numbers."""
+"""The function that really runs, from its source, beside the textbook's steps and the present numbers."""
 
 import inspect
 import re
@@ -54,11 +54,11 @@ def view(listing_of: Callable[[Scene], Listing], scene: Scene) -> Picture:
         for number, lines in steps_of(function)
     ]
     assert not waiting, f"No line begins with {list(waiting)}"
-    file = f"{listing.functions[0].__module__.replace('.', '/')}.py"
+    files = dict.fromkeys(f"{function.__module__.replace('.', '/')}.py" for function in listing.functions)
     to_copy = {
         "kind": "snippet",
         "label": t("code.library", library=counterpart_of(scene).library),
         "text": model_lines(scene),
     }
-    title = f"{t(f'code.{listing.name}.title')} · {file} · {listing.caption}"
+    title = f"{t(f'code.{listing.name}.title')} · {t.listing(list(files))} · {listing.caption}"
     return card(title, {"kind": "listing", "steps": steps}, to_copy)

@@ -69,6 +69,7 @@ def booster(
     drawn: Callable[[Scene], tuple[Tree, Looks]],
     views: Mapping[str, View],
     listing: Callable[[Scene], Listing],
+    portrait: Mapping[str, str],
     working: Sequence[str] = (),
     reasons: str = "history",
     stages: Mapping[str, Stage] | None = None,
@@ -125,6 +126,7 @@ def booster(
         },
         reasons=reasons,
         listing=listing,
+        portrait=portrait,
         more=[*shared, "row"],
         tabs={"working": Tab(working_tab)},
     )
