@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from core.boosting.xgboost import XGBoostRegressor as XGBoostRegressor
     from core.forest import ForestClassifier as ForestClassifier
     from core.forest import ForestRegressor as ForestRegressor
-    from core.knn.estimators import KNNClassifier as KNNClassifier
-    from core.knn.estimators import KNNRegressor as KNNRegressor
+    from core.knn import KNNClassifier as KNNClassifier
+    from core.knn import KNNRegressor as KNNRegressor
     from core.logistic import LogisticRegression as LogisticRegression
     from core.model import surface as surface
     from core.tables.read import read_table as read_table
@@ -34,8 +34,8 @@ _MODULES = {
     "XGBoostRegressor": "core.boosting.xgboost",
     "ForestClassifier": "core.forest",
     "ForestRegressor": "core.forest",
-    "KNNClassifier": "core.knn.estimators",
-    "KNNRegressor": "core.knn.estimators",
+    "KNNClassifier": "core.knn",
+    "KNNRegressor": "core.knn",
     "LogisticRegression": "core.logistic",
     "surface": "core.model",
     "read_table": "core.tables.read",

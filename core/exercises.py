@@ -9,8 +9,8 @@ import numpy as np
 
 from core.arrays import Floats, Ints
 from core.boosting.adaboost import AdaBoostClassifier, AdaBoostRound
-from core.knn.estimators import KNNClassifier
-from core.logistic.estimator import LogisticRegression
+from core.knn import KNNClassifier
+from core.logistic import LogisticRegression
 from core.trees.cart import TreeClassifier
 from core.trees.working import Candidates, NodeWorking
 

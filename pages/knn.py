@@ -60,6 +60,7 @@ PAGE = algorithm(
     },
     more=["row"],
     reasons="neighbours",
+    listing=neighbours.listing,
     equal_scales=True,
     tabs={"working": Tab(lambda scene: live(scene, "distance"))},
 )

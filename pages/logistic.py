@@ -16,7 +16,7 @@ from ui.session import choose
 from ui.sidebar import data_sidebar
 from ui.text import fixed
 from ui.views import results
-from ui.views.logistic import climb, equation, fit, sigmoid, threshold, why
+from ui.views.logistic import climb, equation, fit, sigmoid, step, threshold, why
 from ui.views.logistic.settings import PARAMS
 from ui.views.logistic.shown import SIGMOID
 from ui.workbench import algorithm
@@ -177,6 +177,7 @@ WORKBENCH = algorithm(
     },
     stages=STAGES,
     reasons="terms",
+    listing=step.listing,
     more=["class", "a0", "a1", "ascent_rate", "l2", "degree", "threshold", "solver", "form", "row"],
     tabs={
         "working": Tab(lambda scene: live(scene, "terms")),

@@ -24,7 +24,7 @@ FIRST_MODULES = (
     "core.shading",
     "core.trees.growth",
     "core.trees.walk",
-    "core.knn.search",
+    "core.fast.neighbours.search",
 )
 
 _FILLED = "filled"

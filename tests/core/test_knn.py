@@ -8,7 +8,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.utils.estimator_checks import check_estimator
 
 from core import KNNClassifier, KNNRegressor
-from core.knn.finder import Finder
+from core.fast.neighbours.finder import Finder
 from core.model import Plane, surface
 from core.problem import Problem
 from core.work import Cancelled, Job, running
@@ -67,6 +67,21 @@ def test_shortcuts_find_what_measuring_every_row_finds(shortcut, p, levels, k, m
         monkeypatch.setattr(Finder, "_shortcut", lambda *_, way=way: way)
         answers.append(model.predict(X[4270:]))
     np.testing.assert_array_equal(*answers)
+
+
+@pytest.mark.parametrize(("p", "numbers"), [(2, 0), (1, 0), (2, 3)])
+def test_the_screen_finds_the_nearest_among_categories(p, numbers):
+    rng = np.random.default_rng(numbers)
+    table = pd.DataFrame(rng.choice(list("abc"), (1100, 12)))
+    table.iloc[1000::3, 2] = "unseen"
+    table[list(range(12, 12 + numbers))] = rng.integers(3, size=(1100, numbers))
+    y = rng.normal(size=1000)
+    model = KNNRegressor(5, p).fit(table[:1000], y)
+    points = pd.get_dummies(table).drop(columns="2_unseen").to_numpy(float)
+    keys = (np.abs(points[1000:, None] - points[:1000]) ** p).sum(axis=2)
+    expected = y[np.argsort(keys, axis=1, kind="stable")[:, :5]].mean(axis=1)
+    np.testing.assert_allclose(model.predict(table[1000:]), expected)
+    assert "_screen" in vars(model._finder)
 
 
 @pytest.mark.parametrize("p", POWERS)

@@ -11,7 +11,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from core.logistic import LogisticRegression, least_squares_line
+from core.logistic import LogisticRegression
+from core.logistic_explained.versus_line import least_squares_line
 from core.model import Plane
 from core.problem import Problem
 from core.work import Cancelled, Job, running

@@ -42,6 +42,16 @@ def words(scene, view):
     return "\n".join(lines_in(scene.page.views[view](scene)))
 
 
+def numbers_beside(picture, start):
+    """In a Code view, beside the first line that begins so."""
+    lines = (line for step in picture["blocks"][0]["steps"] for line in step["lines"])
+    return next(numbers for code, numbers in lines if code.lstrip().startswith(start))
+
+
+def numbers_in(text):
+    return list(map(read, re.findall(rf"(?<!\w){NUMBER}", text)))
+
+
 def _calculated(written, known):
     """None unless it is a sum of numbers, and of names whose values have been printed."""
     for old, new in NOTATION:

@@ -1,8 +1,11 @@
+import re
+
 import numpy as np
 import pytest
 from sklearn.model_selection import StratifiedKFold, cross_val_score, train_test_split
 from sklearn.neighbors import KNeighborsClassifier
 
+from tests.ui.by_hand import check_sums, numbers_beside, numbers_in
 from tests.ui.scenes import picture_of, scene_of, words_in
 from ui.figures.palette import TIE, class_colour
 from ui.params import write
@@ -102,3 +105,36 @@ def test_a_query_with_a_gap_can_still_be_picked_up():
 def test_the_offered_features_are_not_constant():
     scene = scene_of("knn", data="digits")
     assert scene.split.rows[:, [int(scene["x"]), int(scene["y"])]].std(axis=0).min() > 1
+
+
+@pytest.mark.parametrize(
+    ("k", "p", "function"),
+    [
+        (1, 1, "manhattan"),
+        (4, 2, "euclidean"),
+        (7, 3, "minkowski("),
+        (6, 40, "large_p"),
+        (5, np.inf, "cheby"),
+    ],
+)
+@pytest.mark.parametrize("weights", ["uniform", "distance"])
+@pytest.mark.parametrize("data", ["moons", "hills"])
+def test_the_code_views_numbers_are_those_of_a_vote_done_here(data, weights, k, p, function):
+    scene = scene_of("knn", data=data, q="0.4,0.3", k=k, p=p, weights=weights)
+    train, picture = scene.split.train, scene.page.views["code"](scene)
+    d = np.linalg.norm(scene.split.rows[train] - [0.4, 0.3], p, axis=1)
+    nearest = np.argsort(d)[:k]
+    w = d.min() / d[nearest] if weights == "distance" else np.ones(k)
+    y = scene.split.dataset.target[train[nearest]]
+    votes = sorted(filter(None, np.bincount(y, w)), reverse=True) if scene.classifies else [w @ y]
+
+    def printed(start):
+        return numbers_in(re.sub(r"[^,]*: ", "", numbers_beside(picture, start)))
+
+    assert function in words_in(picture)
+    assert printed("d = distances") == pytest.approx(d[nearest], rel=1e-3)
+    assert printed("w = k_nearest") == list(train[nearest] + 1)
+    assert printed("divide_by") == pytest.approx(w if weights == "distance" else [], rel=1e-3)
+    assert printed("votes[c, q]") == pytest.approx(votes, rel=1e-3)
+    assert printed("total[q]") == pytest.approx([w.sum()], rel=1e-3)
+    assert check_sums(numbers_beside(picture, "answers[q, c]").split(", ")) == len(votes)

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 from sklearn import linear_model, metrics
 
+from core import features
 from core.data import builtin
 from core.data.dataset import Dataset
-from core.logistic import features
 from core.problem import Problem
 from pages import logistic
 from tests.ui import by_hand
@@ -274,3 +274,37 @@ def test_nearly_collinear_columns_are_named():
         assert "Nearly collinear: metres, feet." in by_hand.words(scene, "equation")
         assert "collinear" not in by_hand.words(scene.but(l2=1), "equation")
         assert "collinear" not in by_hand.words(scene.but(features=(0, 1)), "equation")
+
+
+@pytest.mark.parametrize("solver", ["newton", "gradient"])
+@pytest.mark.parametrize("step", [0, 1, 3])
+def test_the_code_views_numbers_are_those_of_a_climb_done_here(solver, step):
+    scene = scene_of("logistic", solver=solver, step=step)
+    train, picture = scene.split.train, scene.page.views["code"](scene)
+    x, y = np.c_[np.ones(len(train)), scene.split.rows[train]], scene.split.dataset.target[train]
+    a = np.zeros(2)
+    for _ in range(max(step, 1)):
+        z = x @ a
+        p = 1 / (1 + np.exp(-z))
+        g, H = (y - p) @ x, x.T * p * (1 - p) @ x
+        move = np.linalg.solve(H, g) if solver == "newton" else scene["ascent_rate"] * g / len(y)
+        a = a + move
+    expected = {"z =": z[:3], "p =": p[:3], "L =": [np.log(np.where(y, p, 1 - p)).sum()], "g = here": g}
+    if step and solver == "newton":
+        expected |= {"H.move_to": H.ravel(), "step =": move}
+    for start, values in expected.items():
+        printed = by_hand.numbers_in(by_hand.numbers_beside(picture, start))
+        assert printed == pytest.approx(values, rel=1e-3, abs=1e-4), start
+    if step:
+        sums = by_hand.numbers_beside(picture, "there =" if solver == "newton" else "a = a +").split("; ")
+        assert [by_hand.numbers_in(line)[-1] for line in sums] == pytest.approx(a, abs=1e-4)
+        assert by_hand.check_sums(sums) == 2
+
+
+def test_the_code_view_of_several_classes_is_of_the_chosen_one():
+    scene = scene_of("logistic", data="iris", l2=1, **{"class": "2"})
+    train, picture = scene.split.train, scene.page.views["code"](scene)
+    theirs = linear_model.LogisticRegression(solver="newton-cg", tol=1e-10)
+    theirs.fit(scene.split.rows[train], scene.split.dataset.target[train])
+    printed = by_hand.numbers_in(by_hand.numbers_beside(picture, "there ="))
+    assert printed == pytest.approx([theirs.intercept_[2], *theirs.coef_[2, :2]], abs=1e-3)

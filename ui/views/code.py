@@ -29,6 +29,8 @@ def steps_of(function: Callable[..., Any]) -> list[tuple[str, list[str]]]:
     """Each step's number and its lines. The lines before the first step have no number."""
     source = textwrap.dedent(inspect.getsource(function))
     source = source[source.index("def ") :]  # a decorator says how it is compiled, not what it does
+    short = f"def {function.__name__}({', '.join(inspect.signature(function).parameters)}):"
+    source = re.sub(r"def .*?\) -> .*?:$", short, source, count=1, flags=re.DOTALL | re.MULTILINE)
     steps: list[tuple[str, list[str]]] = [("", [])]
     for line in re.sub(r'\n +""".*?"""', "", source, count=1, flags=re.DOTALL).splitlines():
         if step := STEP.match(line):
@@ -54,7 +56,7 @@ def view(listing_of: Callable[[Scene], Listing], scene: Scene) -> Picture:
         for number, lines in steps_of(function)
     ]
     assert not waiting, f"No line begins with {list(waiting)}"
-    file = f"{listing.functions[0].__module__.replace('.', '/')}.py"
+    file = ", ".join(dict.fromkeys(f"{one.__module__.replace('.', '/')}.py" for one in listing.functions))
     to_copy = {
         "kind": "snippet",
         "label": t("code.library", library=counterpart_of(scene).library),

@@ -1,12 +1,16 @@
 """KNN's working at the query point: who the neighbours are, and how they vote."""
 
 import math
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
+from core import knn, minkowski
 from core.arrays import Ints
 from core.columns import UNSEEN
-from core.knn.estimators import Neighbours
+from core.knn import Neighbours
 from ui.digits import FOUR_DIGITS, SIX_DIGITS, Rounder, Style, places, settled
 from ui.figures import marks
 from ui.figures.cards import Cell, card, cell, formula, table
@@ -15,10 +19,12 @@ from ui.page import Picture
 from ui.scene import Scene
 from ui.text import NO_VALUE, exact, number, percent
 from ui.views import boundary
+from ui.views.code import Listing
 from ui.views.plane import PlaneView
 from ui.views.results import class_cell
 
 MOST_COLUMNS = 6  # of features in the table, and of terms in a worked sum
+MOST_LISTED = 7  # numbers beside a line of code
 MEAN, WEIGHT = Style(digits=5), Style(digits=3)
 
 
@@ -201,3 +207,50 @@ def cost(scene: Scene) -> str:
     if not test:
         return scene.t("cost_per_query", train=train)
     return scene.t("cost", train=train, test=test, total=train * test)
+
+
+def listing(scene: Scene) -> Listing:
+    """The Code view: the distance for this p, the search and the vote, with the query's numbers."""
+    t, model = scene.t, scene.model
+    near: Neighbours = model.neighbours(scene.query_row)
+    answer = model.answer(scene.query_row[None])[0]
+    if scene.classifies:
+        order = [index for index in np.argsort(-answer, kind="stable") if answer[index] > 0]
+        names = [f"{scene.class_name(model.classes_[index])}: " for index in order]
+        results, shown = answer[order], FOUR_DIGITS.ranking(answer)
+    else:
+        names, results, shown = [""], np.array([_mean(scene)]), MEAN.among(scene.split.dataset.target)
+    show = FOUR_DIGITS
+    for result in results.tolist() * 2:  # digits that one class adds must still suit those before it
+        show = show.enough(partial(_quotient, result * near.total, near.total), result, shown)
+    votes, total = [show(result * near.total) for result in results], show(near.total)
+    shares = [f"{own} / {total} = {shown(result)}" for own, result in zip(votes, results, strict=True)]
+    rows = scene.split.train[near.rows] + 1
+    numbers = {
+        "d = distances": t("code.knn.nearest", distances=_first_few(map(number, near.distances))),
+        "w = k_nearest": t("code.knn.rows", rows=_first_few(map(str, rows))),
+        "votes[c, q] +=": _first_few(map(str.__add__, names, votes)),
+        "total[q] +=": total,
+        "answers[q, c] =": _first_few(map(str.__add__, names, shares)),
+    }
+    if scene["weights"] == "distance":
+        numbers["divide_by_distance"] = f"w: {_first_few(map(FOUR_DIGITS, near.weights * near.total))}"
+    functions = _distance_function(scene["p"]), knn.knn, knn.vote
+    return Listing("knn", functions, numbers, t("code.knn.caption", k=model.k_))
+
+
+def _distance_function(p: float) -> Callable[..., None]:
+    """The one that `minkowski.measure` calls."""
+    named = {1: minkowski.manhattan, 2: minkowski.euclidean, math.inf: minkowski.chebyshev}
+    if p in named:
+        return named[p]
+    return minkowski.minkowski if p <= minkowski.LARGE_P else minkowski.minkowski_of_large_p
+
+
+def _quotient(votes: float, total: float, r: Rounder) -> float:
+    return r(votes) / r(total)
+
+
+def _first_few(texts: Iterable[str]) -> str:
+    first = list(islice(texts, MOST_LISTED + 1))
+    return ", ".join(first[:MOST_LISTED] + ["…"] * (len(first) > MOST_LISTED))

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
-from core.logistic.working import log_odds
+from core.logistic_explained.working import log_odds
 from ui.digits import FOUR_PLACES, SIX_DIGITS, Rounder, Style, places
 from ui.figures.cards import Cell, card, cell, formula, table
 from ui.page import Picture

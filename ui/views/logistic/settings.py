@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from core import LogisticRegression
-from core.logistic.features import polynomial_count
-from core.logistic.working import steady_rate
+from core.features import polynomial_count
+from core.logistic_explained.working import steady_rate
 from core.problem import Problem
 from ui.page import Table
 from ui.params import Choice, Number, Param

@@ -3,10 +3,10 @@
 from typing import Any
 
 import numpy as np
+from scipy.special import expit
 
 from core.arrays import Bools, Floats
-from core.logistic import sigmoid
-from core.logistic.working import log_odds
+from core.logistic_explained.working import log_odds
 from ui.digits import FOUR_DIGITS
 from ui.figures import marks
 from ui.figures.marks import Box, Mark
@@ -59,7 +59,7 @@ def point_size(count: int) -> float:
 def _in_form(form: str, z: Floats) -> Floats:
     if form == "logit":
         return z
-    return sigmoid(z) if form == "probability" else np.exp(np.minimum(z, 50))
+    return expit(z) if form == "probability" else np.exp(np.minimum(z, 50))
 
 
 def view(scene: Scene) -> Picture:
@@ -73,7 +73,7 @@ def view(scene: Scene) -> Picture:
 
     layers = []
     if binary:
-        is_one = sigmoid(zs) >= model.threshold
+        is_one = expit(zs) >= model.threshold
         layers.append(regions(scene, is_one, (*x_span, *y_span)))
         if 0 < model.threshold < 1:
             cut = np.log([model.threshold / (1 - model.threshold)])
@@ -106,7 +106,7 @@ def _data(scene: Scene, plane: PlaneView) -> list[Mark]:
     y = low + (high - low) * ((target == fit.positive(scene)) + scatter(len(rows)))
     layers, size = [], point_size(len(rows))
     if form == "probability" and len(rows) <= FEW_ROWS:
-        ends = (x[~is_test], y[~is_test], x[~is_test], sigmoid(z[~is_test]))
+        ends = (x[~is_test], y[~is_test], x[~is_test], expit(z[~is_test]))
         layers.append(marks.segments(*ends, MUTED, width=0.7))
     for hollow in (False, True):
         for label in np.unique(target[is_test == hollow]):

@@ -1,20 +1,25 @@
-"""The arithmetic of the optimiser's last step, for two classes and a few coefficients."""
+"""The arithmetic of the optimiser's last step, as a worked sum and beside its code."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 import numpy as np
 
+from core import likelihood, logistic
 from core.arrays import Floats
-from core.logistic.working import newton_step
+from core.logistic_explained.working import newton_step
 from ui.digits import FOUR_DIGITS, Rounder, Style, settled
 from ui.figures.cards import formula
 from ui.page import Picture
-from ui.text import exact
+from ui.scene import Scene
+from ui.text import exact, fixed
+from ui.views.code import Listing
+from ui.views.logistic import fit
 from ui.views.logistic.fit import figure
 from ui.views.logistic.terms import Terms
 
 MOST_COEFFICIENTS = 3
+LISTED_ROWS = 3
 WORST_CONDITION = 1e10  # beyond it, even every digit of H would not give the step
 
 
@@ -22,10 +27,52 @@ def worked(terms: Terms) -> list[str | Picture]:
     scene = terms.scene
     if not terms.model.n_iter_:
         return [scene.t("step.none"), formula(f"g = Σ (y − P)·x = {_listed(terms.gradient())}")]
-    if len(terms.kept) + len(terms.references) * (scene["solver"] == "gradient") > MOST_COEFFICIENTS:
+    if not _is_small(terms):
         return []
     said, lines = _gradient(terms) if scene["solver"] == "gradient" else _newton(terms)
     return [said, formula("\n".join(lines))]
+
+
+def listing(scene: Scene) -> Listing:
+    """The Code view: the step that led to the drawn model, from where it began."""
+    t, terms, model, solver = scene.t, Terms(scene), scene.model, scene["solver"]
+    began = max(model.n_iter_ - 1, 0)
+    before, rows = model.at(began), scene.split.rows[scene.split.train[: LISTED_ROWS + 1]]
+    z = before.z(rows).reshape(len(rows), -1)[:, terms.output]
+    heart: Callable[..., object]
+    if solver == "newton":
+        heart, update = logistic.newton, "there ="
+        g, a = terms.gradient(began), terms.coefficients()
+    else:  # these are the coefficients that its rule adds to
+        heart, update, path = logistic.gradient_ascent, "a = a +", model.standardised_path_
+        g, a = terms.settled(path.gradient[began, terms.output], 1), path.coefficients[-1, terms.output]
+    numbers = {
+        "z =": _first_few(z, LISTED_ROWS, figure),
+        "p =": _first_few(before.answer(rows)[:, fit.place(scene)], LISTED_ROWS, figure),
+        "L =": fixed(model.path_.log_likelihood[began]),
+        "g = here": f"g = {_first_few(g, MOST_COEFFICIENTS, FOUR_DIGITS)}",
+        update if model.n_iter_ else "here = likelihood": f"a = {_first_few(a, MOST_COEFFICIENTS, figure)}",
+    }
+    if model.n_iter_ and fit.two_classes(scene) and _is_small(terms):
+        _, lines = _newton(terms) if solver == "newton" else _gradient(terms)
+        numbers[update] = "; ".join(line for line in lines if line.startswith("a"))
+        working = [line for line in lines if not line.startswith("a")]
+        numbers |= zip(("g = here", "H.move_to", "step ="), working, strict=False)
+    caption = [
+        t("code.step", step=model.n_iter_) if model.n_iter_ else t("code.start"),
+        *[t("code.of_class", name=scene.class_name(fit.positive(scene)))] * (not fit.two_classes(scene)),
+        *[t("code.standardised")] * (scene["scale"] and solver == "gradient"),
+    ]
+    return Listing(solver, [likelihood.slope, heart], numbers, t.listing(caption))
+
+
+def _is_small(terms: Terms) -> bool:
+    count = len(terms.kept) + len(terms.references) * (terms.scene["solver"] == "gradient")
+    return bool(count <= MOST_COEFFICIENTS)
+
+
+def _first_few(values: Floats, count: int, show: Style) -> str:
+    return f"({', '.join([*map(show, values[:count]), *['…'] * (len(values) > count)])})"
 
 
 def _listed(values: Iterable[float], show: Style = FOUR_DIGITS) -> str:

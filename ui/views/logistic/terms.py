@@ -4,7 +4,7 @@ import numpy as np
 
 from core.arrays import Floats
 from core.lazy import cached_property
-from core.logistic import reading
+from core.logistic_explained import reading
 from ui.digits import ROUNDING, places
 from ui.scene import Scene
 from ui.views.logistic import fit

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import auc, roc_curve
 
 from core.arrays import Ints
-from core.logistic.working import log_odds
+from core.logistic_explained.working import log_odds
 from core.problem import Problem
 from ui.digits import FOUR_DIGITS, settled
 from ui.figures import marks

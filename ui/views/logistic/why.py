@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.arrays import Bools, Floats
-from core.logistic.versus_line import Rival, overlap, rivals
+from core.logistic_explained.versus_line import Rival, overlap, rivals
 from core.problem import Problem
 from core.scoring import ROWS_KEPT
 from ui.digits import FOUR_DIGITS, settled

@@ -1,7 +1,7 @@
 """Puts queries into blocks for the search, and shares the blocks among the threads."""
 
 from collections.abc import Callable
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -9,17 +9,19 @@ from core.arrays import Floats, Ints
 from core.blas import one_blas_thread
 from core.columns import UNSEEN
 from core.embedding import Embedding
-from core.knn.boxes import spatial_order
-from core.knn.minkowski import LANES, TILE, Space, distances_of
-from core.knn.screen import MAX_COORDINATE, Screen
-from core.knn.search import Ballot, Found, search
-from core.knn.tree import Tree
+from core.fast.neighbours.boxes import spatial_order
+from core.fast.neighbours.lanes import LANES, TILE
+from core.fast.neighbours.screen import MAX_CODES, MAX_COORDINATE, Screen
+from core.fast.neighbours.search import Search, list_nearest, new_search
+from core.fast.neighbours.tree import Tree
 from core.lazy import cached_property
+from core.minkowski import LARGE_P, Space, distances_of
 from core.model import Plane
-from core.work import THREADS, checkpoint, in_parallel, stop_flag
+from core.work import THREADS, checkpoint, in_parallel
 
 # The ways to rule out far rows before the rest are measured. The answers are the same with each.
 Shortcut = Literal["boxes", "tree", "screen", None]
+Election = Callable[[Search, Floats], None]  # fills in the answers of a search, as (blocks, LANES, outputs)
 
 # When queries spread in more directions than these, an index loses to measuring every row, or to the screen.
 _INDEX_DIMENSIONS = 9
@@ -27,7 +29,13 @@ _INDEX_DIMENSIONS_BESIDE_SCREEN = 6
 _TREE_ROWS, _TREE_QUERIES = 4096, 256  # the fewest for which a tree repays its building
 _SIEVED_BLOCKS = 8  # at a time
 _PART_BYTES = 1 << 23
-_NO_BALLOT = Ballot(np.empty(0, np.int64), np.empty(0), False, 0.0)
+_NO_CLASSES = np.empty(0, np.int64)
+
+
+class Blocks(NamedTuple):
+    make: Callable[[slice], Floats]  # gives some of them, as (blocks, coordinates, LANES)
+    size: int
+    shortcut: Shortcut
 
 
 class Finder:
@@ -37,8 +45,11 @@ class Finder:
     gaps capped at 1. An unseen one differs in one place only, and has NaN as its second copy.
     """
 
-    def __init__(self, embedding: Embedding, rows: Floats, p: float) -> None:
+    def __init__(self, embedding: Embedding, rows: Floats, p: float, classes: Ints) -> None:
+        """A regressor's rows are all of class 0."""
         self.embedding = embedding
+        self.outputs = int(classes.max()) + 1
+        self.classes = classes if self.outputs > 1 else _NO_CLASSES
         self.categorical = np.flatnonzero(~embedding.is_numeric)
         self.sources = np.concatenate([np.arange(rows.shape[1]), self.categorical])
         points = embedding.points(rows)
@@ -48,20 +59,27 @@ class Finder:
         caps = np.where(embedding.is_numeric[self.sources], np.inf, self.unit)
         self.space = Space(self._coordinates(points), caps, float(p))
 
-    def answers(self, rows: Floats, k: int, ballot: Ballot, outputs: int) -> Floats:
-        """(rows, outputs): the weighted mean of what each row's k neighbours put on the ballot."""
-        found, places = self._search_rows(rows, k, ballot, outputs)
-        return found.answers.reshape(-1, outputs)[places]
+    def answers(self, rows: Floats, k: int, elect: Election) -> Floats:
+        """(rows, outputs)."""
+        blocks, places = self._row_blocks(rows, k)
+        return self._answers(blocks, k, elect).reshape(-1, self.outputs)[places]
 
     def nearest(self, rows: Floats, k: int) -> tuple[Ints, Floats, Ints]:
         """Each row's k neighbours and their distances, nearest first; and how many more tie with the k-th."""
-        found, places = self._search_rows(rows, k, _NO_BALLOT, 0)
-        neighbours, keys = found.rows.reshape(-1, k)[places], found.keys.reshape(-1, k)[places]
+        blocks, places = self._row_blocks(rows, k)
+        shape = (blocks.size, LANES, k)
+        listed, keys, tied_out = np.empty(shape, np.int64), np.empty(shape), np.empty(shape[:2], np.int64)
+
+        def fill(search: Search, part: slice) -> None:
+            list_nearest(search, k, listed[part], keys[part], tied_out[part])
+
+        self._search(blocks, k, _NO_CLASSES, fill)
+        neighbours, keys = listed.reshape(-1, k)[places], keys.reshape(-1, k)[places]
         order = np.argsort(keys, axis=1, kind="stable")
         distances = distances_of(np.take_along_axis(keys, order, axis=1), self.space.p) / self.unit
-        return np.take_along_axis(neighbours, order, axis=1), distances, found.tied_out.ravel()[places]
+        return np.take_along_axis(neighbours, order, axis=1), distances, tied_out.ravel()[places]
 
-    def plane_answers(self, plane: Plane, k: int, ballot: Ballot, outputs: int) -> Floats:
+    def plane_answers(self, plane: Plane, k: int, elect: Election) -> Floats:
         """(ys, xs, outputs). Tiles are compact as they come, so only they are ordered, not their cells."""
         across, down = (self._tiled_line(plane, side) for side in (0, 1))
         tile_y, tile_x = np.divmod(np.arange(len(down) * len(across)), len(across))
@@ -76,11 +94,9 @@ class Finder:
         cells = len(order) * LANES
         dense = len(self.sources) == 2 and len(self.space.points) >= max(2 * cells, _TREE_ROWS)
         suits_tree = dense and cells >= _TREE_QUERIES and _is_ordinary(across) and _is_ordinary(down)
-        answers = self._search(
-            blocks, len(order), k, "tree" if suits_tree else "boxes", ballot, outputs
-        ).answers
-        tiles = answers[np.argsort(order)].reshape(len(down), len(across), TILE, TILE * outputs)
-        grid = tiles.swapaxes(1, 2).reshape(len(down) * TILE, len(across) * TILE, outputs)
+        answers = self._answers(Blocks(blocks, len(order), "tree" if suits_tree else "boxes"), k, elect)
+        tiles = answers[np.argsort(order)].reshape(len(down), len(across), TILE, -1)
+        grid = tiles.swapaxes(1, 2).reshape(len(down) * TILE, len(across) * TILE, -1)
         return np.ascontiguousarray(grid[: len(plane.ys), : len(plane.xs)])
 
     def _coordinates(self, points: Floats) -> Floats:
@@ -97,8 +113,8 @@ class Finder:
         line = self._coordinates(self.embedding.points(rows))
         return np.ascontiguousarray(line.reshape(-1, TILE, len(self.sources)).swapaxes(1, 2))
 
-    def _search_rows(self, rows: Floats, k: int, ballot: Ballot, outputs: int) -> tuple[Found, Ints]:
-        """What was found, and where in it each row is."""
+    def _row_blocks(self, rows: Floats, k: int) -> tuple[Blocks, Ints]:
+        """The rows in blocks, and where among these each row is."""
         queries = self._coordinates(self.embedding.points(rows))
         shortcut = self._shortcut(queries, k)
         order = spatial_order(queries, LANES) if shortcut in ("boxes", "tree") else np.arange(len(rows))
@@ -107,7 +123,7 @@ class Finder:
         def blocks(part: slice) -> Floats:
             return np.ascontiguousarray(queries[members[part]].swapaxes(1, 2))
 
-        return self._search(blocks, len(members), k, shortcut, ballot, outputs), np.argsort(order)
+        return Blocks(blocks, len(members), shortcut), np.argsort(order)
 
     def _shortcut(self, queries: Floats, k: int) -> Shortcut:
         if len(queries) <= 1:
@@ -115,10 +131,18 @@ class Finder:
         sample = np.nan_to_num(queries[:: 1 + len(queries) // 256])
         spread = np.minimum(np.abs(sample - sample.mean(axis=0)).mean(axis=0), self.space.caps)
         rows, ordinary = len(self.space.points), _is_ordinary(queries)
-        screens = ordinary and self.space.p == 2 and not len(self.categorical) and rows > LANES * k
+        screens = rows > LANES * k and self._suits_screen(queries)
         if spread.sum() > spread.max() * (_INDEX_DIMENSIONS_BESIDE_SCREEN if screens else _INDEX_DIMENSIONS):
             return "screen" if screens else None
         return "tree" if ordinary and rows >= _TREE_ROWS and len(queries) >= _TREE_QUERIES else "boxes"
+
+    def _suits_screen(self, queries: Floats) -> bool:
+        """Among categories alone, every p that sums its powers orders the rows as p = 2 does."""
+        is_numeric, p = self.embedding.is_numeric, self.space.p
+        codes = self.space.points[:, len(is_numeric) :]
+        fits_bytes = codes.shape[1] <= MAX_CODES and codes.max(initial=0) < MAX_CODES * self.unit
+        same_order = p == 2 or (p <= LARGE_P and not is_numeric.any())
+        return same_order and fits_bytes and _is_ordinary(queries[:, : len(is_numeric)])
 
     @cached_property
     def _tree(self) -> Tree:
@@ -126,37 +150,28 @@ class Finder:
 
     @cached_property
     def _screen(self) -> Screen:
-        return Screen(self.space.points)
-
-    def _search(
-        self,
-        blocks: Callable[[slice], Floats],
-        count: int,
-        k: int,
-        shortcut: Shortcut,
-        ballot: Ballot,
-        outputs: int,
-    ) -> Found:
-        listed = (count, LANES, 0 if outputs else k)
-        found = Found(
-            np.empty((count, LANES, outputs)),
-            np.empty(listed, np.int64),
-            np.empty(listed),
-            np.empty((count, LANES), np.int64),
+        return Screen(
+            self.space.points, np.flatnonzero(self.embedding.is_numeric), self.categorical, self.unit
         )
+
+    def _answers(self, blocks: Blocks, k: int, elect: Election) -> Floats:
+        answers = np.empty((blocks.size, LANES, self.outputs))
+        self._search(blocks, k, self.classes, lambda search, part: elect(search, answers[part]))
+        return answers
+
+    def _search(self, blocks: Blocks, k: int, classes: Ints, run: Callable[[Search, slice], None]) -> None:
+        make, count, shortcut = blocks
         sieve = self._screen if shortcut == "screen" else self._tree if shortcut == "tree" else None
 
-        def search_among(candidates: Ints, queries: Floats, first: int) -> None:
-            into = Found._make(array[first : first + len(queries)] for array in found)
-            search(self.space, queries, candidates, k, shortcut == "boxes", ballot, into, stop_flag())
-
         def search_part(part: slice) -> None:
-            queries = blocks(part)
+            queries = make(part)
             if sieve is None:
-                search_among(np.arange(len(self.space.points)), queries, part.start)
+                every_row = np.arange(len(self.space.points))
+                run(new_search(self.space, queries, every_row, shortcut == "boxes", classes), part)
             else:
                 for index, candidates in enumerate(sieve.candidates(queries, k)):
-                    search_among(candidates, queries[index : index + 1], part.start + index)
+                    search = new_search(self.space, queries[index : index + 1], candidates, False, classes)
+                    run(search, slice(part.start + index, part.start + index + 1))
 
         # Halving as `spatial_order` does keeps each part a box.
         most = _SIEVED_BLOCKS if sieve else _PART_BYTES // (8 * LANES * len(self.sources))
@@ -164,7 +179,6 @@ class Finder:
         with one_blas_thread():
             in_parallel(search_part, _halves(0, count, longest) if count else [])
         checkpoint()
-        return found
 
 
 def _is_ordinary(coordinates: Floats) -> bool:

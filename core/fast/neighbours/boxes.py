@@ -3,8 +3,9 @@
 import numpy as np
 
 from core.arrays import Bools, Floats, Floats2D, Ints
+from core.fast.neighbours.lanes import LANES
 from core.kernels import inner_kernel, kernel, part
-from core.knn.minkowski import LANES, Space, measure
+from core.minkowski import Space, measure
 
 ROUNDING = 1e-12  # bounds are widened by this share, so that rounding never rules out a neighbour
 
@@ -79,7 +80,7 @@ def narrow(space: Space, low: Floats, high: Floats, k: int, rows: Ints, kept: In
     points, caps, p = space
     half, width = LANES // 2, len(caps)
     near, far = np.empty(len(rows)), np.empty(len(rows))
-    gaps, keys, spare = np.zeros((width, LANES)), np.empty((1, LANES)), np.empty(LANES)
+    gaps, keys, spare = np.zeros((width, LANES)), np.empty((1, LANES)), np.empty((2, LANES))
     origin, only_row = np.zeros((1, width)), np.zeros(1, np.int64)
     for start in range(0, len(rows), half):
         count = min(half, len(rows) - start)

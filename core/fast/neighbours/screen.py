@@ -2,23 +2,32 @@
 
 |x − q|² = |x|² − 2·x·q + |q|² is one product in float32. Its rounding error has a known bound, and a row
 is dropped only if it is too far by more than that, so the neighbours are exactly those of a full search.
+Categories are not spelt out as one-hot columns: counting the codes that differ is several times quicker.
 """
+
+from typing import Annotated
 
 import numpy as np
 
-from core.arrays import Bools2D, Float32s2D, Floats, Floats2D, Ints, Ints2D
+from core.arrays import Bools2D, Bytes, Float32s2D, Floats, Floats2D, Ints, Ints2D
+from core.fast.neighbours.boxes import kth_smallest
+from core.fast.neighbours.lanes import LANES
 from core.kernels import kernel
-from core.knn.boxes import kth_smallest
-from core.knn.minkowski import LANES
 from core.work import checkpoint
 
 MAX_COORDINATE = 1e15  # its square fits a float32
+MAX_CODES = 255  # categories in a column, and columns of categories: both are counted in a byte
 _CELLS = 1 << 18  # of the product, at a time
 _RUN = 32  # rough keys that are tested together
 
+Bytes2D = Annotated[Bytes, 2]
+
 
 class Screen:
-    def __init__(self, points: Floats) -> None:
+    def __init__(self, coordinates: Floats, numeric: Ints, categorical: Ints, unit: float) -> None:
+        self.numeric, self.categorical, self.unit = numeric, categorical, unit
+        self.codes = np.ascontiguousarray(self._codes(coordinates).T)
+        points = coordinates[:, numeric] if len(categorical) else coordinates
         self.centre = points[:: 1 + len(points) // 1024].mean(axis=0)
         self.rows = np.ones((len(points), points.shape[1] + 2), np.float32)  # x, |x|², 1
         centred = np.subtract(points, self.centre, out=self.rows[:, :-2], casting="same_kind")
@@ -26,21 +35,44 @@ class Screen:
 
     def candidates(self, blocks: Floats, k: int) -> list[Ints]:
         """For each block, ascending rows that include the k nearest to each of its queries."""
-        centred = blocks.swapaxes(1, 2).reshape(-1, len(self.centre)) - self.centre
+        coordinates = blocks.swapaxes(1, 2).reshape(-1, blocks.shape[1])
+        centred, codes = coordinates[:, self.numeric] - self.centre, self._codes(coordinates)
         squares = (centred**2).sum(axis=1)
         queries = np.column_stack([-2 * centred, np.ones(len(centred)), squares]).astype(np.float32)
         # A rough key is off by at most error × (|x| + |q|)², which is below error × (8|q|² + 2 × key).
         error = (len(self.centre) + 8) * float(np.finfo(np.float32).eps)
         slack, stretch = 16 * error * squares + 1e-30, 1 + 8 * error
         limits, counts = np.full(len(queries), np.inf), np.zeros(len(queries), np.int64)
-        keys, rows = np.empty((len(queries), 2 * k + _RUN)), np.empty((len(queries), 2 * k + _RUN), np.int64)
+        room = (8 * k + 64 if len(self.categorical) else 2 * k) + _RUN  # categories tie often
+        keys, rows = np.empty((len(queries), room)), np.empty((len(queries), room), np.int64)
         wanted = np.zeros((len(blocks), len(self.rows)), np.bool_)
         step = _CELLS // len(queries) // _RUN * _RUN
         for start in range(0, len(self.rows), step):
             checkpoint()
             rough = queries @ self.rows[start : start + step].T
+            if len(self.categorical):
+                _add_mismatches(rough, codes, self.codes, start, 2 * self.unit**2)
             _sift(rough, start, k, slack, stretch, limits, counts, keys, rows, wanted)
         return [np.flatnonzero(line) for line in wanted]
+
+    def _codes(self, coordinates: Floats) -> Bytes:
+        """An unseen category wraps round to 255. It differs from every row's, and so changes no order."""
+        return (coordinates[:, self.categorical] / self.unit).astype(np.int64).astype(np.uint8, order="C")
+
+
+@kernel
+def _add_mismatches(rough: Float32s2D, queries: Bytes2D, codes: Bytes2D, start: int, each: float) -> None:
+    """`codes` is (columns, rows), and `rough` is of the rows from `start`."""
+    width = rough.shape[1]
+    counts = np.zeros(width, np.uint8)
+    for query in range(len(rough)):
+        for j in range(len(codes)):
+            code, column = queries[query, j], codes[j, start : start + width]
+            for i in range(width):
+                counts[i] += column[i] != code
+        for i in range(width):
+            rough[query, i] += np.float32(each) * np.float32(counts[i])
+            counts[i] = 0
 
 
 @kernel

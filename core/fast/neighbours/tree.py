@@ -6,9 +6,10 @@ A leaf holds LANES rows and a branch holds LANES leaves, so one `measure` covers
 import numpy as np
 
 from core.arrays import Bools2D, Floats, Floats3D, Ints
+from core.fast.neighbours.boxes import ROUNDING, kth_smallest, spatial_order
+from core.fast.neighbours.lanes import LANES
 from core.kernels import kernel
-from core.knn.boxes import ROUNDING, kth_smallest, spatial_order
-from core.knn.minkowski import LANES, Space, measure
+from core.minkowski import Space, measure
 
 
 class Tree:
@@ -42,7 +43,7 @@ def _descend(
     """Visit the nodes within each query's limit, nearest first. The points of `space` are the queries."""
     queries, caps, p = space
     branches = (len(leaves) + LANES - 1) // LANES
-    corners, measured, spare = np.empty((len(caps), LANES)), np.empty((1, LANES)), np.empty(LANES)
+    corners, measured, spare = np.empty((len(caps), LANES)), np.empty((1, LANES)), np.empty((2, LANES))
     keys, rows, query = np.empty(len(order) + 1), np.empty(len(order) + 1, np.int64), np.empty(1, np.int64)
     # Waiting nodes: a leaf's number, or ~block for a block of boxes.
     nodes, bounds = np.empty(LANES * len(lows), np.int64), np.empty(LANES * len(lows))

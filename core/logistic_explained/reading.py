@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from core.arrays import Floats
-from core.logistic.estimator import LogisticRegression
+from core.logistic import LogisticRegression
 
 COLLINEAR = 1000  # a variance inflation factor, 1 / (1 − R²), that makes a coefficient mean little
 _SAMPLE_ROWS = 2000

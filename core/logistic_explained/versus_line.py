@@ -4,10 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import expit
 
 from core.arrays import Bools, Floats
-from core.logistic.estimator import LogisticRegression, least_squares_line
-from core.logistic.likelihood import settled, sigmoid
+from core.likelihood import settled
+from core.logistic import LogisticRegression
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,7 @@ class Rival:
 
     def y(self, x: Floats) -> Floats:
         z = self.a0 + self.a1 * x
-        return sigmoid(settled(z, self.a0)) if self.squashed else 0.5 + settled(z - 0.5, self.a0)
+        return np.asarray(expit(settled(z, self.a0))) if self.squashed else 0.5 + settled(z - 0.5, self.a0)
 
     @property
     def crossing(self) -> float:
@@ -29,6 +31,14 @@ class Rival:
 
     def wrong(self, x: Floats, labels: Bools) -> Bools:
         return np.asarray((self.y(x) >= 0.5) != labels)
+
+
+def least_squares_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
+    """(a0, a1) of the line y = a0 + a1·x that the sigmoid is compared with; level if x is constant."""
+    xs, ys = np.asarray(x, np.float64), np.asarray(y, np.float64)
+    offsets = xs - xs.mean()
+    slope = float(offsets @ (ys - ys.mean()) / (offsets @ offsets)) if np.ptp(xs) else 0.0
+    return float(ys.mean() - slope * xs.mean()), slope
 
 
 def rivals(x: Floats, labels: Bools) -> tuple[Rival, Rival]:

@@ -5,13 +5,20 @@ another's) and raises at least one: complete separation if it raises all, else q
 """
 
 from collections import deque
+from collections.abc import Callable
 from itertools import islice
 
 import numpy as np
 
 from core.arrays import Floats
-from core.logistic.likelihood import Block, Likelihood
-from core.logistic.optimisers import hessian_period, newton, solvable_curvature
+from core.blas import one_blas_thread
+from core.fast.climbing.blocks import Block, Climb, Likelihood
+from core.fast.climbing.curvature import Curvature, hessian_period
+from core.fast.climbing.training import Training
+from core.fast.climbing.whitening import whiten
+from core.lazy import cached_property
+
+Newton = Callable[[Likelihood, Floats, Curvature], Climb]
 
 _STEPS = 100
 _EXACT_WORK = 2e9  # rows × coefficients² up to which Newton's method settles the question
@@ -20,18 +27,35 @@ _FLAT = 1e-9  # a curvature, as a share of that at zero
 _SLACK = 1e-9  # classes that overlap by less than this share of the data's extent count as touching
 
 
-def is_separable(likelihood: Likelihood, weights: Floats) -> bool:
+class Separation:
+    """The verdict on one training set, which every step and threshold of a fit share."""
+
+    def __init__(self, training: Training, newton: Newton) -> None:
+        self.training, self.newton = training, newton
+        self.highest = np.zeros(training.shape)  # where Newton's method got to from zero
+
+    @cached_property
+    def found(self) -> bool:
+        if self.training.l2 > 0:
+            return False
+        with one_blas_thread():
+            likelihood, _, from_features = whiten(self.training.likelihood())
+            return _is_separable(likelihood, self.highest @ from_features, self.newton)
+
+
+def _is_separable(likelihood: Likelihood, weights: Floats, newton: Newton) -> bool:
     """For a whitened likelihood with no penalty. The nearer `weights` are to the top, the quicker."""
     rows, size = likelihood.rows, weights.size
     exact = rows * size**2 + size**3 <= _EXACT_WORK or size <= 12
     period = 1 if exact else hessian_period(rows, size)
     if not exact:
-        weights = deque(islice(newton(likelihood, weights, period), _STEPS), maxlen=1)[0][0].weights
-    for point, _ in islice(newton(likelihood, weights, period, gain=1e-15), _STEPS):
+        climb = newton(likelihood, weights, Curvature(likelihood, period))
+        weights = deque(islice(climb, _STEPS), maxlen=1)[0][0].weights
+    for point, _ in islice(newton(likelihood, weights, Curvature(likelihood, period, gain=1e-15)), _STEPS):
         if point.log_likelihood > -0.5:  # then every row gives its own class more than half
             return True
     if exact:
-        curvature = solvable_curvature(likelihood, point)
+        curvature = likelihood.curvature(point)
         if _is_top(likelihood, curvature[None], point.gradient):
             return False
         return rows * likelihood.outputs * size > _PROGRAMME_CELLS or _has_rising_direction(likelihood)

@@ -8,8 +8,8 @@ from scipy.special import logsumexp
 from core.arrays import Floats
 from core.columns import Columns
 from core.embedding import Embedding
-from core.logistic.estimator import LogisticRegression
-from core.logistic.features import Features
+from core.features import Features
+from core.logistic import LogisticRegression
 
 
 def log_odds(model: LogisticRegression, rows: Floats, place: int) -> Floats:

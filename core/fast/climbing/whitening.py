@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats
-from core.logistic.likelihood import Block, Likelihood, inner_products
+from core.fast.climbing.blocks import Block, Likelihood
+from core.likelihood import inner_products
 
 _WELL_CONDITIONED = 1e-3  # with no eigenvalue below this, the rows themselves need not be turned
 _FEW_ROWS = 8  # for each feature; so few are turned sooner than every Hessian would be
@@ -51,7 +52,7 @@ def whiten(raw: Likelihood) -> Whitened:
 
 
 def _gram(likelihood: Likelihood) -> Floats:
-    return np.asarray(sum(likelihood.each_block(lambda block: inner_products(block.x, block.x))))
+    return np.asarray(sum(likelihood.each_block(lambda block: inner_products(block.x))))
 
 
 def _curvature_at_zero(likelihood: Likelihood, gram: Floats) -> Floats:

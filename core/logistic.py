@@ -1,8 +1,13 @@
-"""Logistic regression: P(class 1) = 1 / (1 + e^−z), with z = a0 + a1·x1 + … chosen by maximum likelihood."""
+"""Logistic regression: P(class 1) = 1 / (1 + e^−z), with z = a0 + a1·x1 + … chosen by maximum likelihood.
+
+core/likelihood.py has the likelihood, and here are the two ways up it.
+A comment such as `# 3.` begins a step of the page's Code view.
+"""
 
 from collections.abc import Sequence
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import islice
 from numbers import Integral, Real
 from typing import Self
 
@@ -10,17 +15,22 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core.arrays import Floats, Ints
+from core.blas import one_blas_thread
 from core.embedding import Embedding
-from core.logistic.features import MAX_FEATURES, Features, one_hot_budget, polynomial_count
-from core.logistic.likelihood import indicators, probabilities, settled, terms_and_probabilities
-from core.logistic.optimisers import MAX_HESSIAN, MEMORY, Path
-from core.logistic.training import Training
+from core.fast.climbing.blocks import Climb, Likelihood, Point
+from core.fast.climbing.curvature import MAX_HESSIAN, MEMORY, Curvature, hessian_period
+from core.fast.climbing.training import Training
+from core.fast.climbing.whitening import whiten
+from core.features import MAX_FEATURES, Features, one_hot_budget, polynomial_count
+from core.likelihood import indicators, log_chances, probabilities, settled
+from core.logistic_explained.separation import Separation
 from core.model import Classifier, Plane, Table
 from core.problem import Problem
-from core.work import THREADS, in_parallel
+from core.work import THREADS, checkpoint, in_parallel
 
 _PART_ROWS = 4096
-_STRIP_CELLS = 15_000  # a plane is worked in strips that stay in the cache
+_FLAT_GRADIENT = 1e-8  # of the mean log-likelihood, for a feature of size 1
+_RUNAWAY = 1e100
 _RANGES = {
     "l2": (Real, 0, 1e50),
     "learning_rate": (Real, 1e-50, 1e50),
@@ -28,6 +38,81 @@ _RANGES = {
     "degree": (Integral, 1, 30),
     "threshold": (Real, 0, 1),
 }
+
+
+def newton(likelihood: Likelihood, a: Floats, H: Curvature) -> Climb:
+    here = likelihood.at(a)
+    while True:
+        # 3. Divide the gradient by the curvature
+        g = here.gradient
+        H.move_to(here)  # H = Σ p(1 − p)·x·xᵀ
+        step = H.solve(g)
+        # 4. Step uphill, or stop at the top
+        promising = np.vdot(step, g) > H.least_gain
+        there = uphill(likelihood, here, step) if promising else here
+        yield here, there is here
+        if there is here:
+            return
+        here = there
+
+
+def uphill(likelihood: Likelihood, here: Point, step: Floats) -> Point:
+    """a + step, with the step halved while it overshoots. It stays here if rounding hides every gain."""
+    # Far from the top the surface is nearly straight, and the full step would be astronomical.
+    reach = 10 * (np.linalg.norm(here.weights) + np.sqrt(likelihood.rows))
+    step = step * min(1.0, reach / np.linalg.norm(step))
+    for _ in range(40):
+        there = likelihood.at(here.weights + step)
+        if there.penalised > here.penalised + 1e-4 * np.vdot(step, here.gradient):
+            return there
+        step = step / 2
+    return here
+
+
+def gradient_ascent(likelihood: Likelihood, a: Floats, rate: float) -> Climb:
+    n, (flat, farthest) = likelihood.rows, _limits(likelihood)
+    while True:
+        # 3. Stop where the slope is flat
+        here = likelihood.at(a)
+        g = here.gradient
+        yield here, bool((abs(g / n) <= flat).all())
+        # 4. Step along the gradient
+        a = a + rate * (g / n)
+        if not (abs(a) < farthest).all():  # a runaway
+            return
+
+
+def _limits(likelihood: Likelihood) -> tuple[Floats, Floats]:
+    """For each feature, the slope that counts as flat, and the coefficient past which z could overflow."""
+    sizes = np.sqrt(sum((block.x**2).sum(axis=1) for block in likelihood.blocks) / likelihood.rows)
+    return _FLAT_GRADIENT * sizes, _RUNAWAY / np.maximum(sizes, 1)
+
+
+@dataclass(frozen=True)
+class Path:
+    """One entry per step, step 0 included. Coefficients are (outputs, 1 + features), the intercept first."""
+
+    coefficients: Floats
+    log_likelihood: Floats  # summed over the rows
+    penalised: Floats  # the same, less l2/2 × the squared coefficients: what the optimiser climbs
+    gradient: Floats  # of `penalised`, by `coefficients`
+    levelled_off: bool  # the last step is as high as the optimiser gets
+
+    @classmethod
+    def of(cls, climb: Climb, steps: int) -> Self:
+        points = []
+        for point, at_top in islice(climb, steps + 1):
+            points.append((point.weights, point.log_likelihood, point.penalised, point.gradient))
+            checkpoint(len(points) / (steps + 1))
+            if at_top:
+                break
+        weights, log_likelihood, penalised, gradient = map(np.array, zip(*points, strict=True))
+        return cls(weights, log_likelihood, penalised, gradient, at_top)
+
+    def until(self, step: int) -> "Path":
+        steps, whole = slice(step + 1), step + 1 >= len(self.penalised)
+        arrays = self.coefficients[steps], self.log_likelihood[steps], self.penalised[steps]
+        return Path(*arrays, self.gradient[steps], self.levelled_off and whole)
 
 
 class LogisticRegression(Classifier):
@@ -75,6 +160,7 @@ class LogisticRegression(Classifier):
         self.embedding_ = Embedding(rows, self.columns_, self.standardize)
         self.features_ = Features(self.embedding_, self.columns_, int(self.degree))
         self._training = Training(self.embedding_, self.features_, labels, float(self.l2))
+        self._separation = Separation(self._training, newton)
         self._centre, self._scale = np.zeros(self.features_.count), np.ones(self.features_.count)
         if self.degree == 1:
             sources = [column for column, _ in self.features_.plain]
@@ -93,7 +179,7 @@ class LogisticRegression(Classifier):
     @property
     def separable_(self) -> bool:
         """Whether no finite estimate exists. It is worked out when first asked, once for all steps."""
-        return self._training.separable()
+        return self._separation.found
 
     @property
     def converged_(self) -> bool:
@@ -122,13 +208,9 @@ class LogisticRegression(Classifier):
         (across, down), centre, scale = plane.axes, self.embedding_.centre, self.embedding_.scale
         columns = list(self.embedding_.points(np.array(plane.through, np.float64)).reshape(-1, 1, 1))
         columns[across] = (plane.xs[None, :] - centre[across]) / scale[across]
-        answers = np.empty((len(plane.ys), len(plane.xs), len(self.classes_)))
-        step = 1 + _STRIP_CELLS // (len(plane.xs) * len(self._weights) + 1)
-        for start in range(0, len(plane.ys), step):
-            columns[down] = (plane.ys[start : start + step, None] - centre[down]) / scale[down]
-            z = settled(self.features_.z(self._weights, columns), self.intercept_[:, None, None])
-            probabilities(z, out=answers[start : start + step])
-        return answers
+        columns[down] = (plane.ys[:, None] - centre[down]) / scale[down]
+        z = settled(self.features_.z(self._weights, columns), self.intercept_[:, None, None])
+        return probabilities(np.broadcast_to(z, (len(z), len(plane.ys), len(plane.xs))))
 
     def decide(self, answers: Floats) -> Ints:
         """Of two classes, class 1 when its probability is at least the threshold."""
@@ -148,7 +230,7 @@ class LogisticRegression(Classifier):
     def row_log_likelihoods(self) -> Floats:
         """ln P(own class) of each training row."""
         z = self._z(self.embedding_.training_rows, self._weights, self.intercept_)
-        return terms_and_probabilities(z, indicators(self._training.labels, len(z)))[0]
+        return log_chances(z, indicators(self._training.labels, len(z)))
 
     def log_likelihood(self, coefficients: ArrayLike) -> Floats:
         """Penalised, on the training rows, for (…, outputs, 1 + features) coefficients; the result is (…)."""
@@ -170,12 +252,14 @@ class LogisticRegression(Classifier):
         squares = 10 * width**2 + 5 * min(size, MAX_HESSIAN) ** 2
         return 8 * (rows + blocks + squares + size * (8 * (self.max_iter + 1) + 2 * MEMORY)) + (1 << 22)
 
+    @one_blas_thread()
     def _climb(self) -> Self:
-        start = self._checked_start()
+        start, likelihood = self._checked_start(), self._training.likelihood()
+        weights = self._to_weights(start)
         if self.solver == "newton":
-            path = self._training.newton_path(self._to_weights(start), self.max_iter)
+            path = self._newton_path(likelihood, weights)
         else:
-            path = self._training.gradient_path(self._to_weights(start), self.max_iter, self.learning_rate)
+            path = Path.of(gradient_ascent(likelihood, weights, self.learning_rate), self.max_iter)
         # a·(x − centre)/scale = (a/scale)·x − (a/scale)·centre
         coefficients, gradient = path.coefficients.copy(), path.gradient.copy()
         coefficients[..., 1:] /= self._scale
@@ -185,6 +269,20 @@ class LogisticRegression(Classifier):
         self._whole_path = replace(path, coefficients=coefficients, gradient=gradient)
         self._whole_standardised_path, self._steps_allowed = path, self.max_iter
         return self
+
+    def _newton_path(self, likelihood: Likelihood, start: Floats) -> Path:
+        """The steps are the same along any axes, so they are taken along those that cost least accuracy."""
+        likelihood, to_features, from_features = whiten(likelihood)
+        a = start @ from_features
+        if len(a) > 1:
+            a -= a.mean(axis=0)
+        H = Curvature(likelihood, hessian_period(likelihood.rows, a.size))
+        path = Path.of(newton(likelihood, a, H), self.max_iter)
+        coefficients = path.coefficients @ to_features
+        coefficients[0] = start
+        if not start.any():
+            self._separation.highest = coefficients[-1]
+        return replace(path, coefficients=coefficients, gradient=path.gradient @ from_features.T)
 
     def _to_weights(self, coefficients: Floats) -> Floats:
         """From the data's units to the standardised features'."""
@@ -233,11 +331,3 @@ class LogisticRegression(Classifier):
                 noun = "whole number" if kind is Integral else "number"
                 message = f"{name} must be a {noun} from {low} to {high}; got {value!r}."
                 raise Problem("logistic_bad_parameter", message, name=name, low=low, high=high, value=value)
-
-
-def least_squares_line(x: ArrayLike, y: ArrayLike) -> tuple[float, float]:
-    """(a0, a1) of the line y = a0 + a1·x that the sigmoid is compared with; level if x is constant."""
-    xs, ys = np.asarray(x, np.float64), np.asarray(y, np.float64)
-    offsets = xs - xs.mean()
-    slope = float(offsets @ (ys - ys.mean()) / (offsets @ offsets)) if np.ptp(xs) else 0.0
-    return float(ys.mean() - slope * xs.mean()), slope

@@ -1,0 +1,1 @@
+"""What explains a logistic fit, but takes no part in it."""
