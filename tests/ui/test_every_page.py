@@ -16,12 +16,29 @@ from ui.workbench import opening_views
 PAGE_NAMES = [page.name for page in algorithms()]
 
 
+def expected_refusals(scene, view):
+    """The only reasons for which a view may decline here."""
+    split, logistic = scene.split, scene.page.name == "logistic"
+    if logistic and not scene.classifies:
+        return {"logistic_needs_classes"}
+    numbers = split.rows[split.train][:, split.columns.sizes == 0]
+    one_class = scene.classifies and len(set(split.dataset.target[split.train])) == 1
+    no_line = not any(len(set(column)) > 1 for column in numbers.T)
+    reasons = {
+        "too_few_to_cross_validate": view == "folds" and len(split.train) < 10,
+        "logistic_one_class": logistic and one_class,
+        "logistic_needs_number": logistic and scene["view"] == "why" and no_line,
+    }
+    return {code for code, holds in reasons.items() if holds}
+
+
 def draw(scene, views=None, **checks):
-    """A view may decline with a worded Problem; anything else must be a sound picture."""
+    """A view gives a sound picture, or one of the expected refusals in words."""
     for view in views or opening_views(scene):
         try:
             picture = scene.page.views[view](scene)
         except Problem as problem:
+            assert problem.code in expected_refusals(scene, view), view
             assert scene.t.find(f"problem.{problem.code}"), problem.code
             assert scene.t.problem(problem)
         else:

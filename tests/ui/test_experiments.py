@@ -53,12 +53,17 @@ def fewer_splits(monkeypatch):
     monkeypatch.setattr(verdict, "SPLITS", 6)
 
 
-@pytest.mark.parametrize("data", ["moons", "sine", "hills", "penguins", "play_tennis"])
-@pytest.mark.parametrize("page", PAGE_NAMES)
+@pytest.mark.parametrize(
+    ("page", "data"),
+    [
+        (page, data)
+        for page in PAGE_NAMES
+        for data in ("moons", "sine", "hills", "penguins", "play_tennis")
+        if page != "logistic" or data not in ("sine", "hills")  # it predicts no numbers
+    ],
+)
 def test_a_keeps_its_model_while_b_moves(page, data):
     a = scene_of(page, data=data, n=60)
-    if page == "logistic" and not a.classifies:
-        return
     b = pin(a).but(lang="zh", **{a.page.main: a.positions[1]})
     assert (pinned(b).fit_key, pinned(b).position) == (a.fit_key, a.position)
     for view in opening_views(b):

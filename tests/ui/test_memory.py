@@ -1,11 +1,16 @@
 import gc
 import threading
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import pandas as pd
 import pytest
 
+from core import LogisticRegression
+from core.data.dataset import Dataset
+from core.data.split import Split
 from core.problem import Problem
 from tests.ui.scenes import scene_of
 from ui import memory
@@ -64,7 +69,15 @@ def test_a_fit_past_a_budget_is_refused(monkeypatch, budget, code):
     assert refusal.value.code == code
 
 
-def test_the_estimate_counts_one_hot_columns():
-    scene = scene_of("logistic", data="play_tennis_id")
-    with memory.reserve(scene.model, scene.split):
-        assert memory._reserved >= scene.model.fit_bytes(14, 5, 2, 24) > scene.model.fit_bytes(14, 5, 2, 0)
+def test_the_reserve_covers_what_a_fit_of_one_hot_columns_takes():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"id": [f"c{code}" for code in rng.integers(600, size=4000)]})
+    rows = np.arange(len(table))
+    split = Split.of(Dataset(table, rng.integers(2, size=len(table)), "y", ("a", "b")), rows, rows[:0])
+    model = LogisticRegression(l2=1)
+    with memory.reserve(model, split):
+        tracemalloc.start()
+        split.fit(model)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert memory._reserved >= peak > 8 * 4000 * 500

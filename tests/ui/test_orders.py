@@ -1,8 +1,10 @@
 import asyncio
 import gzip
 import json
+import os
+import shutil
+import subprocess
 
-import numpy as np
 import pytest
 
 from core.work import Job
@@ -11,11 +13,17 @@ from ui import memory
 from ui.live import orders
 from ui.live.frames import frame
 from ui.live.orders import Order
-from ui.live.wire import pack
 from ui.page import algorithms
 from ui.params import write
+from ui.text import ASSETS
 from ui.visitor import Visitor
 from ui.workbench import opening_views
+
+PRINT_FRAMES = """
+import { readFileSync } from "node:fs";
+const frames = unpack(new Uint8Array(readFileSync(0)).buffer);
+console.log(JSON.stringify(frames, (_, value) => (ArrayBuffer.isView(value) ? [...value] : value)));
+"""
 
 
 def order(views=("scores",), page="knn", visitor="", ahead=(), **query):
@@ -28,29 +36,17 @@ def fill(order, job=None):
 
 
 def unpack(packed):
-    """Written from the description in ui/live/wire.py."""
-    body = gzip.decompress(packed)
-    length = int.from_bytes(body[:4], "little")
+    """By the browser's own assets/js/wire.js."""
+    node = shutil.which("node") or (pytest.fail if os.environ.get("CI") else pytest.skip)("Node is missing")
+    script = (ASSETS / "js" / "wire.js").read_text("utf-8") + PRINT_FRAMES
+    command = [node, "--input-type=module", "--eval", script]
+    return json.loads(subprocess.check_output(command, input=gzip.decompress(packed)))
 
-    def revive(value, before):
-        if isinstance(value, list):
-            olds = before if isinstance(before, list) else []
-            return [revive(item, olds[i] if i < len(olds) else None) for i, item in enumerate(value)]
-        if not isinstance(value, dict):
-            return value
-        if "$" not in value:
-            olds = before if isinstance(before, dict) else {}
-            return {key: revive(item, olds.get(key)) for key, item in value.items()}
-        if value["$"] == "same":
-            return before
-        kind = "<f8" if value["$"] == "floats" else np.uint8
-        array = np.frombuffer(body, kind, value["size"], 4 + length + value["start"])
-        return array ^ before if value["$"] == "xor" else array
 
-    frames = [None]
-    for told in json.loads(body[4 : 4 + length]):
-        frames.append(revive(told, frames[-1]))
-    return frames[1:]
+def as_json(value):
+    """What should arrive, where JSON has lists for arrays and null for what is not finite."""
+    text = json.dumps(value, default=lambda array: array.ravel().tolist() if array.ndim else array.item())
+    return json.loads(text, parse_constant=lambda _: None)
 
 
 @pytest.mark.parametrize("page", [page.name for page in algorithms()])
@@ -59,8 +55,7 @@ def test_a_frame_sent_ahead_is_the_frame_that_would_be_drawn(page):
     views, values = opening_views(scene), [write(value) for value in scene.positions[:6]]
     ahead = unpack(fill(order(views, page, ahead=values, data="moons", n=80)))
     for value, sent in zip(values, ahead, strict=True):
-        [alone] = unpack(pack([frame(scene.but(**{scene.page.main: value}), views)]))
-        np.testing.assert_equal(sent, alone)
+        assert sent == as_json(frame(scene.but(**{scene.page.main: value}), views))
 
 
 def test_visitors_on_one_link_share_one_frame_that_knows_neither(monkeypatch):
