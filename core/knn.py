@@ -57,17 +57,15 @@ def vote(rows: Ints, d: Floats2D, w: Floats2D, p: float, ballot: Ballot, answers
     if ballot.by_distance:
         divide_by_distance(w, d, p, ballot.rounder)
     # 5. Add up their votes
-    queries, classes = answers.shape
-    votes, total = np.zeros((classes, queries)), np.zeros(queries)
+    votes, total = np.zeros(answers.shape[::-1]), np.zeros(len(answers))
     for i in range(len(w)):
         c, y = ballot.classes[rows[i]], ballot.values[rows[i]]
-        for q in range(queries):
+        for q in range(len(answers)):
             votes[c, q] += w[i, q] * y
             total[q] += w[i, q]
     # 6. Divide by the total weight
-    for q in range(queries):
-        for c in range(classes):
-            answers[q, c] = votes[c, q] / total[q]
+    for q, c in np.ndindex(answers.shape):
+        answers[q, c] = votes[c, q] / total[q]
 
 
 @inner_kernel

@@ -6,7 +6,7 @@ A comment such as `# 1.` begins a step of the page's Code view.
 """
 
 import numpy as np
-from scipy.special import expit, log_softmax, softmax
+from scipy.special import expit, softmax
 
 from core.arrays import Floats, Ints
 
@@ -14,9 +14,9 @@ from core.arrays import Floats, Ints
 def slope(a: Floats, x: Floats, y: Floats) -> tuple[float, Floats, Floats]:
     # 1. Each row's z and probability
     z = a @ x
-    p = expit(z) if len(z) == 1 else softmax(z, axis=0)
+    p, ln_own = chances(z, y)  # p = 1 / (1 + e^−z)
     # 2. The log-likelihood and its gradient
-    L = log_chances(z, y).sum()
+    L = ln_own.sum()  # Σ ln P(own class)
     g = (y - p) @ x.T
     return L, g, p
 
@@ -33,17 +33,25 @@ def inner_products(x: Floats) -> Floats:
     return np.vecdot(x[:, None], x) if len(x) <= 6 else x @ x.T
 
 
-def log_chances(z: Floats, y: Floats) -> Floats:
-    """Each row's ln P(own class), for z of shape (…, outputs, rows).
+def chances(z: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Each output's P, and each row's ln P(own class), for z of shape (…, outputs, rows).
 
-    SciPy's `log_expit` takes nine times as long, which would double the time of a fit.
+    SciPy's functions would make a fit half as slow again. They also round differently, and on separable data
+    such as iris the last bit decides which coefficients a saved link shows.
     """
     if len(y) == 1:
-        own = z[..., 0, :] * (2 * y[0] - 1)
-        softness = -np.abs(own)  # ln sigmoid(own) = min(own, 0) − ln(1 + e^−|own|)
-        np.log1p(np.exp(softness, out=softness), out=softness)
-        return np.asarray(np.minimum(own, 0, out=own) - softness)
-    return np.asarray(np.einsum("...ij,ij->...j", log_softmax(z, axis=-2), y))
+        own = z * (2 * y - 1)
+        softness = -np.abs(z)  # ln sigmoid(own) = min(own, 0) − ln(1 + e^−|z|)
+        np.minimum(own, 0, out=own)
+        own -= np.log1p(np.exp(softness, out=softness), out=softness)
+        with np.errstate(over="ignore"):
+            return 1 / (1 + np.exp(-z)), own[..., 0, :]
+    z = z - z.max(axis=-2, keepdims=True)
+    own = np.einsum("...ij,ij->...j", z, y)
+    powers = np.exp(z, out=z)
+    total = powers.sum(axis=-2, keepdims=True)
+    powers *= 1 / total
+    return powers, own - np.log(total[..., 0, :])
 
 
 def probabilities(z: Floats) -> Floats:

@@ -22,7 +22,7 @@ from core.fast.climbing.curvature import MAX_HESSIAN, MEMORY, Curvature, hessian
 from core.fast.climbing.training import Training
 from core.fast.climbing.whitening import whiten
 from core.features import MAX_FEATURES, Features, one_hot_budget, polynomial_count
-from core.likelihood import indicators, log_chances, probabilities, settled
+from core.likelihood import chances, indicators, probabilities, settled
 from core.logistic_explained.separation import Separation
 from core.model import Classifier, Plane, Table
 from core.problem import Problem
@@ -230,7 +230,7 @@ class LogisticRegression(Classifier):
     def row_log_likelihoods(self) -> Floats:
         """ln P(own class) of each training row."""
         z = self._z(self.embedding_.training_rows, self._weights, self.intercept_)
-        return log_chances(z, indicators(self._training.labels, len(z)))
+        return chances(z, indicators(self._training.labels, len(z)))[1]
 
     def log_likelihood(self, coefficients: ArrayLike) -> Floats:
         """Penalised, on the training rows, for (…, outputs, 1 + features) coefficients; the result is (…)."""

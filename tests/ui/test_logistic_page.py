@@ -289,7 +289,7 @@ def test_the_code_views_numbers_are_those_of_a_climb_done_here(solver, step):
         g, H = (y - p) @ x, x.T * p * (1 - p) @ x
         move = np.linalg.solve(H, g) if solver == "newton" else scene["ascent_rate"] * g / len(y)
         a = a + move
-    expected = {"z =": z[:3], "p =": p[:3], "L =": [np.log(np.where(y, p, 1 - p)).sum()], "g = here": g}
+    expected = {"z =": z[:3], "p, ": p[:3], "L =": [np.log(np.where(y, p, 1 - p)).sum()], "g = here": g}
     if step and solver == "newton":
         expected |= {"H.move_to": H.ravel(), "step =": move}
     for start, values in expected.items():

@@ -7,7 +7,7 @@ from core.blas import one_blas_thread
 from core.embedding import Embedding
 from core.fast.climbing.blocks import Block, Likelihood
 from core.features import MAX_VALUE, Features
-from core.likelihood import indicators, log_chances
+from core.likelihood import chances, indicators
 from core.problem import Problem
 from core.work import in_parallel
 
@@ -37,7 +37,7 @@ class Training:
             some = coefficients[start : start + step]
             for x, y in blocks:
                 z = (some.reshape(-1, len(x)) @ x).reshape(len(some), *y.shape)
-                totals[start : start + step] += log_chances(z, y).sum(axis=-1)
+                totals[start : start + step] += chances(z, y)[1].sum(axis=-1)
 
         in_parallel(add_rows, range(0, len(coefficients), step))
         return totals

@@ -48,7 +48,7 @@ def listing(scene: Scene) -> Listing:
         g, a = terms.settled(path.gradient[began, terms.output], 1), path.coefficients[-1, terms.output]
     numbers = {
         "z =": _first_few(z, LISTED_ROWS, figure),
-        "p =": _first_few(before.answer(rows)[:, fit.place(scene)], LISTED_ROWS, figure),
+        "p, ln_own =": _first_few(before.answer(rows)[:, fit.place(scene)], LISTED_ROWS, figure),
         "L =": fixed(model.path_.log_likelihood[began]),
         "g = here": f"g = {_first_few(g, MOST_COEFFICIENTS, FOUR_DIGITS)}",
         update if model.n_iter_ else "here = likelihood": f"a = {_first_few(a, MOST_COEFFICIENTS, figure)}",
