@@ -26,6 +26,10 @@ def call_every_kernel():
             core.surface(model, [0, 1], [0, 1])
     for width in (2, 20):  # the k-d tree, and the screen
         core.KNNClassifier().fit(X[:, :width], y).predict(X[:300, :width])
+    categories = np.where(X > 0, "a", "b")
+    knn = core.KNNClassifier().fit(categories, y)
+    knn.staged_answers(knn.encode(categories[:99]), [1, 2])
+    knn.neighbours(np.zeros(20))
     core.ForestClassifier(3).fit(X[:60], y[:60]).out_of_bag()
     tree = core.TreeClassifier(ccp_alpha=0.01).fit(X[:60], y[:60])
     tree.working(1)
