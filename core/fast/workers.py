@@ -24,7 +24,7 @@ FIRST_MODULES = (
     "core.shading",
     "core.trees.sample",
     "core.fast.walk",
-    "core.knn.search",
+    "core.fast.neighbours.search",
 )
 
 _FILLED = "filled"
