@@ -14,7 +14,7 @@ from core.arrays import Floats, Ints
 def slope(a: Floats, x: Floats, y: Floats) -> tuple[float, Floats, Floats]:
     # 1. Each row's z and probability
     z = a @ x
-    p, ln_own = chances(z, y)  # p = 1 / (1 + e^−z)
+    p, ln_own = chances(z, y)  # 1 / (1 + e^−z), or e^z / Σ e^z
     # 2. The log-likelihood and its gradient
     L = ln_own.sum()  # Σ ln P(own class)
     g = (y - p) @ x.T

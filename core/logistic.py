@@ -45,7 +45,7 @@ def newton(likelihood: Likelihood, a: Floats, H: Curvature) -> Climb:
     while True:
         # 3. Divide the gradient by the curvature
         g = here.gradient
-        H.move_to(here)  # H = Σ p(1 − p)·x·xᵀ
+        H.move_to(here)  # H = Σ p(1 − p)·x·xᵀ + penalty
         step = H.solve(g)
         # 4. Step uphill, or stop at the top
         promising = np.vdot(step, g) > H.least_gain

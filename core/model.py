@@ -57,6 +57,7 @@ class Plane:
 
 class Model(BaseEstimator, ABC):  # type: ignore[misc]
     swept: ClassVar[str]  # the parameter whose every smaller value one fit also answers
+    refits: ClassVar[bool] = False  # unless each value takes a fit of its own
 
     columns_: Columns
 

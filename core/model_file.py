@@ -1,6 +1,8 @@
 """A Python file that names an `estimator` and a `param_grid`, in scikit-learn's own words."""
 
+import inspect
 import runpy
+import sys
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -24,6 +26,7 @@ class ModelFile:
 
     @classmethod
     def run(cls, path: Path) -> Self:
+        sys.path.append(str(path.parent))  # so that it can import its neighbours
         with blaming(path):
             names, source = runpy.run_path(str(path)), path.read_text("utf-8-sig", errors="replace")
         estimator, grid = names.get("estimator"), names.get("param_grid", {})
@@ -61,18 +64,35 @@ class ModelFile:
 
     def made(self, settings: Mapping[str, Any]) -> Any:
         """A new estimator. An unset seed becomes 0, so that every picture is of the same fit."""
-        seeds = [
-            name for name, value in self.parameters.items() if name.endswith("random_state") and value is None
-        ]
-        settings, estimator = {**dict.fromkeys(seeds, 0), **settings}, deepcopy(self.estimator)
+        unset = [name for name, value in self.parameters.items() if value is None]
+        seeds = {name: 0 for name in unset if name.endswith("random_state")}
+        settings = seeds | {name: self._as_listed(name, value) for name, value in settings.items()}
+        estimator = deepcopy(self.estimator)
         if hasattr(estimator, "set_params"):
             estimator.set_params(**settings)
         else:
             vars(estimator).update(settings)
+        # Its constructor may do more with a parameter than store it, so that runs again if it can.
+        taken = inspect.signature(type(estimator)).parameters.keys()
+        if settings and settings.keys() <= taken <= vars(estimator).keys():
+            return type(estimator)(**{name: vars(estimator)[name] for name in taken})
         return estimator
+
+    def _as_listed(self, name: str, value: Any) -> Any:
+        """The grid's own value for a slider's notch: to scikit-learn, 5 and 5.0 are different things."""
+        notches = slider_notches(self.grid[name])
+        return self.grid[name][notches.index(value)] if value in notches else value
 
     def __sklearn_clone__(self) -> Self:
         return self
+
+
+def slider_notches(values: Sequence[Any]) -> list[float]:
+    """One for each value, short enough to read. Empty if the values cannot share a slider."""
+    if not all(type(value) in (int, float) and abs(value) < 1e300 for value in values):
+        return []
+    notches = [value if type(value) is int else float(f"{value:.4g}") for value in values]
+    return notches if len(set(notches)) == len(values) > 1 else []
 
 
 @contextmanager

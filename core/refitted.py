@@ -1,7 +1,9 @@
 """Any estimator with `fit` and `predict` as a model of ours: each value of the slider is a fit of its own."""
 
+import random
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from typing import Any, Self
 
@@ -20,11 +22,23 @@ ROWS_AT_ONCE = 4096  # between two chances to cancel
 MOST_FITS = 128
 COPIES = 8  # of its training matrix that a fit is taken to hold
 
+_drawing = threading.Lock()
+
+
+@contextmanager
+def _seeded() -> Iterator[None]:
+    """Students draw from the global generators, and the same settings must give the same fit."""
+    with _drawing:
+        np.random.seed(0)  # noqa: NPY002
+        random.seed(0)
+        yield
+
 
 class Refitted(Model):
     """`main` names the estimator's parameter that takes `value`, if any. `settings` are its others."""
 
     swept = "value"
+    refits = True
 
     def __init__(
         self,
@@ -71,7 +85,7 @@ class Refitted(Model):
         if estimator is None:
             checkpoint()
             X, y = self._matrix(self.embedding_.training_rows), self.targets_.copy()
-            with blaming(self.file.path):
+            with _seeded(), blaming(self.file.path):
                 estimator = self.file.made(dict(self.settings) | ({self.main: value} if self.main else {}))
                 estimator.fit(X, y)
             with self._lock:
@@ -89,7 +103,11 @@ class Refitted(Model):
 
     def _asked(self, method: str, X: Floats, shape: tuple[int, ...]) -> Floats:
         with blaming(self.file.path):
-            answers = np.array(getattr(self.fitted_, method)(X.copy()), np.float64)
+            answers = np.asarray(getattr(self.fitted_, method)(X.copy()))
+        try:
+            answers = answers.astype(np.float64)
+        except (TypeError, ValueError):
+            answers = np.full(answers.shape, np.nan)
         if answers.shape not in (shape, (*shape, 1)) or not np.isfinite(answers).all():
             facts = {"file": self.file.path.name, "method": method, "shape": shape, "got": answers.shape}
             message = "In {file}, {method} must give finite numbers in the shape {shape}; it gave {got}."

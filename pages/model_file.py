@@ -10,14 +10,14 @@ from typing import Any
 
 import streamlit as st
 
-from core.model_file import ModelFile
+from core.model_file import ModelFile, slider_notches
 from core.problem import Problem
 from core.refitted import Refitted, RefittedClassifier, RefittedRegressor
 from ui import text
 from ui.figures.cards import card
 from ui.mirror import SHARED
 from ui.page import Page, Picture, Stage
-from ui.params import Choice, Number, Param, write
+from ui.params import Choice, Number, Param
 from ui.paths import FOLDERS
 from ui.scene import Scene
 from ui.shared_params import SITE, STANDARDISE, data_choice
@@ -64,19 +64,23 @@ def _explain(problem: Problem, scene: Scene) -> None:
     st.caption(scene.t("model_file.restart"))
 
 
+def _text(value: Any) -> str:
+    """A function goes by its name, since its own text holds an address that changes at each start."""
+    return str(getattr(value, "__name__", value))
+
+
 def _param(values: Sequence[Any], own: Any) -> Param:
     """It opens on the estimator's own value, if that is among them."""
-    if all(type(value) in (int, float) and abs(value) < 1e300 for value in values) and len(set(values)) > 1:
-        is_whole = all(type(value) is int for value in values)
-        stops = sorted({value if is_whole else float(f"{value:.12g}") for value in values})
-        default = next((stop for stop in stops if stop == own), stops[(len(stops) - 1) // 2])
-        return Number(
-            default=default, low=stops[0], high=stops[-1], step=1 if is_whole else 1.0, stops=tuple(stops)
-        )
-    by_text = {write(value) if type(value) is float else str(value): value for value in values}
+    if notches := slider_notches(values):
+        is_whole = all(type(notch) is int for notch in notches)
+        stops = tuple(sorted(notches if is_whole else map(float, notches)))
+        usual = [notch for notch, value in zip(notches, values, strict=True) if value == own]
+        default = stops[stops.index(usual[0]) if usual else (len(stops) - 1) // 2]
+        return Number(default=default, low=stops[0], high=stops[-1], step=1 if is_whole else 1.0, stops=stops)
+    by_text = {_text(value): value for value in values}
     few = len(by_text) <= MOST_BUTTONS and len("".join(by_text)) <= MOST_LETTERS
     return Listed(
-        default=str(own) if str(own) in by_text else next(iter(by_text)),
+        default=_text(own) if _text(own) in by_text else next(iter(by_text)),
         options=tuple(by_text),
         names={option: option for option in by_text},
         style="buttons" if few else "menu",

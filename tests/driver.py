@@ -124,3 +124,16 @@ class Lab:
     def pick(self, name, label):
         """Choose from a control's menu."""
         self.page.locator(f".st-key-{name} select").select_option(label=label)
+
+    def type_in_grid(self, text):
+        """Into its first cell, whose editor stays open. The grid ignores keys until it has the focus."""
+        grid, editor = (
+            self.settle().page.get_by_test_id("stDataFrame"),
+            self.page.locator("textarea.gdg-input"),
+        )
+        for _ in range(PATIENCE // 300):
+            grid.click(position={"x": 100, "y": 50})  # a click on the selected cell opens it
+            self.page.wait_for_timeout(300)
+            if editor.count():
+                break
+        editor.fill(text)

@@ -56,7 +56,7 @@ def school(folder, changes):
 
 
 def enter_code(lab, code):
-    lab.page.get_by_label("Code").fill(code)
+    lab.page.get_by_role("textbox", name="Code").fill(code)
     lab.page.get_by_role("button", name="Enter").click()
 
 

@@ -110,9 +110,7 @@ def test_pasting_asks_about_a_comma_and_the_choices_can_be_changed(new_lab):
     says(lab, "overview", "predict the number “a”")
 
     lab.press("edit", "Edit in a grid")
-    lab.page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 50})
-    lab.page.keyboard.press("Enter")
-    lab.page.locator("textarea.gdg-input").fill("6,75")
+    lab.type_in_grid("6,75")
     lab.page.keyboard.press("Enter")
     says(lab, "columns", "2.345 … 6.75")
 

@@ -157,9 +157,7 @@ def upload(lab):
 
 def test_an_edit_outlasts_leaving_and_an_own_row_stays_out_of_the_next_datas_link(lab, paused):
     upload(lab.open("/data?edit=1"))
-    lab.page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 50})
-    lab.page.keyboard.press("Enter")
-    lab.page.locator("textarea.gdg-input").fill("4711")
+    lab.type_in_grid("4711")
     with paused(lab, 600):
         turn_to(lab, "KNN")
     lab.page.get_by_role("tab", name="Predict").click()

@@ -200,3 +200,16 @@ def test_streamlits_offer_to_developers_does_not_cover_the_controls(new_lab, tmp
         assert offer.is_hidden()
         lab.press("view", "Neighbours")
         lab.page.wait_for_url("**view=neighbours**")
+
+
+def test_a_model_file_gets_a_page_with_its_pipelines_controls(new_lab, tmp_path):
+    (file := tmp_path / "piped.py").write_text(
+        "from sklearn.pipeline import make_pipeline\nfrom sklearn.svm import SVC\n"
+        "estimator = make_pipeline(SVC())\n"
+        "param_grid = {'svc__C': [0.1, 1], 'svc__kernel': ['rbf', 'linear']}"
+    )
+    with serve([sys.executable, "launch.py", "--model", str(file)]) as server:
+        lab = new_lab(server.url).open("/piped?n=40")
+        lab.slider("svc__C").press("Home")
+        lab.press("svc__kernel", "linear")
+        lab.wait_for("boundary", svc__C=0.1, svc__kernel="linear")

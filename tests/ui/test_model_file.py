@@ -120,6 +120,21 @@ def test_a_regressor_with_whole_numbers_and_none(load):
     assert "predicts numbers" in messages(scene.but(data="iris"), ["scores"])["scores"]
 
 
+def test_a_students_constructor_runs_again_and_their_draws_are_seeded(load, tmp_path):
+    (tmp_path / "beside_mine.py").write_text("from numpy.random import rand")
+    load(
+        "from beside_mine import rand\n"
+        "class Guess:\n"
+        "    def __init__(self, k): self.k, self.twice = k, 2 * k\n"
+        "    def fit(self, X, y): self.drawn = rand()\n"
+        "    def predict(self, X): return [self.twice + self.drawn] * len(X)\n"
+        "estimator, param_grid = Guess(1), {'k': [1, 5, 0.0316227766]}"
+    )
+    fits = [scene_of("mine", data="sine", k=k).model.fitted_ for k in ("5", "0.03162")]
+    assert [(fit.twice, type(fit.k)) for fit in fits] == [(10, int), (0.0632455532, float)]
+    assert fits[0].drawn == fits[1].drawn
+
+
 def test_a_model_needs_no_slider(load):
     load(MEAN.format("[self.mean] * len(X)"))
     scene = scene_of("mine", data="sine")
@@ -130,7 +145,13 @@ def test_a_model_needs_no_slider(load):
 
 @pytest.mark.parametrize(
     ("answer", "said"),
-    [("[0]", "shape"), ("[7] * len(X)", "classes are"), ("X[:, 0] / 0 * 0", "finite"), ("exit()", "line 6")],
+    [
+        ("[0]", "shape"),
+        ("[7] * len(X)", "classes are"),
+        ("X[:, 0] / 0 * 0", "finite"),
+        ("exit()", "line 6"),
+        ("['yes'] * len(X)", "classes as 0"),
+    ],
 )
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
 def test_a_wrong_answer_is_named(load, answer, said):

@@ -155,8 +155,9 @@ def view(scene: Scene) -> Picture:
     means = if_asked(scene, plan.key, lambda: _cross_validate(scene.shown, plan))
     if means is None:
         fold_rows(scene.shown.split, 0)  # too few rows are refused before the offer, not after it
+        fits = sum(len(plan.positions) if model.refits else 1 for model in plan.fits)
         invitation = t("sweep.invitation", across=label(scene, across), down=label(scene, down))
-        return card(title, invitation, offer(scene, plan.key, t("sweep.start", fits=FOLDS * len(plan.fits))))
+        return card(title, invitation, offer(scene, plan.key, t("sweep.start", fits=FOLDS * fits)))
 
     def mean_at(row: int, column: int) -> float:
         fit = plan.fit_of[row][column]

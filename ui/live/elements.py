@@ -25,6 +25,9 @@ def _component() -> Callable[..., Mapping[str, Any]]:
 
 def element(module: str, key: str, data: dict[str, Any], **options: Any) -> Mapping[str, Any]:
     """Mount the default export of assets/js/<module>.js. Gives the state that it has sent."""
+    if "__" in key:  # Streamlit refuses that in a component's key, and a pipeline's parameters have it
+        with st.container(key=key):
+            return element(module, key.replace("__", "-"), data, **options)
     # As bytes, which Streamlit passes on without searching them for data frames.
     return _component()(key=key, data=json.dumps({"module": module, **data}).encode(), **options)
 

@@ -45,11 +45,14 @@ def _node(focus: Focus, rows: float, measure: str, impurity: float) -> str:
 
 def _of_cart(focus: Focus) -> dict[str, str]:
     t, tree, own = focus.scene.t, focus.tree, focus.working.own
+    grown = int((focus.model.unpruned_.kind == LEAF).sum())
     numbers = {
         "start_at_root(": f"n = {count(tree.weight[0])}",
         "node =": _node(focus, own.weight[0], focus.model.criterion, own.impurity[0]),
-        "return finished_tree": t("code.leaves", count=focus.model.get_n_leaves()),
+        "return finished_tree": t("code.leaves", count=grown),
     }
+    if (left := focus.model.get_n_leaves()) < grown:
+        numbers["return finished_tree"] += t("code.pruned_to", count=left)
     if children := tree.children(focus.node):
         gains = {j: cart_node.best_gain(focus, j) for j in range(focus.scene.n_features)}
         numbers["gain ="] = _gains(focus, {j: gain for j, gain in gains.items() if gain is not None})
