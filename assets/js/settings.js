@@ -144,7 +144,7 @@ export function freeze() {
   commit();
 }
 
-/** Has Python's handler of `key` (ui/session.py) act on the settings that are on screen now. Gives its sequence. */
+/** Has Python's handler of `key` act on the settings that are on screen now. Gives its sequence. */
 export function act(key, value = null) {
   halt();
   sequence += 1;
