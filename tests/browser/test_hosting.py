@@ -150,11 +150,13 @@ def test_a_proxy_that_drops_the_websocket_is_named(new_lab, tmp_path):
     with school(tmp_path, changes) as (url, port), launch("--public", port=port, address=url):
         lab = new_lab(url, ignore_https_errors=True)
         # The tab waits twelve seconds before it blames the proxy.
-        lab.page.add_init_script(
-            "{const wait = setTimeout; setTimeout = (f, ms, ...a) => wait(f, ms / 20, ...a)}"
+        hasty = (ROOT / "assets/js/connection.js").read_text("utf-8").replace("EVERY = 2000", "EVERY = 100")
+        lab.page.route(
+            "**/connection.js", lambda route: route.fulfill(body=hasty, content_type="text/javascript")
         )
         lab.page.goto(f"{url}/knn")
         lab.page.get_by_text("must pass the Upgrade").wait_for()
+        lab.page.goto("about:blank")  # or Streamlit would look elsewhere for the server once it has stopped
 
 
 def test_an_open_tab_asks_for_the_new_code_after_a_restart(new_lab):
