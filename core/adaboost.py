@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
 
+from core import parameters
 from core.arrays import Bools, Floats, Ints
 from core.boosting.booster import CHANCE, GOES_ON, LARGEST_RATE, PERFECT, Booster, of_own_class
 from core.cart import grow_tree
@@ -27,9 +28,8 @@ from core.fast.presort import presort
 from core.fast.split_scan import GINI, SQUARED_ERROR, TIE, Rules
 from core.kernels import kernel, part
 from core.model import Classifier, Plane, Regressor, Table
-from core.trees import settings
 from core.trees.cart_model import Cart
-from core.trees.sample import Sample
+from core.trees.sample import Sample, checked_targets
 from core.work import checkpoint
 
 _LIGHTEST = float(np.finfo(np.float64).eps)  # no row's weight falls below this, as in scikit-learn
@@ -159,8 +159,8 @@ class AdaBoost(Booster):
         )
 
     def _grow(self, rows: Floats, targets: Floats, criterion: int, n_classes: int, seed: int) -> Self:
-        rate = settings.number("learning_rate", self.learning_rate, 1 / LARGEST_RATE, LARGEST_RATE)
-        depth = settings.depth_limit(self.max_depth)
+        rate = parameters.number("learning_rate", self.learning_rate, 1 / LARGEST_RATE, LARGEST_RATE)
+        depth = parameters.depth_limit(self.max_depth)
         self.rules_ = Rules(criterion, n_classes, depth, min_samples_leaf=1, max_features=0)
         self.data_, self.targets_, self.seed_ = presort(rows, self.columns_.sizes), targets, seed
         self.history_ = np.zeros((2, self._n_steps()))
@@ -229,8 +229,8 @@ class AdaBoostRegressor(Regressor, AdaBoost):
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
         rows, targets = self._training_set(X, y)
-        seed = settings.seed_of(self.random_state)
-        return self._grow(rows, settings.checked_targets(targets), SQUARED_ERROR, 0, seed)
+        seed = parameters.seed_of(self.random_state)
+        return self._grow(rows, checked_targets(targets), SQUARED_ERROR, 0, seed)
 
     def staged_answers(self, rows: Floats, values: Sequence[int]) -> Floats:
         return medians(self.trees_, self._whole_weights(), rows, values)

@@ -4,7 +4,6 @@ GainRatio(D, A) = Gain(D, A) / SplitInfo(D, A)        SplitInfo: the entropy of 
 """
 
 from copy import copy
-from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -14,14 +13,13 @@ from core.arrays import Bools, Floats
 from core.fast.gain_scan import TOLERANCE, Scores, score
 from core.fast.routing import NO_TEST
 from core.model import Table
-from core.problem import Problem
+from core.parameters import depth_limit, positive, whole
 from core.trees.multiway.growth import GrowingTree, Refusal, Splitter, Tests, Verdict
 from core.trees.multiway.layout import lay_out
 from core.trees.multiway.model import MultiwayTree
 from core.trees.multiway.pruning import collapse, deviate, leaf_errors, prune
 from core.trees.multiway.table import Cases, CodedTable
 from core.trees.multiway.working import Comparison, Pruning
-from core.trees.settings import depth_limit, whole
 from core.trees.structure import LEAF
 
 MANY_VALUES = 0.3  # a column with this many categories per training row has an inflated gain
@@ -81,9 +79,7 @@ class C45Classifier(MultiwayTree):
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
         whole("min_cases", self.min_cases, 1)
-        if not isinstance(self.confidence, Real) or not 0 < self.confidence <= 0.5:
-            message = f"confidence must be above 0 and at most 0.5; got {self.confidence!r}."
-            raise Problem("c45_bad_confidence", message, value=self.confidence)
+        positive("confidence", self.confidence, 0.5)
         max_depth = depth_limit(self.max_depth)
         table = CodedTable.of(*self._training_set(X, y), self.columns_.sizes)
         self._splitter = Splitter(table, highest_gain_ratio, self.min_cases)

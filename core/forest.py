@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.metrics import r2_score
 
+from core import parameters
 from core.arrays import Floats, Floats2D, Ints, Ints2D
 from core.cart import grow_tree
 from core.fast.draws import subseed, uniform
@@ -22,10 +23,9 @@ from core.fast.presort import presort
 from core.fast.split_scan import GINI, SQUARED_ERROR, Rules
 from core.kernels import kernel, part
 from core.model import Classifier, Plane, Regressor, Table
-from core.trees import settings
 from core.trees.cart_model import Cart
 from core.trees.ensemble import Ensemble
-from core.trees.sample import Sample
+from core.trees.sample import Sample, checked_targets
 from core.work import THREADS, checkpoint, in_parallel
 
 
@@ -160,17 +160,17 @@ class Forest(Ensemble):
 
     def _grow(self, rows: Floats, targets: Floats, criterion: int, n_classes: int) -> Self:
         n_trees = self._n_steps()
-        per_split = settings.one_of("features_per", self.features_per, "split", "tree") == "split"
+        per_split = parameters.one_of("features_per", self.features_per, "split", "tree") == "split"
         self.max_features_ = _feature_count(self.max_features, rows.shape[1])
         self.rules_ = Rules(
             criterion,
             n_classes,
-            settings.depth_limit(self.max_depth),
-            settings.whole("min_samples_leaf", self.min_samples_leaf, 1),
+            parameters.depth_limit(self.max_depth),
+            parameters.whole("min_samples_leaf", self.min_samples_leaf, 1),
             # Drawing even all of them breaks ties at random, so no column gains importance by coming first.
             self.max_features_,
         )
-        self.seed_, self.targets_ = settings.seed_of(self.random_state), targets
+        self.seed_, self.targets_ = parameters.seed_of(self.random_state), targets
         self.data_ = presort(rows, self.columns_.sizes)
         self.gains_ = np.zeros((n_trees, rows.shape[1]))
         size = min(self._batch_size(), -(-n_trees // THREADS))
@@ -189,7 +189,7 @@ class Forest(Ensemble):
         return self
 
     def _draws(self, index: int) -> tuple[Floats, Ints, int]:
-        index = settings.whole("index", index, 0, len(self.trees_) - 1)
+        index = parameters.whole("index", index, 0, len(self.trees_) - 1)
         n_rows, n_columns = self.data_.rows.shape
         features = np.empty(self.max_features_ if self.features_per == "tree" else n_columns, np.int64)
         split_seed = draw_features(features, n_columns, self.seed_, index)
@@ -251,18 +251,18 @@ class ForestRegressor(Regressor, Forest):
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
         rows, targets = self._training_set(X, y)
-        return self._grow(rows, settings.checked_targets(targets), SQUARED_ERROR, 0)
+        return self._grow(rows, checked_targets(targets), SQUARED_ERROR, 0)
 
 
 def _feature_count(max_features: int | float | str | None, n_columns: int) -> int:
     if max_features is None:
         return n_columns
     if isinstance(max_features, str):
-        rule = settings.one_of("max_features", max_features, "sqrt", "log2")
+        rule = parameters.one_of("max_features", max_features, "sqrt", "log2")
         return max(int(np.sqrt(n_columns) if rule == "sqrt" else np.log2(n_columns)), 1)
     if isinstance(max_features, Integral):
-        return min(settings.whole("max_features", max_features, 1), n_columns)
-    return max(int(settings.number("max_features", max_features, 1e-9, 1.0) * n_columns), 1)
+        return min(parameters.whole("max_features", max_features, 1), n_columns)
+    return max(int(parameters.number("max_features", max_features, 1e-9, 1.0) * n_columns), 1)
 
 
 @kernel

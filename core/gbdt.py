@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core import parameters
 from core.arrays import Bools, Floats, Ints
 from core.boosting.booster import DIVERGED, GOES_ON
 from core.boosting.gradient import (
@@ -23,7 +24,6 @@ from core.fast.grower import Grower, keep, leaves_of
 from core.fast.packed_trees import Nodes
 from core.fast.split_scan import SQUARED_ERROR, Rules
 from core.kernels import inner_kernel, kernel
-from core.trees import settings
 from core.trees.cart_model import Cart
 from core.trees.sample import Sample
 
@@ -120,11 +120,11 @@ class GBDT(GradientBooster):
 
     def _rules(self) -> Rules:
         return Rules(
-            SQUARED_ERROR, 0, settings.depth_limit(self.max_depth), min_samples_leaf=1, max_features=0
+            SQUARED_ERROR, 0, parameters.depth_limit(self.max_depth), min_samples_leaf=1, max_features=0
         )
 
     def _start(self) -> Floats:
-        from_mean = self.init is None or settings.one_of("init", self.init, "mean", "zero") == "mean"
+        from_mean = self.init is None or parameters.one_of("init", self.init, "mean", "zero") == "mean"
         return self._best_constant() if from_mean else np.zeros_like(self._best_constant())
 
 

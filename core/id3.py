@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from core.arrays import Floats
 from core.fast.gain_scan import Scores, score
 from core.model import Table
+from core.parameters import depth_limit, whole
 from core.trees.multiway.growth import GrowingTree, Splitter, Tests, Verdict
 from core.trees.multiway.layout import lay_out
 from core.trees.multiway.model import MultiwayTree
 from core.trees.multiway.table import Cases, CodedTable
-from core.trees.settings import depth_limit, whole
 
 
 def id3(tree: GrowingTree) -> Tests:

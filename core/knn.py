@@ -7,12 +7,12 @@ row's weight in its vote. A comment such as `# 2.` begins a step of the page's C
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
-from numbers import Integral, Real
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core import parameters
 from core.arrays import Floats, Floats2D, Floats3D, Ints, Ints2D
 from core.embedding import Embedding
 from core.fast.neighbours.finder import Finder
@@ -21,7 +21,6 @@ from core.fast.neighbours.search import Search, distances, k_nearest, rows_near
 from core.kernels import inner_kernel, kernel
 from core.minkowski import LARGE_P
 from core.model import Classifier, Model, Plane, Regressor, Table
-from core.problem import Problem
 from core.work import THREADS, in_parallel
 
 # Rounds a vote's weight to 2⁻⁴³, so that classes with equal weights tie exactly whatever their order.
@@ -195,14 +194,9 @@ class _KNN(Model):
         return answers[..., 0] if isinstance(self, Regressor) else answers
 
     def _check_parameters(self) -> None:
-        if not isinstance(self.n_neighbors, Integral) or self.n_neighbors < 1:
-            message = f"n_neighbors must be a whole number from 1; got {self.n_neighbors!r}."
-            raise Problem("knn_bad_k", message, value=self.n_neighbors)
-        if not isinstance(self.p, Real) or not self.p >= 0.5:
-            raise Problem("knn_bad_p", f"p must be from 0.5 to infinity; got {self.p!r}.", value=self.p)
-        if self.weights not in ("uniform", "distance"):
-            message = f"weights must be 'uniform' or 'distance'; got {self.weights!r}."
-            raise Problem("knn_bad_weights", message, value=self.weights)
+        parameters.whole("n_neighbors", self.n_neighbors, 1, np.inf)
+        parameters.number("p", self.p, 0.5, np.inf)
+        parameters.one_of("weights", self.weights, "uniform", "distance")
 
 
 class KNNClassifier(_KNN, Classifier):

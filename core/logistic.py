@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from itertools import islice
-from numbers import Integral, Real
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core import parameters
 from core.arrays import Floats, Ints
 from core.blas import one_blas_thread
 from core.embedding import Embedding
@@ -31,13 +31,6 @@ from core.work import THREADS, checkpoint, in_parallel
 _PART_ROWS = 4096
 _FLAT_GRADIENT = 1e-8  # of the mean log-likelihood, for a feature of size 1
 _RUNAWAY = 1e100
-_RANGES = {
-    "l2": (Real, 0, 1e50),
-    "learning_rate": (Real, 1e-50, 1e50),
-    "max_iter": (Integral, 0, 1_000_000),
-    "degree": (Integral, 1, 30),
-    "threshold": (Real, 0, 1),
-}
 
 
 def newton(likelihood: Likelihood, a: Floats, H: Curvature) -> Climb:
@@ -306,9 +299,9 @@ class LogisticRegression(Classifier):
 
         return np.hstack(in_parallel(part, range(0, max(len(rows), 1), _PART_ROWS)))
 
-    def _with(self, **parameters: float) -> Self:
+    def _with(self, **changes: float) -> Self:
         model = copy(self)
-        for name, value in parameters.items():
+        for name, value in changes.items():
             setattr(model, name, value)
         model._check_parameters()
         return model
@@ -322,12 +315,9 @@ class LogisticRegression(Classifier):
         return start
 
     def _check_parameters(self) -> None:
-        if self.solver not in ("newton", "gradient"):
-            message = f"solver must be 'newton' or 'gradient'; got {self.solver!r}."
-            raise Problem("logistic_bad_solver", message, value=self.solver)
-        for name, (kind, low, high) in _RANGES.items():
-            value = getattr(self, name)
-            if not (isinstance(value, kind) and low <= float(value) <= high):
-                noun = "whole number" if kind is Integral else "number"
-                message = f"{name} must be a {noun} from {low} to {high}; got {value!r}."
-                raise Problem("logistic_bad_parameter", message, name=name, low=low, high=high, value=value)
+        parameters.one_of("solver", self.solver, "newton", "gradient")
+        parameters.number("l2", self.l2, 0, 1e50)
+        parameters.number("learning_rate", self.learning_rate, 1e-50, 1e50)
+        parameters.whole("max_iter", self.max_iter, 0, 1_000_000)
+        parameters.whole("degree", self.degree, 1, 30)
+        parameters.number("threshold", self.threshold, 0, 1)

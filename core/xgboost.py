@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core import parameters
 from core.arrays import Bools, Floats, Ints
 from core.boosting.booster import DIVERGED, GOES_ON
 from core.boosting.gradient import (
@@ -26,9 +27,8 @@ from core.cart import grow_tree
 from core.fast.grower import Grower, keep, leaves_of
 from core.fast.split_scan import SECOND_ORDER, Rules
 from core.kernels import kernel
-from core.trees import settings
 from core.trees.cart_model import Cart
-from core.trees.sample import Sample
+from core.trees.sample import LARGEST_TARGET, Sample
 
 GAIN_FLOOR = 1e-6  # the library makes no split that gains less, even at γ = 0
 
@@ -140,17 +140,17 @@ class XGBoost(GradientBooster):
         return trees
 
     def _rules(self) -> Rules:
-        is_relative = settings.flag("relative_floor", self.relative_floor)
+        is_relative = parameters.flag("relative_floor", self.relative_floor)
         unit = float(self.targets_.var()) if is_relative and not self.n_classes_ else 1.0
         return Rules(
             SECOND_ORDER,
             n_classes=0,
-            max_depth=settings.depth_limit(self.max_depth),
+            max_depth=parameters.depth_limit(self.max_depth),
             min_samples_leaf=1,
             max_features=0,
-            reg_lambda=settings.number("reg_lambda", self.reg_lambda, 0, 1e15),
-            min_child_weight=settings.number("min_child_weight", self.min_child_weight),
-            gamma=settings.number("gamma", self.gamma),
+            reg_lambda=parameters.number("reg_lambda", self.reg_lambda, 0, 1e15),
+            min_child_weight=parameters.number("min_child_weight", self.min_child_weight),
+            gamma=parameters.number("gamma", self.gamma),
             gain_floor=GAIN_FLOOR * unit,
         )
 
@@ -158,9 +158,9 @@ class XGBoost(GradientBooster):
         if self.base_score is None:
             return self._best_constant()
         if self.n_classes_ == 2:
-            p = settings.number("base_score", self.base_score, 1e-6, 1 - 1e-6)
+            p = parameters.number("base_score", self.base_score, 1e-6, 1 - 1e-6)
             return np.array([np.log(p / (1 - p))])
-        score = settings.number("base_score", self.base_score, -settings.LARGEST_TARGET)
+        score = parameters.number("base_score", self.base_score, -LARGEST_TARGET)
         return np.full_like(self._best_constant(), score)
 
 

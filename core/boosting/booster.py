@@ -6,10 +6,10 @@ from typing import TypeVar
 
 import numpy as np
 
+from core import parameters
 from core.arrays import Floats, Ints
 from core.fast.grower import Grower, new_grower, take_batch
 from core.fast.packed_trees import PackedTrees
-from core.trees import settings
 from core.trees.ensemble import Ensemble
 from core.work import checkpoint
 
@@ -61,7 +61,7 @@ class Booster(Ensemble):
         self.trees_, self.ending_ = PackedTrees.joined(batches), (done, reason)
 
     def _round_index(self, index: int) -> int:
-        return settings.whole("index", index, 0, self.n_rounds_run_ - 1)
+        return parameters.whole("index", index, 0, self.n_rounds_run_ - 1)
 
 
 def of_own_class(scores: Floats, labels: Floats | Ints) -> Floats:

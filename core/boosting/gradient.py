@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit, softmax
 
+from core import parameters
 from core.arrays import Floats, Floats2D, Ints
 from core.boosting.booster import LARGEST_RATE, Booster, of_own_class
 from core.fast.draws import subseed, uniform
@@ -25,7 +26,7 @@ from core.fast.presort import presort
 from core.fast.split_scan import Rules
 from core.kernels import kernel, part
 from core.model import Classifier, Plane, Regressor, Table
-from core.trees import settings
+from core.trees.sample import checked_targets
 
 _LARGEST_STEP = 1e120  # a leaf beyond this has diverged: its square would soon overflow
 
@@ -118,7 +119,7 @@ class GradientBooster(Booster):
         return np.asarray(losses.mean(axis=1))
 
     def _grow(self, rows: Floats, targets: Floats, n_classes: int) -> Self:
-        self.targets_, self.n_classes_, self.seed_ = targets, n_classes, settings.seed_of(self.random_state)
+        self.targets_, self.n_classes_, self.seed_ = targets, n_classes, parameters.seed_of(self.random_state)
         self.rules_, self.start_ = self._rules(), self._start()
         self.data_ = presort(rows, self.columns_.sizes)
         self._boost(self._rounds, self._run_from(np.repeat(self.start_[:, None], len(rows), axis=1)))
@@ -128,8 +129,8 @@ class GradientBooster(Booster):
         K, y = self.n_classes_, self.targets_[None].copy()
         if K not in (0, 2):
             y = (y == np.arange(K)[:, None]).astype(np.float64)
-        rate = settings.number("learning_rate", self.learning_rate, 0, LARGEST_RATE)
-        n_sampled = max(int(settings.number("subsample", self.subsample, 1e-9, 1) * len(self.targets_)), 1)
+        rate = parameters.number("learning_rate", self.learning_rate, 0, LARGEST_RATE)
+        n_sampled = max(int(parameters.number("subsample", self.subsample, 1e-9, 1) * len(self.targets_)), 1)
         return Run(y, F, rate, K, n_sampled, self.seed_)
 
     def _replay(self, index: int) -> tuple[Floats, Floats, Floats, Floats]:
@@ -166,4 +167,4 @@ class GradientClassifier(Classifier, GradientBooster):
 class GradientRegressor(Regressor, GradientBooster):
     def fit(self, X: Table, y: ArrayLike) -> Self:
         rows, targets = self._training_set(X, y)
-        return self._grow(rows, settings.checked_targets(targets), 0)
+        return self._grow(rows, checked_targets(targets), 0)

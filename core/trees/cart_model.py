@@ -5,14 +5,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from core import parameters
 from core.arrays import Floats
 from core.fast.grower import grower_bytes, most_nodes
 from core.fast.presort import presort
 from core.fast.split_scan import ENTROPY, GINI, SQUARED_ERROR, Rules
 from core.model import Classifier, Regressor, Table
-from core.trees import settings
 from core.trees.prune import PruningPath, prune, pruning_path
-from core.trees.sample import Sample
+from core.trees.sample import Sample, checked_targets
 from core.trees.single import SingleTree
 from core.trees.structure import Tree
 from core.trees.working import NodeWorking, node_working
@@ -27,7 +27,7 @@ class Cart(SingleTree):
     unpruned_: Tree
 
     def at(self, value: int) -> Self:
-        model = super().at(settings.whole("max_depth", value, 0, settings.depth_limit(self.max_depth)))
+        model = super().at(parameters.whole("max_depth", value, 0, parameters.depth_limit(self.max_depth)))
         model.unpruned_ = self.unpruned_.cut(value)
         return model
 
@@ -40,19 +40,19 @@ class Cart(SingleTree):
         return pruning_path(self.unpruned_)
 
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
-        depth = settings.depth_limit(self.max_depth)
+        depth = parameters.depth_limit(self.max_depth)
         tree = most_nodes(n_rows, depth) * (300 + 32 * n_outputs)
         return n_rows * (24 * n_columns + 100) + grower_bytes(n_rows, n_columns, depth) + tree
 
     def take(self, sample: Sample, tree: Tree) -> Self:
         """Become the model of a tree that was grown from `sample`."""
         self.sample_, self.unpruned_ = sample, tree
-        self.tree_ = prune(tree, settings.number("ccp_alpha", self.ccp_alpha))
+        self.tree_ = prune(tree, parameters.number("ccp_alpha", self.ccp_alpha))
         return self
 
     def _grow(self, rows: Floats, targets: Floats, criterion: int, n_classes: int) -> Self:
-        smallest = settings.whole("min_samples_leaf", self.min_samples_leaf, 1)
-        rules = Rules(criterion, n_classes, settings.depth_limit(self.max_depth), smallest, max_features=0)
+        smallest = parameters.whole("min_samples_leaf", self.min_samples_leaf, 1)
+        rules = Rules(criterion, n_classes, parameters.depth_limit(self.max_depth), smallest, max_features=0)
         data = presort(rows, self.columns_.sizes)
         sample = Sample(data, targets, np.ones(len(rows)), rules, np.arange(rows.shape[1]))
         return self.take(sample, sample.grow().tree)
@@ -78,7 +78,7 @@ class TreeClassifier(Classifier, Cart):
         self.ccp_alpha = ccp_alpha
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
-        gini = settings.one_of("criterion", self.criterion, "gini", "entropy") == "gini"
+        gini = parameters.one_of("criterion", self.criterion, "gini", "entropy") == "gini"
         rows, labels = self._training_set(X, y)
         return self._grow(rows, labels.astype(np.float64), GINI if gini else ENTROPY, len(self.classes_))
 
@@ -97,6 +97,6 @@ class TreeRegressor(Regressor, Cart):
         self.ccp_alpha = ccp_alpha
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
-        settings.one_of("criterion", self.criterion, "squared_error")
+        parameters.one_of("criterion", self.criterion, "squared_error")
         rows, targets = self._training_set(X, y)
-        return self._grow(rows, settings.checked_targets(targets), SQUARED_ERROR, 0)
+        return self._grow(rows, checked_targets(targets), SQUARED_ERROR, 0)

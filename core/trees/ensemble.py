@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from copy import copy
 from typing import Self
 
+from core import parameters
 from core.arrays import Floats
 from core.fast.grower import grower_bytes, most_nodes
 from core.fast.packed_trees import NODE, PackedTrees
 from core.fast.presort import Presorted
 from core.fast.split_scan import Rules
 from core.model import Model
-from core.trees import settings
 from core.trees.cart_model import Cart, TreeClassifier, TreeRegressor
 from core.trees.sample import Sample
 from core.trees.structure import Tree
@@ -19,6 +19,8 @@ from core.work import THREADS
 
 _CELLS_PER_BATCH = 4_000_000  # rows × features × trees between two reports of progress
 _NODES_PER_BATCH = 500_000
+
+MOST_TREES = 100_000
 
 
 class Ensemble(Model):
@@ -43,12 +45,12 @@ class Ensemble(Model):
 
     def at(self, value: int) -> Self:
         model = copy(self)
-        model.n_estimators = settings.whole("n_estimators", value, 1, self.n_estimators)
+        model.n_estimators = parameters.whole("n_estimators", value, 1, self.n_estimators)
         model.trees_ = self.trees_.between(0, value * self._trees_per_step())
         return model
 
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
-        depth = settings.depth_limit(self.max_depth)
+        depth = parameters.depth_limit(self.max_depth)
         nodes = self.n_estimators * self._nodes_per_step(n_rows, depth, n_outputs)
         one_step = self._nodes_per_step(2 * n_rows, depth, n_outputs)
         batch = min(self.n_estimators * one_step, max(one_step, _NODES_PER_BATCH))
@@ -58,7 +60,7 @@ class Ensemble(Model):
         return n_rows * (24 * n_columns + 48 * n_outputs + 100) + THREADS * per_thread + kept
 
     def _n_steps(self) -> int:
-        return settings.whole("n_estimators", self.n_estimators, 1, settings.MOST_TREES)
+        return parameters.whole("n_estimators", self.n_estimators, 1, MOST_TREES)
 
     def _nodes_per_step(self, n_rows: int, depth: int, n_outputs: int) -> int:
         return most_nodes(n_rows, depth)

@@ -13,8 +13,11 @@ from core.fast.presort import Presorted
 from core.fast.split_scan import GINI, SECOND_ORDER, TIE, Rules
 from core.kernels import kernel
 from core.lazy import cached_property
+from core.problem import Problem
 from core.trees.structure import LEAF, ONE_VS_REST, STOP, THRESHOLD, Tree
 from core.work import checkpoint
+
+LARGEST_TARGET = 1e100  # beyond this, squared errors overflow
 
 
 @dataclass(frozen=True)
@@ -87,6 +90,13 @@ class GrownTree:
         totals: Floats = np.asarray(sums, np.float64).reshape(-1, n_groups)
         _add_up(self.nodes["jump"].copy(), totals)
         return totals
+
+
+def checked_targets(targets: Floats) -> Floats:
+    if not np.abs(targets).max() <= LARGEST_TARGET:
+        message = f"Every target must be a number no larger than {LARGEST_TARGET:g} in size."
+        raise Problem("tree_huge_target", message, most=LARGEST_TARGET)
+    return targets
 
 
 def class_impurity(shares: Floats, criterion: int) -> Floats:

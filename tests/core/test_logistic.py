@@ -227,18 +227,18 @@ def test_least_squares_line():
 @pytest.mark.parametrize(
     ("parameters", "X", "y", "code"),
     [
-        ({}, [[0], [1]], [1, 1], "one_class"),
-        ({"degree": 5}, np.eye(2, 30), [0, 1], "too_many_features"),
-        ({"degree": 9}, [[0], [1e60]], [0, 1], "too_large"),
-        ({"start": [0]}, [[0], [1]], [0, 1], "bad_start"),
-        ({"solver": "other"}, [[0], [1]], [0, 1], "bad_solver"),
-        ({"l2": -1}, [[0], [1]], [0, 1], "bad_parameter"),
+        ({}, [[0], [1]], [1, 1], "logistic_one_class"),
+        ({"degree": 5}, np.eye(2, 30), [0, 1], "logistic_too_many_features"),
+        ({"degree": 9}, [[0], [1e60]], [0, 1], "logistic_too_large"),
+        ({"start": [0]}, [[0], [1]], [0, 1], "logistic_bad_start"),
+        ({"solver": "other"}, [[0], [1]], [0, 1], "bad_choice"),
+        ({"l2": -1}, [[0], [1]], [0, 1], "bad_number"),
     ],
 )
 def test_bad_input_is_named(parameters, X, y, code):
     with pytest.raises(Problem) as caught:
         LogisticRegression(**parameters).fit(X, y)
-    assert caught.value.code == f"logistic_{code}"
+    assert caught.value.code == code
 
 
 def test_a_cancelled_fit_stops():

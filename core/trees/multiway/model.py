@@ -6,10 +6,10 @@ from sklearn.utils.validation import check_is_fitted
 from core.fast.gain_scan import TOLERANCE
 from core.fast.routing import NO_TEST
 from core.model import Classifier
+from core.parameters import depth_limit
 from core.trees.multiway.growth import Splitter, Tests
 from core.trees.multiway.layout import Layout, entropy, max_nodes
 from core.trees.multiway.working import Candidate, Outcome, Pruning, Working, candidate, candidate_at
-from core.trees.settings import depth_limit
 from core.trees.single import SingleTree
 
 
