@@ -10,6 +10,7 @@ sides. Then, from the leaves up, a split of two leaves goes if its gain is below
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import logit
 
 from core import parameters
 from core.arrays import Bools, Floats, Ints
@@ -159,7 +160,7 @@ class XGBoost(GradientBooster):
             return self._best_constant()
         if self.n_classes_ == 2:
             p = parameters.number("base_score", self.base_score, 1e-6, 1 - 1e-6)
-            return np.array([np.log(p / (1 - p))])
+            return np.array([logit(p)])
         score = parameters.number("base_score", self.base_score, -LARGEST_TARGET)
         return np.full_like(self._best_constant(), score)
 

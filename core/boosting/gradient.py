@@ -14,7 +14,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import expit, softmax
+from scipy.special import expit, log_expit, log_softmax, softmax
 
 from core import parameters
 from core.arrays import Floats, Floats2D, Ints
@@ -111,11 +111,9 @@ class GradientBooster(Booster):
         if not self.n_classes_:
             losses = (targets - F[0]) ** 2
         elif self.n_classes_ == 2:
-            against = np.where(targets == 1, -F[0], F[0])
-            losses = np.maximum(against, 0) + np.log1p(np.exp(-np.abs(against)))
+            losses = -log_expit(np.where(targets == 1, F[0], -F[0]))
         else:
-            F -= F.max(axis=0)
-            losses = np.log(np.exp(F).sum(axis=0)) - of_own_class(F, targets)
+            losses = -of_own_class(log_softmax(F, axis=0), targets)
         return np.asarray(losses.mean(axis=1))
 
     def _grow(self, rows: Floats, targets: Floats, n_classes: int) -> Self:

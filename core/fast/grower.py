@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import xlogy
 
 from core.arrays import Bytes, Floats, Ints, Ints2D
 from core.fast.draws import subseed, uniform
@@ -78,7 +79,7 @@ def new_grower(data: Presorted, rules: Rules, n_features: int, n_trees: int = 1)
     """With room for a batch of `n_trees`, each of which may use `n_features` columns."""
     n_rows = len(data.rows)
     counts = np.arange(n_rows + 1.0 if rules.criterion == ENTROPY else 0.0)
-    c_log_c = counts * np.log2(np.maximum(counts, 1))
+    c_log_c = xlogy(counts, counts) / np.log(2)
     n_nodes = most_nodes(n_rows, rules.max_depth)
     return Grower(
         data=data,

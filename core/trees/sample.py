@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import entr
 
 from core.arrays import Floats, Floats2D, Int32s, Ints
 from core.cart import grow_tree
@@ -101,9 +102,9 @@ def checked_targets(targets: Floats) -> Floats:
 
 def class_impurity(shares: Floats, criterion: int) -> Floats:
     """Gini impurity, or entropy in bits, of each line of class shares."""
-    surprise = 1 - shares if criterion == GINI else np.log2(1 / np.where(shares > 0, shares, 1))
-    impurity: Floats = np.einsum("ij,ij->i", shares, surprise)
-    return impurity
+    if criterion == GINI:
+        return np.asarray(np.einsum("ij,ij->i", shares, 1 - shares))
+    return np.asarray(entr(shares).sum(axis=1) / np.log(2))
 
 
 @kernel

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+from scipy.special import xlogy
 
 from core.arrays import Floats, Ints
 from core.lazy import cached_property
@@ -50,7 +51,7 @@ class CodedTable:
                 # C4.5 takes values within 10⁻⁵ as equal, which must not blind it to a column in tiny units.
                 resolution[feature] = min(1e-5, distinct[-1] / 1000 - distinct[0] / 1000)
         whole = np.arange(len(rows) + 1.0)
-        w_log_w = whole * np.log2(np.maximum(whole, 1))
+        w_log_w = xlogy(whole, whole) / np.log(2)
         return cls(codes, sizes, levels, resolution, bin_edges, labels, int(labels.max()) + 1, w_log_w)
 
     def all_cases(self) -> Cases:
