@@ -143,12 +143,12 @@ class _KNN(Model):
         def fill(rows: Floats, answers: Floats) -> None:
             neighbours, reach, _ = self._finder.nearest(rows, int(ks[-1]))
             in_parallel(
-                lambda part: _vote_at_each_k(neighbours[part], reach[part], ks, self._ballot, answers[part]),
-                _parts(len(rows), _STAGED_ROWS),
+                lambda span: _vote_at_each_k(neighbours[span], reach[span], ks, self._ballot, answers[span]),
+                _spans(len(rows), _STAGED_ROWS),
             )
 
-        for part in _parts(len(rows), max(_STAGED_NEIGHBOURS // int(ks[-1]), LANES)):
-            fill(rows[part], answers[part])
+        for span in _spans(len(rows), max(_STAGED_NEIGHBOURS // int(ks[-1]), LANES)):
+            fill(rows[span], answers[span])
         return self._shaped(answers.swapaxes(0, 1))
 
     def at(self, value: int) -> Self:
@@ -215,5 +215,5 @@ class KNNRegressor(_KNN, Regressor):
         return self._memorise(rows, np.zeros(len(rows), np.int64), targets, 0.0)
 
 
-def _parts(count: int, size: int) -> list[slice]:
+def _spans(count: int, size: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, count, size)]

@@ -28,7 +28,7 @@ from core.model import Classifier, Plane, Table
 from core.problem import Problem
 from core.work import THREADS, checkpoint, in_parallel
 
-_PART_ROWS = 4096
+_BATCH_ROWS = 4096
 _FLAT_GRADIENT = 1e-8  # of the mean log-likelihood, for a feature of size 1
 _RUNAWAY = 1e100
 
@@ -293,11 +293,11 @@ class LogisticRegression(Classifier):
         return self
 
     def _z(self, rows: Floats, weights: Floats, intercepts: Floats) -> Floats:
-        def part(start: int) -> Floats:
-            points = self.embedding_.points(rows[start : start + _PART_ROWS])
+        def batch_z(start: int) -> Floats:
+            points = self.embedding_.points(rows[start : start + _BATCH_ROWS])
             return settled(self.features_.z(weights, np.ascontiguousarray(points.T)), intercepts[:, None])
 
-        return np.hstack(in_parallel(part, range(0, max(len(rows), 1), _PART_ROWS)))
+        return np.hstack(in_parallel(batch_z, range(0, max(len(rows), 1), _BATCH_ROWS)))
 
     def _with(self, **changes: float) -> Self:
         model = copy(self)

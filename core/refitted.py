@@ -63,11 +63,11 @@ class Refitted(Model):
         return COPIES * 8 * n_rows * (n_columns + n_categories)
 
     def answer(self, rows: Floats) -> Floats:
-        parts = []
+        answers = []
         for start in range(0, len(rows), ROWS_AT_ONCE):
             checkpoint()
-            parts.append(self._answer(self._matrix(rows[start : start + ROWS_AT_ONCE])))
-        return np.concatenate(parts)
+            answers.append(self._answer(self._matrix(rows[start : start + ROWS_AT_ONCE])))
+        return np.concatenate(answers)
 
     def _answer(self, X: Floats) -> Floats:
         return self._asked("predict", X, (len(X),))

@@ -16,7 +16,7 @@ def read_json(text: str | bytes) -> Any:
         raise _too_deep() from None
     level: list[Any] = [[document]]
     for _ in range(DEEPEST + 1):
-        inside = (part.values() if isinstance(part, dict) else part for part in level)
+        inside = (nest.values() if isinstance(nest, dict) else nest for nest in level)
         level = [item for items in inside for item in items if isinstance(item, dict | list)]
         if not level:
             return document

@@ -17,12 +17,12 @@ from core.tables.read import Reading
 from core.tables.text import ENCODINGS
 from core.tables.values import Decimal, Kind
 
-PART = re.compile(r"([a-z]{1,9})([0-9]{1,7})")
+PIECE = re.compile(r"([a-z]{1,9})([0-9]{1,7})")
 EDITED = "edited1"
 
 
 def checked(text: str) -> str:
-    if len(text) > 30_000 or not all(map(PART.fullmatch, text.split("."))):
+    if len(text) > 30_000 or not all(map(PIECE.fullmatch, text.split("."))):
         raise ValueError(text)
     return text
 
@@ -40,30 +40,30 @@ def outline(recipe: Recipe, reading: Reading, prepared: Prepared) -> str:
         "decimal": recipe.decimal and get_args(Decimal).index(recipe.decimal),
         "lone": 1 if recipe.drop_lone else None,
     }
-    parts = [f"{word}{number}" for word, number in chosen.items() if number is not None]
-    parts += [f"out{names.index(name)}" for name in prepared.left_out]
-    parts += [f"{kind}{names.index(name)}" for name, kind in recipe.kinds.items() if name in names]
+    pieces = [f"{word}{number}" for word, number in chosen.items() if number is not None]
+    pieces += [f"out{names.index(name)}" for name in prepared.left_out]
+    pieces += [f"{kind}{names.index(name)}" for name, kind in recipe.kinds.items() if name in names]
     if made := spellings(recipe.merges):
-        parts += [f"merge{at}" for at, pair in enumerate(_offered(recipe, reading)) if pair in made]
-    return ".".join(parts + [EDITED] * bool(recipe.edits.get(reading.sheet or "")))
+        pieces += [f"merge{place}" for place, pair in enumerate(_offered(recipe, reading)) if pair in made]
+    return ".".join(pieces + [EDITED] * bool(recipe.edits.get(reading.sheet or "")))
 
 
 def followed(text: str, recipe: Recipe, read: Callable[[Recipe], Reading]) -> Recipe:
     """The recipe for a newly brought file. Raises a Problem if the outline is of another table."""
     found = defaultdict[str, list[int]](list)
-    for word, number in PART.findall(text):
+    for word, number in PIECE.findall(text):
         found[word].append(int(number))
     try:
         [edition], [columns], [target], [task] = (
             found[word] for word in ("edition", "columns", "target", "task")
         )
         recipe = replace(recipe, edition=range(1, EDITION + 1)[edition - 1], drop_lone=bool(found["lone"]))
-        for at in found["encoding"]:
-            recipe = replace(recipe, encoding=ENCODINGS[at])
-        for at in found["decimal"]:
-            recipe = replace(recipe, decimal=get_args(Decimal)[at])
-        for at in found["sheet"]:
-            recipe = replace(recipe, sheet=read(recipe).sheets[at])
+        for place in found["encoding"]:
+            recipe = replace(recipe, encoding=ENCODINGS[place])
+        for place in found["decimal"]:
+            recipe = replace(recipe, decimal=get_args(Decimal)[place])
+        for place in found["sheet"]:
+            recipe = replace(recipe, sheet=read(recipe).sheets[place])
         for row in found["header"]:
             recipe = replace(recipe, header=bool(row), header_row=row or None)
         names = list(read(recipe).table.columns)
@@ -71,14 +71,14 @@ def followed(text: str, recipe: Recipe, read: Callable[[Recipe], Reading]) -> Re
             raise ValueError(columns)
         recipe = replace(
             recipe,
-            kinds={names[at]: kind for kind in get_args(Kind) for at in found[kind]},
+            kinds={names[column]: kind for kind in get_args(Kind) for column in found[kind]},
             target=names[target],
             task=get_args(Task)[task],
-            use={name: at not in found["out"] for at, name in enumerate(names) if at != target},
+            use={name: column not in found["out"] for column, name in enumerate(names) if column != target},
         )
         if found["merge"]:
             offered = _offered(recipe, read(recipe))
-            recipe = replace(recipe, merges=as_merges({offered[at] for at in found["merge"]}))
+            recipe = replace(recipe, merges=as_merges({offered[place] for place in found["merge"]}))
         prepare(read(recipe), recipe)
     except (ValueError, IndexError) as error:  # a Problem is a ValueError too
         raise Problem("other_table", "The link was made from another table.") from error

@@ -158,11 +158,11 @@ def prepare(reading: Reading, recipe: Recipe) -> Prepared:
 def _in_natural_order(dataset: Dataset) -> Dataset:
     """Class g2 comes before g10."""
 
-    def parts(name: str) -> list[str | float]:
+    def pieces(name: str) -> list[str | float]:
         split = re.split(r"((?:^-)?\d+(?:\.\d+)?)", name)
-        return [float(part) if at % 2 else part for at, part in enumerate(split)]
+        return [float(piece) if place % 2 else piece for place, piece in enumerate(split)]
 
-    classes = tuple(sorted(dataset.classes, key=parts))
+    classes = tuple(sorted(dataset.classes, key=pieces))
     places = np.array([classes.index(name) for name in dataset.classes], np.int64)
     return replace(dataset, target=places[dataset.target], classes=classes)
 

@@ -30,14 +30,14 @@ def scores_over_splits(
 ) -> Floats:
     """(models, seeds, values) test scores. Each model is fitted once a seed, at the last of the ascending
     `values` of its swept parameter, and every model meets the same splits."""
-    longest = [clone(model).set_params(**{model.swept: values[-1]}) for model in models]
+    full_fits = [clone(model).set_params(**{model.swept: values[-1]}) for model in models]
     scores = np.empty((len(models), len(seeds), len(values)))
     for turn, seed in enumerate(seeds):
         with part(turn, len(seeds)):
             split = disturb(split_rows(dataset, test_share, seed, most), disturbance or Disturbance())
-            for index, model in enumerate(longest):
+            for index, full_fit in enumerate(full_fits):
                 with part(index, len(models)):
-                    fitted = split.fit(clone(model))
+                    fitted = split.fit(clone(full_fit))
                     scores[index, turn] = sweep_scores(fitted, split, split.test, values).score
     return scores
 

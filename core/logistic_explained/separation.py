@@ -60,9 +60,9 @@ def _is_separable(likelihood: Likelihood, weights: Floats, newton: Newton) -> bo
             return False
         return rows * likelihood.outputs * size > _PROGRAMME_CELLS or _has_rising_direction(likelihood)
     # With no top, the margins drift when the climb is pressed on, or one class alone can still gain.
-    parts = likelihood.curvature_parts(point, [(own, own) for own in range(likelihood.outputs)])
+    own_curvatures = likelihood.curvature_parts(point, [(own, own) for own in range(likelihood.outputs)])
     drift = _largest_margin(likelihood, point.weights - weights)
-    return drift > 1 or not _is_top(likelihood, np.array(parts), point.gradient)
+    return drift > 1 or not _is_top(likelihood, np.array(own_curvatures), point.gradient)
 
 
 def _is_top(likelihood: Likelihood, curvatures: Floats, gradient: Floats) -> bool:
@@ -88,7 +88,7 @@ def _has_rising_direction(likelihood: Likelihood) -> bool:
     """The definition as a linear programme: raise the margins as far as can be, lowering none."""
     from scipy.optimize import linprog  # slow to import, and seldom needed
 
-    x, y = (np.hstack(parts) for parts in zip(*likelihood.blocks, strict=True))
+    x, y = (np.hstack(blocks) for blocks in zip(*likelihood.blocks, strict=True))
     x = likelihood.turn @ x
     x = x / np.linalg.norm(x, axis=0)
     if len(y) == 1:

@@ -42,14 +42,14 @@ class NewtonStep:
 def newton_step(model: LogisticRegression) -> NewtonStep:
     """The last step of a fit to two classes."""
     embedding, (before, after) = model.embedding_, model.path_.coefficients[-2:, 0]
-    plain = model.degree == 1
+    linear = model.degree == 1
     x = np.empty((len(before), len(embedding.training_rows)))
     model.features_.write_design(
-        (embedding.filled if plain else embedding.points)(embedding.training_rows), x
+        (embedding.filled if linear else embedding.points)(embedding.training_rows), x
     )
     p, q = model.at(model.n_iter_ - 1).answer(embedding.training_rows).T
     scales = (
-        embedding.scale[[column for column, _ in model.features_.plain]] if plain else np.ones(len(x) - 1)
+        embedding.scale[[column for column, _ in model.features_.plain]] if linear else np.ones(len(x) - 1)
     )
     curvature = (x * p * q) @ x.T + model.l2 * np.diag([0, *scales**2])
     move, gradient = after - before, model.path_.gradient[-2, 0]

@@ -51,7 +51,7 @@ def _in_single_quotes(line: str) -> str:
     def rewritten(found: re.Match[str]) -> str:
         if found["double"] is None:
             return "" if found["comment"] else found[0]
-        return "'" + re.sub(r"(\\.)|'", lambda part: part[1] or "\\'", found["double"]) + "'"
+        return "'" + re.sub(r"(\\.)|'", lambda mark: mark[1] or "\\'", found["double"]) + "'"
 
     return QUOTED_OR_COMMENT.sub(rewritten, line).rstrip() if "%" in line or '"' in line else line
 

@@ -24,7 +24,9 @@ def are_edits(edits: Any) -> bool:
         re.fullmatch(r"\+?[0-9]{1,9}", row)
         and (
             cells is None
-            or all(re.fullmatch("[0-9]{1,4}", at) and isinstance(text, str) for at, text in cells.items())
+            or all(
+                re.fullmatch("[0-9]{1,4}", column) and isinstance(text, str) for column, text in cells.items()
+            )
         )
         for row, cells in edits.items()
     )
@@ -34,23 +36,25 @@ def as_text(reading: Reading, edits: Edits) -> pd.DataFrame:
     """What a grid shows: every cell as text, under the keys that edits have."""
     rows = _rows(reading, edits)
     cells = rows.astype(object).map(_written, na_action="ignore")
-    for row, at, text in _typed(rows, edits):
-        cells.iloc[row, at] = text or None
-    return cells.astype("str").set_axis([str(at) for at in range(rows.shape[1])], axis="columns")
+    for row, column, text in _typed(rows, edits):
+        cells.iloc[row, column] = text or None
+    return cells.astype("str").set_axis([str(column) for column in range(rows.shape[1])], axis="columns")
 
 
 def with_changes(edits: Edits, rows: list[str], changes: Mapping[str, Any]) -> Edits:
     """`changes` are those of a grid that began with `edits` and showed `rows`, as Streamlit reports them."""
 
     def texts(cells: Mapping[str, str | None]) -> dict[str, str]:
-        return {at: text or "" for at, text in cells.items() if at.isdecimal()}
+        return {column: text or "" for column, text in cells.items() if column.isdecimal()}
 
     changed = dict(edits)
     for place, cells in changes["edited_rows"].items():
         changed[rows[place]] = {**(edits.get(rows[place]) or {}), **texts(cells)}
     changed |= dict.fromkeys(rows[place] for place in changes["deleted_rows"])
     last = max((int(row) for row in edits if row.startswith("+")), default=0)
-    return changed | {f"+{last + at}": texts(cells) for at, cells in enumerate(changes["added_rows"], 1)}
+    return changed | {
+        f"+{last + count}": texts(cells) for count, cells in enumerate(changes["added_rows"], 1)
+    }
 
 
 def edited(reading: Reading, edits: Edits) -> Reading:
@@ -60,12 +64,12 @@ def edited(reading: Reading, edits: Edits) -> Reading:
         raise Problem("empty_table", "The table is empty: no cell holds anything.")
     texts = [is_category(column) for _, column in table.items()]
     table = table.astype({name: "str" if text else float for name, text in zip(table, texts, strict=True)})
-    for row, at, text in _typed(table, edits):
+    for row, column, text in _typed(table, edits):
         try:
-            table.iloc[row, at] = (tidy(text).strip() or None) if texts[at] else typed_number(text)
+            table.iloc[row, column] = (tidy(text).strip() or None) if texts[column] else typed_number(text)
         except Problem:
-            table.iloc[row, at] = np.nan
-            remarks.append(Remark.of("typed_no_number", column=table.columns[at], value=excerpt(text)))
+            table.iloc[row, column] = np.nan
+            remarks.append(Remark.of("typed_no_number", column=table.columns[column], value=excerpt(text)))
     table = table.reset_index(drop=True)
     for name in table.select_dtypes("number"):
         table[name] = as_numbers(table[name].to_numpy())
@@ -82,10 +86,10 @@ def _rows(reading: Reading, edits: Edits) -> pd.DataFrame:
 
 def _typed(table: pd.DataFrame, edits: Edits) -> list[tuple[int, int, str]]:
     return [
-        (place, int(at), text)
+        (place, int(column), text)
         for place, row in enumerate(table.index)
-        for at, text in (edits.get(row) or {}).items()
-        if int(at) < table.shape[1]
+        for column, text in (edits.get(row) or {}).items()
+        if int(column) < table.shape[1]
     ]
 
 

@@ -45,11 +45,13 @@ class Grid:
         offsets = lists.offsets.to_numpy().astype(np.int64)
         widths = np.diff(offsets)
         places = (pa.array(offsets[:-1] + index, mask=widths <= index) for index in range(width))
-        return cls([pa.chunked_array([cells.take(at)]) for at in places], np.arange(1, count + 1), widths)
+        return cls(
+            [pa.chunked_array([cells.take(place)]) for place in places], np.arange(1, count + 1), widths
+        )
 
     def between(self, start: int, stop: int | None = None) -> Self:
-        part = slice(start, stop)
-        return type(self)([cells[part] for cells in self.columns], self.row_numbers[part], self.widths[part])
+        rows = slice(start, stop)
+        return type(self)([cells[rows] for cells in self.columns], self.row_numbers[rows], self.widths[rows])
 
     def where(self, keep: Bools) -> Self:
         columns = [cells.filter(keep) for cells in self.columns]

@@ -47,53 +47,53 @@ class Top:
             if written and 2 * sum(map(looks_like_number, written)) >= len(written):
                 self.numeric.append(index)
 
-    def words_over_numbers(self, at: int) -> int:
-        return sum(_is_word(self.rows[at][index]) for index in self.numeric)
+    def words_over_numbers(self, place: int) -> int:
+        return sum(_is_word(self.rows[place][index]) for index in self.numeric)
 
-    def only_words_over_numbers(self, at: int) -> bool:
-        numbers = any(looks_like_number(self.rows[at][index]) for index in self.numeric)
-        return self.words_over_numbers(at) > 0 and not numbers
+    def only_words_over_numbers(self, place: int) -> bool:
+        numbers = any(looks_like_number(self.rows[place][index]) for index in self.numeric)
+        return self.words_over_numbers(place) > 0 and not numbers
 
-    def recurring(self, at: int) -> list[bool]:
+    def recurring(self, place: int) -> list[bool]:
         """For each word of a row, whether it appears again further down its column."""
-        below = self.rows[at + 1 :]
-        words = [(index, cell) for index, cell in enumerate(self.rows[at]) if _is_word(cell)]
+        below = self.rows[place + 1 :]
+        words = [(index, cell) for index, cell in enumerate(self.rows[place]) if _is_word(cell)]
         return [any(row[index] == cell for row in below) for index, cell in words]
 
-    def is_header(self, at: int) -> bool:
-        if self.only_words_over_numbers(at):
+    def is_header(self, place: int) -> bool:
+        if self.only_words_over_numbers(place):
             return True
-        recurring = self.recurring(at)
+        recurring = self.recurring(place)
         if not self.numeric:
             return 2 * sum(recurring) < max(len(recurring), 1)
         if any(recurring):
             return False
-        return self.words_over_numbers(at) > 0 or self._counts_columns(at)
+        return self.words_over_numbers(place) > 0 or self._counts_columns(place)
 
-    def _counts_columns(self, at: int) -> bool:
+    def _counts_columns(self, place: int) -> bool:
         """Numbers as names: years, or the 0, 1, 2 that pandas writes."""
-        names = [self.rows[at][index] for index in self.numeric if self.rows[at][index]]
+        names = [self.rows[place][index] for index in self.numeric if self.rows[place][index]]
         if len(names) < 2 or not re.fullmatch(r"0|(19|20)\d\d", names[0]):
             return False
         if names != [str(int(names[0]) + step) for step in range(len(names))]:
             return False
-        below = [row[index] for row in self.rows[at + 1 :] for index in self.numeric]
+        below = [row[index] for row in self.rows[place + 1 :] for index in self.numeric]
         fractions = not all(cell.lstrip("-").isdigit() for cell in below if cell)
-        return names[0] != "0" or len(names) > 3 or (fractions and _filled(self.rows[at]) > 2)
+        return names[0] != "0" or len(names) > 3 or (fractions and _filled(self.rows[place]) > 2)
 
-    def _heads_categories(self, at: int) -> bool:
+    def _heads_categories(self, place: int) -> bool:
         """In a table of words: none of this row's comes again, where most of the next row's do."""
-        inside = not self.numeric and at + 1 < len(self.rows)
-        return inside and not any(self.recurring(at)) and not self.is_header(at + 1)
+        inside = not self.numeric and place + 1 < len(self.rows)
+        return inside and not any(self.recurring(place)) and not self.is_header(place + 1)
 
     def titles(self, header: bool | None, edition: int) -> int:
         """How many rows stand above the table."""
         # A header may leave its first cell empty, over the rows' labels.
         filled = [1 + _filled(row[1:]) for row in self.rows]
-        wide = next((at for at, count in enumerate(filled) if 2 * count > self.width), 0)
-        full = next((at for at, count in enumerate(filled) if count >= self.width), 0)
+        wide = next((place for place, count in enumerate(filled) if 2 * count > self.width), 0)
+        full = next((place for place, count in enumerate(filled) if count >= self.width), 0)
         if header is not False:
-            comments = next((at for at, row in enumerate(self.rows) if not row[0].startswith("#")), 0)
+            comments = next((place for place, row in enumerate(self.rows) if not row[0].startswith("#")), 0)
             if comments and self.numeric and self.words_over_numbers(comments) == len(self.numeric):
                 return comments
             if full > wide and self.words_over_numbers(full) == len(self.numeric) > 0:
@@ -106,15 +106,15 @@ class Top:
         lone = all(_filled(row) == 1 and _is_word(row[0]) for row in self.rows[:wide])
         return wide if lone and (header or 0 in self.numeric or self.gap_below[wide - 1]) else 0
 
-    def is_units(self, at: int) -> bool:
-        if at + 1 >= len(self.rows):
+    def is_units(self, place: int) -> bool:
+        if place + 1 >= len(self.rows):
             return False
-        if not "".join(self.rows[at]).strip("-:"):  # "no unit" throughout, or Markdown's rule
+        if not "".join(self.rows[place]).strip("-:"):  # "no unit" throughout, or Markdown's rule
             return True
-        if not self.only_words_over_numbers(at):
+        if not self.only_words_over_numbers(place):
             return False
-        words = self.words_over_numbers(at)
-        return (words > 1 or words == _filled(self.rows[at])) and not any(self.recurring(at))
+        words = self.words_over_numbers(place)
+        return (words > 1 or words == _filled(self.rows[place])) and not any(self.recurring(place))
 
 
 def find_table(
@@ -160,9 +160,10 @@ def find_table(
         names, width = ["", *names[:-1]], width + 1
     check_widths(body, width, ends_in_mid_line, remarks)
     # A title may have reached into columns that the table does not use.
-    used = [at for at, cells in enumerate(body.columns) if (names and names[at]) or not is_blank(cells).all()]
-    body = replace(body, columns=[body.columns[at] for at in used])
-    return Layout(names and [names[at] for at in used], body, header_row, top_rows)
+    columns = enumerate(body.columns)
+    used = [column for column, cells in columns if (names and names[column]) or not is_blank(cells).all()]
+    body = replace(body, columns=[body.columns[column] for column in used])
+    return Layout(names and [names[column] for column in used], body, header_row, top_rows)
 
 
 def unique_names(written: list[str], remarks: list[Remark]) -> list[str]:

@@ -70,9 +70,9 @@ def parse(cells: Cells, decimal: str) -> Floats | None:
 def cast(cells: Cells) -> Floats | None:
     """The numbers, or None unless every cell is empty or written as a program would write a number."""
     try:
-        # Arrow goes on to the end after a failure, so it gets the column in parts.
-        parts = [*cells[:GLANCE].chunks, *cells[GLANCE:].chunks]
-        return np.concatenate([part.cast(pa.float64()).to_numpy(zero_copy_only=False) for part in parts])
+        # Arrow goes on to the end after a failure, so it gets the column in chunks.
+        chunks = [*cells[:GLANCE].chunks, *cells[GLANCE:].chunks]
+        return np.concatenate([chunk.cast(pa.float64()).to_numpy(zero_copy_only=False) for chunk in chunks])
     except pa.ArrowInvalid:
         return None
 

@@ -95,12 +95,12 @@ def read(raw: bytes, name: str, choices: Choices) -> Reading:
 
     names = unique_names(layout.names or [f"x{index + 1}" for index in range(len(body.columns))], remarks)
     kinds = {**dict(zip(names, declared, strict=False)), **choices.kinds}
-    columns = in_parallel(
-        lambda at: Column(
-            names[at], body.columns[at], body.row_numbers, kinds.get(names[at]), choices.lenient, edition
-        ),
-        range(len(names)),
-    )
+
+    def column_of(place: int) -> Column:
+        name, cells = names[place], body.columns[place]
+        return Column(name, cells, body.row_numbers, kinds.get(name), choices.lenient, edition)
+
+    columns = in_parallel(column_of, range(len(names)))
     checkpoint(0.7)
     if edition > 1 and not declared:  # programs write those formats, with decimal points
         for column in columns:

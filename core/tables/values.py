@@ -116,8 +116,8 @@ class Column:
         """Numbers such as $5, 12% and (3.5), or a column that has some cells that are no number at all."""
         filled = ~is_blank(written)
         decorated = filled & ~matches(written, r"^[+-]?[\d.,]+$")
-        plain = _map(written, decorated, numerals.plainly)
-        wrong = min((filled & ~numerals.fits(plain, mark) for mark in ".,"), key=np.count_nonzero)
+        bare = _map(written, decorated, numerals.plainly)
+        wrong = min((filled & ~numerals.fits(bare, mark) for mark in ".,"), key=np.count_nonzero)
         if self.edition > 1:  # 2- is a school grade; an account's 2.50- has a mark
             wrong |= matches(written, r"^\d+[-−–]$")
         percent = matches(written, "[%％]")
@@ -134,8 +134,8 @@ class Column:
         self._note("not_numbers", wrong)
         self._note("numbers_respelled", decorated & ~wrong & ~percent)
         self._note("percentages", percent & ~wrong)
-        plain = emptied(plain, wrong)
-        return self._parse(_map(plain, percent & ~wrong, _hundredth))
+        bare = emptied(bare, wrong)
+        return self._parse(_map(bare, percent & ~wrong, _hundredth))
 
     def _choose_reading(self, decimal: str | None, evident: set[str]) -> Floats:
         if len(self.readings) == 1:

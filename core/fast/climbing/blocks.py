@@ -62,8 +62,8 @@ class Likelihood:
         outputs, width = point.weights.shape
         pairs = [(first, second) for first in range(outputs) for second in range(first + 1)]
         total = np.empty((outputs, width, outputs, width))
-        for (first, second), part in zip(pairs, self.curvature_parts(point, pairs), strict=True):
-            total[first, :, second] = total[second, :, first] = part
+        for (first, second), square in zip(pairs, self.curvature_parts(point, pairs), strict=True):
+            total[first, :, second] = total[second, :, first] = square
         H = total.reshape(outputs * width, outputs * width)
         typical = H.trace() / len(H)
         if outputs > 1:  # adding the same to every z changes nothing, so that direction is held still
@@ -74,7 +74,7 @@ class Likelihood:
     def curvature_parts(self, point: Point, pairs: list[tuple[int, int]]) -> list[Floats]:
         """For each pair of outputs."""
 
-        def part(pair: tuple[int, int]) -> Floats:
+        def of_pair(pair: tuple[int, int]) -> Floats:
             total = np.zeros_like(self.turn)
             for (x, _), p in zip(self.blocks, point.chances, strict=True):
                 checkpoint()
@@ -84,5 +84,5 @@ class Likelihood:
             return total + self.penalty_curvature if pair[0] == pair[1] else total
 
         if self.rows * self.turn.size < _THREADED_WORK:
-            return list(map(part, pairs))
-        return in_parallel(part, pairs)
+            return list(map(of_pair, pairs))
+        return in_parallel(of_pair, pairs)

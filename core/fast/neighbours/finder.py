@@ -28,7 +28,7 @@ _INDEX_DIMENSIONS = 9
 _INDEX_DIMENSIONS_BESIDE_SCREEN = 6
 _TREE_ROWS, _TREE_QUERIES = 4096, 256  # the fewest for which a tree repays its building
 _SIEVED_BLOCKS = 8  # at a time
-_PART_BYTES = 1 << 23
+_BATCH_BYTES = 1 << 23
 _NO_CLASSES = np.empty(0, np.int64)
 
 
@@ -70,8 +70,8 @@ class Finder:
         shape = (blocks.size, LANES, k)
         listed, keys, tied_out = np.empty(shape, np.int64), np.empty(shape), np.empty(shape[:2], np.int64)
 
-        def fill(search: Search, part: slice) -> None:
-            list_nearest(search, k, listed[part], keys[part], tied_out[part])
+        def fill(search: Search, batch: slice) -> None:
+            list_nearest(search, k, listed[batch], keys[batch], tied_out[batch])
 
         self._search(blocks, k, _NO_CLASSES, fill)
         neighbours, keys = listed.reshape(-1, k)[places], keys.reshape(-1, k)[places]
@@ -87,8 +87,8 @@ class Finder:
         follows_y = (self.sources == plane.axes[1])[:, None]
         by_x, by_y = np.tile(across, TILE), np.repeat(down, TILE, axis=2)
 
-        def blocks(part: slice) -> Floats:
-            return np.where(follows_y, by_y[tile_y[order[part]]], by_x[tile_x[order[part]]])
+        def blocks(batch: slice) -> Floats:
+            return np.where(follows_y, by_y[tile_y[order[batch]]], by_x[tile_x[order[batch]]])
 
         # Boxes round the tiles rule out few rows once the rows are denser than the cells.
         cells = len(order) * LANES
@@ -120,8 +120,8 @@ class Finder:
         order = spatial_order(queries, LANES) if shortcut in ("boxes", "tree") else np.arange(len(rows))
         members = order.take(np.arange(-(-len(rows) // LANES) * LANES), mode="clip").reshape(-1, LANES)
 
-        def blocks(part: slice) -> Floats:
-            return np.ascontiguousarray(queries[members[part]].swapaxes(1, 2))
+        def blocks(batch: slice) -> Floats:
+            return np.ascontiguousarray(queries[members[batch]].swapaxes(1, 2))
 
         return Blocks(blocks, len(members), shortcut), np.argsort(order)
 
@@ -156,28 +156,28 @@ class Finder:
 
     def _answers(self, blocks: Blocks, k: int, elect: Election) -> Floats:
         answers = np.empty((blocks.size, LANES, self.outputs))
-        self._search(blocks, k, self.classes, lambda search, part: elect(search, answers[part]))
+        self._search(blocks, k, self.classes, lambda search, batch: elect(search, answers[batch]))
         return answers
 
     def _search(self, blocks: Blocks, k: int, classes: Ints, run: Callable[[Search, slice], None]) -> None:
         make, count, shortcut = blocks
         sieve = self._screen if shortcut == "screen" else self._tree if shortcut == "tree" else None
 
-        def search_part(part: slice) -> None:
-            queries = make(part)
+        def search_batch(batch: slice) -> None:
+            queries = make(batch)
             if sieve is None:
                 every_row = np.arange(len(self.space.points))
-                run(new_search(self.space, queries, every_row, shortcut == "boxes", classes), part)
+                run(new_search(self.space, queries, every_row, shortcut == "boxes", classes), batch)
             else:
                 for index, candidates in enumerate(sieve.candidates(queries, k)):
                     search = new_search(self.space, queries[index : index + 1], candidates, False, classes)
-                    run(search, slice(part.start + index, part.start + index + 1))
+                    run(search, slice(batch.start + index, batch.start + index + 1))
 
-        # Halving as `spatial_order` does keeps each part a box.
-        most = _SIEVED_BLOCKS if sieve else _PART_BYTES // (8 * LANES * len(self.sources))
+        # Halving as `spatial_order` does keeps each batch a box.
+        most = _SIEVED_BLOCKS if sieve else _BATCH_BYTES // (8 * LANES * len(self.sources))
         longest = max(min(most, -(-count // (2 * THREADS))), 2)
         with one_blas_thread():
-            in_parallel(search_part, _halves(0, count, longest) if count else [])
+            in_parallel(search_batch, _halves(0, count, longest) if count else [])
         checkpoint()
 
 
