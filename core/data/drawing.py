@@ -10,7 +10,7 @@ import pandas as pd
 
 from core.arrays import Bools, Floats, Ints
 from core.data.dataset import Dataset
-from core.data.json_text import read_json
+from core.data.json_text import read_record
 from core.data.split import Split
 from core.lazy import cached_property
 from core.problem import Problem
@@ -41,12 +41,8 @@ class Drawing:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        try:
-            drawing = cls(**read_json(text))
-            sound = drawing._is_sound()
-        except (TypeError, OverflowError):
-            sound = False
-        if not sound:
+        drawing = read_record(cls, text)
+        if not drawing._is_sound():
             raise ValueError("Not a drawing")
         return drawing
 
@@ -100,13 +96,11 @@ class Drawing:
 
     def _is_sound(self) -> bool:
         lists = (self.columns, self.classes, *self.categories)
-        names = [self.id, self.origin, self.target, *(name for names in lists for name in names)]
         (left, right, bottom, top), (low, high) = self.box, self.span
         counts = [*map(len, self.categories), len(self.classes)]
         coded = [(column[~np.isnan(column)], n) for column, n in zip(self.cells.T, counts, strict=False) if n]
         return bool(
-            all(isinstance(name, str) for name in names)
-            and all(isinstance(names, list) and len(set(names)) == len(names) for names in lists)
+            all(len(set(names)) == len(names) for names in lists)
             and len(self.columns) == len(self.categories) in (1, 2)
             and len(self.classes) <= MAX_CLASSES
             and len(self.points) <= MOST_POINTS

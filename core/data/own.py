@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Self, TypeAlias, get_args
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,10 @@ import pandas as pd
 from core.arrays import Bools
 from core.columns import is_category
 from core.data.dataset import Dataset
-from core.data.json_text import read_json
+from core.data.json_text import read_record
 from core.tables.advice import Advice, Task, advise, check_target
 from core.tables.edition import EDITION
-from core.tables.edits import Edits, are_edits
+from core.tables.edits import Edits
 from core.tables.orange import write_orange
 from core.tables.read import Choices, Reading
 from core.tables.text import ENCODINGS
@@ -47,34 +47,15 @@ class Recipe:
     task: Task | None = None
     use: Mapping[str, bool] = field(default_factory=dict)  # columns taken or left against the advice
     merges: Merges = field(default_factory=dict)
-    drop_lone: bool = False  # leave out the classes that have one row
+    drop_lone: bool | None = False  # leave out the classes that have one row
     header_row: int | None = None
     edits: Mapping[str, Edits] = field(default_factory=dict)  # by sheet; a text file's is ""
     edition: int = EDITION
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        try:
-            recipe = cls(**{"edition": 1, **read_json(text)})  # the first edition did not name itself
-            usuals = [usual for merges in recipe.merges.values() for usual in merges.values()]
-            optional = [name for name in (recipe.sheet, recipe.target) if name is not None]
-            sound = (
-                all(isinstance(name, str) for name in (recipe.id, recipe.name, *optional, *usuals))
-                and recipe.encoding in (None, *ENCODINGS)
-                and recipe.header in (None, True, False)
-                and (recipe.header_row is None or type(recipe.header_row) is int)
-                and type(recipe.edition) is int
-                and 1 <= recipe.edition <= EDITION
-                and all(map(are_edits, recipe.edits.values()))
-                and recipe.drop_lone in (None, True, False)
-                and recipe.decimal in (None, *get_args(Decimal))
-                and recipe.task in (None, *get_args(Task))
-                and all(kind in get_args(Kind) for kind in recipe.kinds.values())
-                and all(isinstance(taken, bool) for taken in recipe.use.values())
-            )
-        except (TypeError, AttributeError):
-            sound = False
-        if not sound:
+        recipe = read_record(cls, text, edition=1)  # the first edition did not name itself
+        if recipe.encoding not in (None, *ENCODINGS) or not 1 <= recipe.edition <= EDITION:
             raise ValueError("Not a recipe")
         return recipe
 

@@ -1,12 +1,12 @@
 """Changes typed into a table. They are kept apart from its file, which stays whole."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from msgspec import Meta
 
 from core.columns import is_category
 from core.problem import Problem
@@ -14,22 +14,11 @@ from core.tables.read import Reading
 from core.tables.remark import Remark, excerpt
 from core.tables.values import as_numbers, tidy, typed_number
 
+RowKey: TypeAlias = Annotated[str, Meta(pattern=r"\A\+?[0-9]{1,9}\Z")]
+ColumnKey: TypeAlias = Annotated[str, Meta(pattern=r"\A[0-9]{1,4}\Z")]
 # {row: {column's position: text as typed}}, or {row: None} if it is deleted. A row goes by its number in the
 # file, which no choice of header moves; added ones are "+1", "+2" and so on.
-Edits: TypeAlias = Mapping[str, Mapping[str, str] | None]
-
-
-def are_edits(edits: Any) -> bool:
-    return all(
-        re.fullmatch(r"\+?[0-9]{1,9}", row)
-        and (
-            cells is None
-            or all(
-                re.fullmatch("[0-9]{1,4}", column) and isinstance(text, str) for column, text in cells.items()
-            )
-        )
-        for row, cells in edits.items()
-    )
+Edits: TypeAlias = Mapping[RowKey, Mapping[ColumnKey, str] | None]
 
 
 def as_text(reading: Reading, edits: Edits) -> pd.DataFrame:
