@@ -1,6 +1,7 @@
 // Keeps the address bar and the browser's history in step with the settings.
 
 import * as settings from "./settings.js";
+import { followAddress } from "./streamlit-internals.js";
 
 const FIRST_PAGE = "start";
 
@@ -32,7 +33,7 @@ function turn() {
   turned = `${visitor}/${heading.serial}`;
   if (here() !== heading.page)
     history[heading.replaces ? "replaceState" : "pushState"]({}, "", heading.page + search());
-  dispatchEvent(new PopStateEvent("popstate", { state: { ours: true } })); // for Streamlit's router
+  followAddress({ ours: true });
 }
 
 settings.listen((event) => {

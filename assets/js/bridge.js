@@ -1,5 +1,6 @@
 // The element that brings each run's news to the tab. ui/bridge.py is the other half.
 
+import { onReconnect } from "./streamlit-internals.js";
 import "./address.js";
 import { html } from "./dom.js";
 import { plotlyReady } from "./plot.js";
@@ -22,11 +23,7 @@ export default function bridge(parent) {
   const unwatchRuns = watchRuns();
   for (const type of APPROACHES) document.addEventListener(type, approached, true);
   // Streamlit reconnects without a rerun, though the last report, or the whole session, may be lost.
-  const app = document.querySelector("[data-test-connection-state]");
-  const reconnects = new MutationObserver(() => {
-    if (app.dataset.testConnectionState === "CONNECTED") settings.commit(true);
-  });
-  if (app) reconnects.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  const unwatchConnection = onReconnect(() => settings.commit(true));
   return {
     update(state) {
       if (state.main) plotlyReady();
@@ -35,7 +32,7 @@ export default function bridge(parent) {
     },
     remove() {
       for (const type of APPROACHES) document.removeEventListener(type, approached, true);
-      reconnects.disconnect();
+      unwatchConnection();
       unwatchRuns();
       root.remove();
     },

@@ -1,6 +1,7 @@
 // Says why a tab is not connected: the server is away, it refuses the tab, or a proxy drops the WebSocket.
 
 import { html } from "./dom.js";
+import { hasStarted, isConnected } from "./streamlit-internals.js";
 
 const EVERY = 2000;
 const PATIENCE = 6; // checks that a first connection may take
@@ -27,11 +28,10 @@ export async function checkAdmission() {
 }
 
 async function watch() {
-  const state = document.querySelector("[data-test-connection-state]")?.dataset.testConnectionState;
-  if (state === "CONNECTED") {
+  if (isConnected()) {
     everConnected = true;
     show(null);
-  } else if (state) {
+  } else if (hasStarted()) {
     const status = await checkAdmission().catch(() => 0);
     if (status === 204) show(!everConnected && ++answered > PATIENCE ? "lab-no-socket" : null);
     else show(status === 403 ? null : "lab-no-server");

@@ -54,5 +54,3 @@ export function resolveColour(colour, element) {
   probe.remove();
   return resolved;
 }
-
-export const scriptIsRunning = () => Boolean(document.querySelector("[data-test-script-state=running]"));

@@ -1,9 +1,9 @@
 // Keeps the views showing the frame for the present settings. A frame comes from those fetched ahead of the
 // hand if it is there, and otherwise from the server, one request at a time with the latest settings winning.
 
-import { scriptIsRunning } from "./dom.js";
 import * as server from "./server.js";
 import * as settings from "./settings.js";
+import { isInControl, scriptIsRunning } from "./streamlit-internals.js";
 
 const BLOCK = 20; // frames fetched ahead at once; fixed blocks let the server share them between visitors
 const IDLE = 350; // how long the hand rests before we fetch ahead
@@ -163,7 +163,7 @@ async function fetchAhead(target) {
 
 for (const type of ["pointerover", "pointerdown", "focusin", "keydown"]) {
   document.addEventListener(type, ({ target }) => {
-    if (!target.closest?.(`.st-key-${settings.state().main?.name}`)) return;
+    if (!isInControl(target, settings.state().main?.name)) return;
     sweep.touched = true;
     fetchAhead(sweep);
   });

@@ -1,7 +1,8 @@
 // Streamlit's grid reports an edit a moment after it is made, and not at all if it is taken away first.
 // So a click that follows an edit waits for that.
 
-const GRID = "[data-testid=stDataFrame], .gdg-clip-region";
+import { cellEditorIsOpen, isInGrid } from "./streamlit-internals.js";
+
 const MOMENT = 300;
 const TOUCHES = ["keydown", "paste", "pointerdown"];
 
@@ -10,12 +11,12 @@ export default function gridGuard() {
 
   function touched({ target }) {
     // A press elsewhere closes a cell's editor, and keeps its text.
-    if (target.closest?.(GRID) || document.querySelector(".gdg-input")) until = performance.now() + MOMENT;
+    if (isInGrid(target) || cellEditorIsOpen()) until = performance.now() + MOMENT;
   }
 
   function clicked(event) {
     const control = event.target.closest?.("a, button, label");
-    if (!control || control.closest(GRID) || !event.isTrusted || performance.now() > until) return;
+    if (!control || isInGrid(control) || !event.isTrusted || performance.now() > until) return;
     event.preventDefault();
     event.stopPropagation();
     setTimeout(() => control.click(), MOMENT);

@@ -3,6 +3,7 @@
 import { button, entitle, html } from "./dom.js";
 import { addView } from "./frames.js";
 import * as settings from "./settings.js";
+import { scrollToTop } from "./streamlit-internals.js";
 
 const CLICKER = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
@@ -42,7 +43,7 @@ export default function lesson(parent) {
     // A slider that kept the focus would keep the arrow keys, too.
     if (!root.contains(document.activeElement)) document.activeElement?.blur();
     settings.act("lesson-bar", by);
-    root.closest("[data-testid=stMain]")?.scrollTo(0, 0);
+    scrollToTop();
   }
 
   function pressed(event) {

@@ -4,6 +4,7 @@ import { html } from "./dom.js";
 import { stock } from "./server.js";
 import * as settings from "./settings.js";
 import slider from "./slider.js";
+import { controlClass } from "./streamlit-internals.js";
 import view from "./view.js";
 
 export function show({ page, lang, words, slider: main, rows, note }, unwrap) {
@@ -25,7 +26,7 @@ export function show({ page, lang, words, slider: main, rows, note }, unwrap) {
     const element = view(parent);
     updates.push(() => element.update({ page, view: name, height }));
   };
-  slider(root.appendChild(html("div", { class: `st-key-${main.name}` }))).update(main);
+  slider(root.appendChild(html("div", { class: controlClass(main.name) }))).update(main);
   root.querySelector(".lab-value").readOnly = true; // only the slider's own notches have frames
   live(root, "scores", "");
   for (const [index, columns] of rows.entries()) {

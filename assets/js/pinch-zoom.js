@@ -1,8 +1,8 @@
 // Pinch to zoom, for a Plotly chart. Plotly has only a box to drag, which suits a mouse.
 
 import { followPinch } from "./gestures.js";
+import { AXES, isDrawn, plotArea, rangeOf, startsDrag } from "./plotly-internals.js";
 
-const AXES = ["xaxis", "yaxis"];
 const FINEST = 1e-9; // the narrowest range, as a share of its ends; floats tell no closer ticks apart
 
 /** `range` after the point `from` of the way along it has moved to `to`, and it is magnified by `factor`. */
@@ -16,25 +16,23 @@ function pinched([low, high], from, to, factor) {
 /** Two fingers on `body` zoom and pan `chart`. `moved(axes)` follows each step, and `ended()` the last. */
 export function pinchToZoom(body, chart, { moved, ended }) {
   // Plotly would take one finger for a zoom box, and keep the page from scrolling.
-  const keepFromPlotly = (event) => event.target.closest(".draglayer") && event.stopPropagation();
+  const keepFromPlotly = (event) => startsDrag(event.target) && event.stopPropagation();
   chart.addEventListener("touchstart", keepFromPlotly, { capture: true, passive: true });
 
   followPinch(body, () => {
-    const layout = chart._fullLayout;
-    if (!layout) return null;
-    const { left, top } = chart.getBoundingClientRect();
-    const [x, y] = AXES.map((name) => ({ ...layout[name], range: [...layout[name].range] }));
+    if (!isDrawn(chart)) return null;
+    const [corner, area] = [chart.getBoundingClientRect(), plotArea(chart)];
     const shares = ([across, down]) => ({
-      xaxis: (across - left - x._offset) / x._length,
-      yaxis: 1 - (down - top - y._offset) / y._length,
+      xaxis: (across - corner.left - area.left) / area.width,
+      yaxis: 1 - (down - corner.top - area.top) / area.height,
     });
-    const first = { xaxis: x.range, yaxis: y.range };
+    const first = { xaxis: rangeOf(chart, "xaxis"), yaxis: rangeOf(chart, "yaxis") };
     let wanted, frame;
 
     function draw() {
       cancelAnimationFrame(frame);
       frame = null;
-      if (!chart._fullLayout) return;
+      if (!isDrawn(chart)) return;
       Plotly.relayout(chart, wanted);
       moved(AXES);
     }
@@ -46,7 +44,7 @@ export function pinchToZoom(body, chart, { moved, ended }) {
         frame ??= requestAnimationFrame(draw);
       },
       end() {
-        if (!wanted || !chart._fullLayout) return;
+        if (!wanted || !isDrawn(chart)) return;
         draw();
         ended();
       },

@@ -8,6 +8,7 @@ import { handleLayer } from "./handles.js";
 import { withHelp } from "./help.js";
 import { markLayer } from "./marks.js";
 import { pinchToZoom } from "./pinch-zoom.js";
+import { AXES, forgetFirstRanges, isDrawn, plotArea, rangeOf } from "./plotly-internals.js";
 import { loadPlotly } from "./server.js";
 import * as settings from "./settings.js";
 
@@ -87,18 +88,18 @@ export function plotPainter(root) {
   let picture, figure, size, axesTimer, postponed;
   let held = {}; // a zoom that is no setting: for each axis, { zoom, of }. It lasts while the axis is the same.
 
-  const ranges = () => [...chart._fullLayout.xaxis.range, ...chart._fullLayout.yaxis.range];
+  const ranges = () => AXES.flatMap((name) => rangeOf(chart, name));
 
   const identity = (name) => [figure.layout[name].title.text, figure.layout[name].range];
 
   function drawMarks() {
-    if (!chart._fullLayout) return;
-    const { xaxis, yaxis } = chart._fullLayout;
-    const area = `left:${xaxis._offset}px;top:${yaxis._offset}px;width:${xaxis._length}px;height:${yaxis._length}px`;
+    if (!isDrawn(chart)) return;
+    const { left, top, width, height } = plotArea(chart);
+    const area = `left:${left}px;top:${top}px;width:${width}px;height:${height}px`;
     for (const layer of [marks.element, brush.element, handles.element]) {
       if (layer.dataset.area !== area) layer.style.cssText = layer.dataset.area = area;
     }
-    marks.draw(picture.marks, ranges(), xaxis._length, yaxis._length);
+    marks.draw(picture.marks, ranges(), width, height);
     handles.draw(picture.marks, ranges());
     brush.fit(ranges());
   }
@@ -109,15 +110,14 @@ export function plotPainter(root) {
     if (!chart.isConnected || !chart.clientWidth) return;
     postponed = brush.inStroke(); // a longer legend would move the plot under the hand
     if (postponed) return drawMarks();
-    const first = !chart._fullLayout;
+    const first = !isDrawn(chart);
     const colours = {};
     const colourOf = (name) => (colours[name] ??= resolveColour(name, root));
     size = [chart.clientWidth, chart.clientHeight];
     figure = picture.figure;
     held = Object.fromEntries(Object.entries(held).filter(([name, { of }]) => same(of, identity(name))));
     if (!picture.zooms) unzoom.hidden = !Object.keys(held).length;
-    // With equal scales, Plotly would otherwise widen a new range to the one that it was first given.
-    for (const name of first ? [] : ["xaxis", "yaxis"]) delete chart._fullLayout[name]._inputRange;
+    forgetFirstRanges(chart);
     await Plotly.react(
       chart,
       themed(figure.data, colourOf),
@@ -135,10 +135,7 @@ export function plotPainter(root) {
     unzoom.hidden = false;
     if (picture.zooms) return;
     for (const name of axes) {
-      held[name] = {
-        zoom: { range: [...chart._fullLayout[name].range], autorange: false },
-        of: identity(name),
-      };
+      held[name] = { zoom: { range: rangeOf(chart, name), autorange: false }, of: identity(name) };
     }
   }
 
@@ -146,7 +143,7 @@ export function plotPainter(root) {
 
   function boxed(change) {
     drawMarks();
-    const axes = ["xaxis", "yaxis"].filter((name) => [0, 1].some((end) => `${name}.range[${end}]` in change));
+    const axes = AXES.filter((name) => [0, 1].some((end) => `${name}.range[${end}]` in change));
     if (!axes.length) return;
     zoomed(axes);
     keepZoom();

@@ -1,7 +1,7 @@
 // The tab owns the settings. It reports them whole to Python (ui/mirror.py), which answers with patches.
 
-import { scriptIsRunning } from "./dom.js";
 import { change, forget, homes, patch, SHARED } from "./homes.js";
+import { scriptIsRunning } from "./streamlit-internals.js";
 
 const COMMIT_DELAY = 250; // so that a held arrow key or a quick second drag costs one rerun
 const LONGEST_DELAY = 3000;

@@ -3,6 +3,7 @@
 import { button, entitle, html } from "./dom.js";
 import { toggleHelp } from "./help.js";
 import { act, listen, word } from "./settings.js";
+import { scrollToTop, uncoverPage } from "./streamlit-internals.js";
 import { sendWatched } from "./waiting.js";
 
 export default function upload(parent) {
@@ -45,15 +46,6 @@ export default function upload(parent) {
     if (text.value === sent) text.select();
   }
 
-  // On a phone the sidebar covers the page, at whose top the table is about to appear.
-  function showPage() {
-    const sidebar = root.closest("[data-testid=stSidebar]");
-    const page = document.querySelector("[data-testid=stMain]");
-    if (sidebar?.dataset.collapsed === "false" && page.getBoundingClientRect().left < 1)
-      sidebar.querySelector("[data-testid=stSidebarCollapseButton] button").click();
-    page.scrollTo(0, 0);
-  }
-
   function sendText() {
     sent = text.value;
     // A last line break, so that a short last row is not taken for a file that was cut off.
@@ -77,7 +69,8 @@ export default function upload(parent) {
         if (text.value === sent) text.value = "";
         typed();
         act("upload", answer.recipe);
-        showPage();
+        uncoverPage(root);
+        scrollToTop(); // where the table is about to appear
       } else if (answer.mark) {
         const [seen, other] = answer.mark === "." ? [".", ","] : [",", "."];
         say(answer.text, retry("decimal_mark", seen), retry("thousands_mark", other));

@@ -1,8 +1,8 @@
 // Long work that is no frame: its progress shows, and Cancel stops it.
 
-import { scriptIsRunning } from "./dom.js";
 import { sendOwn, watch } from "./server.js";
 import { state } from "./settings.js";
+import { scriptIsRunning } from "./streamlit-internals.js";
 
 const SLOW = 300; // work that takes longer shows its progress
 const SLOW_RUN = 1000;
