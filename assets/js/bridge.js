@@ -2,7 +2,7 @@
 
 import { onReconnect } from "./streamlit-internals.js";
 import "./address.js";
-import { html } from "./dom.js";
+import { html, isPressKey } from "./dom.js";
 import { plotlyReady } from "./plot.js";
 import * as settings from "./settings.js";
 import { startVault } from "./vault.js";
@@ -12,7 +12,7 @@ const APPROACHES = ["pointerdown", "keydown", "click"];
 
 /** A rerun that one of Streamlit's own links or widgets starts must be of what is on screen. */
 function approached({ target, key }) {
-  const isPress = !key || key === "Enter" || key === " ";
+  const isPress = !key || isPressKey(key);
   if (isPress && target.closest?.("a, button, input, summary, [role=tab]") && !target.closest(".lab"))
     settings.freeze();
 }

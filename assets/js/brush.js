@@ -1,7 +1,8 @@
 // Painting, moving and erasing a plot's points. It edits the `drawn` setting, and frames follow as they do a
 // slider. ui/own/canvas.py is the other half, and core/data/drawing.py describes a drawing.
 
-import { entitle, html, same, svg } from "./dom.js";
+import { clamp } from "./basics.js";
+import { button, entitle, html, same, setText, svg } from "./dom.js";
 import { followPointer } from "./gestures.js";
 import { rounded } from "./handles.js";
 import * as settings from "./settings.js";
@@ -48,8 +49,7 @@ function beginEdit({ start }) {
   const drawing = JSON.parse(fresh ? start.drawing : chosen.drawn);
   if (fresh) drawing.id = randomId();
   const changes = fresh ? { ...start.changes, sketch: drawing.id } : {};
-  const names = ["drawn", ...Object.keys(changes)];
-  const step = { before: Object.fromEntries(names.map((name) => [name, chosen[name] ?? null])) };
+  const step = { before: settings.valuesOf(["drawn", ...Object.keys(changes)]) };
   return {
     drawing,
     show() {
@@ -95,10 +95,10 @@ export function brushLayer(lifted) {
     // Where the stroke began: an event may come between a shift of the page and its correction.
     const { left, top, width, height } = stroke.place;
     return [(event.clientX - left) / width, 1 - (event.clientY - top) / height].map((share, side) => {
-      const value = box[2 * side] + Math.min(Math.max(share, 0.002), 0.998) * extent(side);
+      const value = box[2 * side] + clamp(share, 0.002, 0.998) * extent(side);
       if (!canvas.whole[side]) return rounded(value, extent(side));
       const { categories, classes } = stroke.drawing;
-      return Math.min(Math.max(Math.round(value), 0), (categories[side] ?? classes).length - 1);
+      return clamp(Math.round(value), 0, (categories[side] ?? classes).length - 1);
     });
   }
 
@@ -220,11 +220,8 @@ export function brushLayer(lifted) {
     Object.assign(hand, { tool: "brush", label: classes.push(`${name}`) - 1 });
   }
 
-  const action = (name, onclick, face = settings.word(name)) => {
-    const label = settings.word(name) || name;
-    const attributes = { type: "button", class: "lab-button", title: label, "aria-label": label, onclick };
-    return html("button", attributes, face);
-  };
+  const action = (name, onclick, face = settings.word(name)) =>
+    button(settings.word(name) || name, face, onclick);
 
   function tool(name, choice, face) {
     const control = action(name, () => take(choice), face);
@@ -307,7 +304,7 @@ export function brushLayer(lifted) {
     toggle.hidden = !canvas;
     toolbar.hidden = element.hidden = !canvas?.on;
     const face = settings.word(canvas?.on ? "draw_done" : "draw");
-    if (toggle.textContent !== face) toggle.textContent = face;
+    setText(toggle, face);
     if (!canvas?.on) return;
     const tools = [canvas.inks, canvas.values, face];
     if (!same(tools, built)) {

@@ -33,6 +33,9 @@ function cell(tag, content, full = "100%") {
   );
 }
 
+const pickButton = (text, pick, classes) =>
+  html("button", { type: "button", class: classes, onclick: () => settings.set(pick) }, text);
+
 /** Attributes that make an element apply `pick` on a click or on Enter. */
 function picking(pick) {
   if (!pick) return {};
@@ -47,12 +50,7 @@ const BLOCKS = {
   formula: ({ text }) => html("p", { class: "lab-formula" }, text),
   message: ({ text }) => html("p", { class: "lab-message", role: "status" }, text),
 
-  action: ({ text, pick }) =>
-    html(
-      "button",
-      { type: "button", class: "lab-button lab-action", onclick: () => settings.set(pick) },
-      text,
-    ),
+  action: ({ text, pick }) => pickButton(text, pick, "lab-button lab-action"),
 
   table({ head, rows, picks }) {
     // Columns differ in width, so bars that stand side by side take a length of their own.
@@ -82,9 +80,7 @@ const BLOCKS = {
       { class: "lab-notice", tabindex: 0 },
       closedUp(sentences.filter(Boolean).join(" ")),
     );
-    const tag = ([text, pick]) =>
-      html("button", { type: "button", class: "lab-tag", onclick: () => settings.set(pick) }, text);
-    notice.prepend(...tags.map(tag));
+    notice.prepend(...tags.map(([text, pick]) => pickButton(text, pick, "lab-tag")));
     return html("div", { class: "lab-scoreboard" }, ...figures.map(figure), notice);
   },
 

@@ -1,7 +1,7 @@
 // One of a few values, as a menu, a row of buttons, pills, tabs or a switch. ui/controls.py is the other half.
 
 import { answers } from "./answers.js";
-import { html, same } from "./dom.js";
+import { html, isPressKey, same } from "./dom.js";
 import { helpButton, withHelp } from "./help.js";
 import * as settings from "./settings.js";
 
@@ -25,7 +25,7 @@ const STYLES = {
       if (!byKey) settle();
     }
     function onkeydown({ key }) {
-      byKey = key !== "Enter" && key !== " ";
+      byKey = !isPressKey(key);
       if (!byKey) settle();
     }
     const events = { onchange, onkeydown, onblur: settle, onpointerdown: () => (byKey = false) };

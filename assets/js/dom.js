@@ -15,6 +15,10 @@ export const html = (tag, attributes = {}, ...children) =>
 export const svg = (tag, attributes = {}, ...children) =>
   dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+export const textButton = (text, onclick) =>
+  html("button", { type: "button", class: "lab-button", onclick }, text);
+
+/** A button whose face is a sign, which `label` names. */
 export const button = (label, face, onclick) =>
   html("button", { type: "button", class: "lab-button", title: label, "aria-label": label, onclick }, face);
 
@@ -23,6 +27,20 @@ export function entitle(element, label) {
   element.title = label;
   element.setAttribute("aria-label", label);
 }
+
+/** Leaves the same text alone, since a screen reader repeats any change. */
+export function setText(element, text = "") {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Shows a panel over the page, until it is removed. */
+export function statusPanel(...children) {
+  const panel = html("div", { class: "lab lab-progress", role: "status" }, ...children);
+  document.querySelector(".lab-bridge")?.append(panel);
+  return panel;
+}
+
+export const isPressKey = (key) => key === "Enter" || key === " ";
 
 /** Streamlit sets its theme's variables on each component, so an element outside them copies `source`'s. */
 export function wearTheme(element, source) {

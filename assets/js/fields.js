@@ -47,12 +47,11 @@ export default function fields(parent) {
     const items = [["", spec.words.missing], ...options].map(([value, text]) =>
       html("option", { value }, text),
     );
-    const select = html(
+    return html(
       "select",
-      { class: "lab-menu", onchange: () => put(feature, select.value) },
+      { class: "lab-menu", onchange: ({ target }) => put(feature, target.value) },
       ...items,
     );
-    return select;
   }
 
   /** A category that no training row has is not in the menu, but may be in the row. */

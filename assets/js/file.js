@@ -1,5 +1,6 @@
 // A button that has the server make a file, and then saves it. ui/downloads.py is the other half.
 
+import { sleep } from "./basics.js";
 import { html } from "./dom.js";
 import { address, sendOwn } from "./server.js";
 import * as settings from "./settings.js";
@@ -39,7 +40,7 @@ export default function file(parent, finish = (href) => href) {
         const response = await sendOwn("download", { "x-download": spec.key }, null, signal, id);
         if (response.status !== NOT_OFFERED) return finish(await ticketIn(response), spec, signal);
       }
-      await new Promise((resume) => setTimeout(resume, RETRY));
+      await sleep(RETRY);
     }
   }
 

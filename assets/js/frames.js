@@ -1,13 +1,14 @@
 // Keeps the views showing the frame for the present settings. A frame comes from those fetched ahead of the
 // hand if it is there, and otherwise from the server, one request at a time with the latest settings winning.
 
+import { sleep } from "./basics.js";
 import * as server from "./server.js";
 import * as settings from "./settings.js";
 import { isInControl, scriptIsRunning } from "./streamlit-internals.js";
 
 const BLOCK = 20; // frames fetched ahead at once; fixed blocks let the server share them between visitors
 const IDLE = 350; // how long the hand rests before we fetch ahead
-const SLOW = 300; // a request older than this shows its progress, and is dropped once it is superseded
+const SLOW = 300; // a request older than this is dropped once it is superseded
 const SLOWEST_BLOCK = 5000;
 const RETRY = 1000;
 
@@ -82,29 +83,25 @@ function refresh() {
 }
 
 async function fetchNow(target, value, order) {
-  const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
   const controller = new AbortController();
   request = { key: target.key, controller, started: performance.now() };
   abandoned = "";
   const answered = settings.timeFrame();
-  let unwatch;
-  const watchTimer = setTimeout(() => {
-    unwatch = server.watch(id, () => {
-      abandoned = target.key;
-      controller.abort();
-    });
-  }, SLOW);
-  try {
-    const [frame] = await server.frames({ ...order, id }, controller.signal);
-    target.frames.set(value, frame);
-    // Behind the hand, but nearer to it than what is on screen.
-    if (!caughtUp()) paint(frame, order.page);
-  } catch {
-    if (!controller.signal.aborted) await new Promise((resume) => setTimeout(resume, RETRY));
+  async function fetchFrame(id) {
+    try {
+      const [frame] = await server.frames({ ...order, id }, controller.signal);
+      target.frames.set(value, frame);
+      // Behind the hand, but nearer to it than what is on screen.
+      if (!caughtUp()) paint(frame, order.page);
+    } catch {
+      if (!controller.signal.aborted) await sleep(RETRY);
+    }
   }
+  await server.withProgress(fetchFrame, () => {
+    abandoned = target.key;
+    controller.abort();
+  });
   answered();
-  clearTimeout(watchTimer);
-  unwatch?.();
   request = null;
   if (abandoned) giveUp();
   else refresh();

@@ -1,5 +1,6 @@
 // Paints a Graphviz tree that pans and zooms. Lighting a path needs no new layout.
 
+import { clamp } from "./basics.js";
 import { button, html } from "./dom.js";
 import { followPinch, followPointer, sideways } from "./gestures.js";
 import { graphWorker } from "./server.js";
@@ -30,8 +31,6 @@ function layOut(dot) {
   return layouts.get(dot);
 }
 
-const within = (value, [low, high]) => Math.min(Math.max(value, low), high);
-
 export function graphPainter(root) {
   const title = html("span", { class: "lab-title" });
   const sheet = html("div", { class: "lab-sheet" });
@@ -56,10 +55,11 @@ export function graphPainter(root) {
     sheet.style.transform = `translate(${view.x}px, ${view.y}px) scale(${view.scale})`;
   }
 
-  function zoom(factor, x = pane.clientWidth / 2, y = pane.clientHeight / 3) {
-    const scale = within(view.scale * factor, SCALE);
-    const ratio = scale / view.scale;
-    look({ x: x - (x - view.x) * ratio, y: y - (y - view.y) * ratio, scale });
+  /** Magnifies the view `first`, and brings what it had at `from` to `to`, in the pane's pixels. */
+  function zoom(factor, from = [pane.clientWidth / 2, pane.clientHeight / 3], to = from, first = view) {
+    const scale = clamp(first.scale * factor, ...SCALE);
+    const ratio = scale / first.scale;
+    look({ x: to[0] - (from[0] - first.x) * ratio, y: to[1] - (from[1] - first.y) * ratio, scale });
   }
 
   /** The middle of a node, in the sheet's own pixels. */
@@ -76,11 +76,11 @@ export function graphPainter(root) {
     if (!sheet.firstChild) return;
     const [width, height] = [sheet.offsetWidth, sheet.offsetHeight];
     const fits = Math.min(pane.clientWidth / width, (pane.clientHeight - 2 * MARGIN) / height);
-    const scale = within(fits, [smallest, OPENING_SCALE[1]]);
+    const scale = clamp(fits, smallest, OPENING_SCALE[1]);
     const spare = pane.clientWidth - width * scale;
     const xs = ["n0", ...picture.lit].filter(node).map((id) => middleOf(id)[0]);
     const middle = (Math.min(...xs) + Math.max(...xs)) / 2;
-    const x = spare >= 0 ? spare / 2 : within(pane.clientWidth / 2 - middle * scale, [spare, 0]);
+    const x = spare >= 0 ? spare / 2 : clamp(pane.clientWidth / 2 - middle * scale, spare, 0);
     look({ x, y: MARGIN, scale }, byHand);
     if (!byHand) reveal(node(picture.chosen) ?? node("n0"));
   }
@@ -165,14 +165,8 @@ export function graphPainter(root) {
   });
   followPinch(pane, () => {
     const [first, { x: left, y: top }] = [view, pane.getBoundingClientRect()];
-    return {
-      move(from, to, factor) {
-        const scale = within(first.scale * factor, SCALE);
-        const ratio = scale / first.scale;
-        const x = to[0] - left - (from[0] - left - first.x) * ratio;
-        look({ x, y: to[1] - top - (from[1] - top - first.y) * ratio, scale });
-      },
-    };
+    const inPane = ([x, y]) => [x - left, y - top];
+    return { move: (from, to, factor) => zoom(factor, inPane(from), inPane(to), first) };
   });
   pane.addEventListener("keydown", (event) => event.key === "Enter" && pick(event.target.closest(".node")));
   pane.addEventListener("focusin", ({ target }) => target === pressed || reveal(target.closest(".node")));
@@ -182,7 +176,7 @@ export function graphPainter(root) {
     (event) => {
       event.preventDefault();
       const { x, y } = pane.getBoundingClientRect();
-      zoom(Math.exp(-event.deltaY / 500), event.clientX - x, event.clientY - y);
+      zoom(Math.exp(-event.deltaY / 500), [event.clientX - x, event.clientY - y]);
     },
     { passive: false },
   );

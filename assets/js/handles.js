@@ -1,6 +1,7 @@
 // The points on a plot that can be dragged. Each moves at once, and the picture follows.
 
-import { entitle, html } from "./dom.js";
+import { clamp } from "./basics.js";
+import { entitle, html, setText } from "./dom.js";
 import { followPointer, sideways } from "./gestures.js";
 import { toggleHelp } from "./help.js";
 import * as settings from "./settings.js";
@@ -23,7 +24,7 @@ export function handleLayer() {
 
   function place(knob, spot) {
     const share = (side) => (spot[side] - box[2 * side]) / (box[2 * side + 1] - box[2 * side]);
-    const [across, up] = [share(0), share(1)].map((value) => Math.min(Math.max(value, 0), 1));
+    const [across, up] = [share(0), share(1)].map((value) => clamp(value, 0, 1));
     knob.style.left = `${across * 100}%`;
     knob.style.top = `${(1 - up) * 100}%`;
     knob.classList.toggle("lab-outside", across !== share(0) || up !== share(1));
@@ -37,7 +38,7 @@ export function handleLayer() {
       if (mark.slots[side] === null) continue;
       const [low, high] = box.slice(2 * side, 2 * side + 2);
       const inset = mark.whole[side] ? 0.01 : 0;
-      const value = Math.min(Math.max(target[side], low + inset), high - inset);
+      const value = clamp(target[side], low + inset, high - inset);
       spot[side] = mark.whole[side] ? Math.round(value) + 0 : rounded(value, high - low);
       values[mark.slots[side]] = mark.codes[side][spot[side]] ?? spot[side];
     }
@@ -84,9 +85,7 @@ export function handleLayer() {
       eager: true,
       claims: (dx, dy) => marks[index].slots[1] !== null || sideways(dx, dy),
       start() {
-        const chosen = settings.chosen();
-        const names = [marks[index].sets, Object.keys(marks[index].also ?? {})].flat();
-        before = Object.fromEntries(names.map((name) => [name, chosen[name] ?? null]));
+        before = settings.valuesOf([marks[index].sets, Object.keys(marks[index].also ?? {})].flat());
         dragged = index;
       },
       move: (event) => marks[index] && moveTo(index, spotOf(event)),
@@ -109,7 +108,7 @@ export function handleLayer() {
       entitle(knob, mark.name);
       knob.classList.toggle("lab-sideways", mark.slots[1] === null);
       knob.style.background = mark.colour;
-      if (knob.textContent !== mark.text) knob.textContent = mark.text;
+      setText(knob, mark.text);
       knob.hidden = mark.x === null || mark.y === null;
       if (dragged !== index || mark.slots.includes(null)) place(knob, [mark.x, mark.y]);
     }

@@ -1,6 +1,6 @@
 // Help that needs no hover: a bubble that a tap, Enter or Space opens, and that anything else closes.
 
-import { button, entitle, html, wearTheme } from "./dom.js";
+import { button, entitle, html, isPressKey, wearTheme } from "./dom.js";
 import { listen, word } from "./settings.js";
 
 const GAP = 6; // pixels from the element, and from the screen's edge
@@ -35,7 +35,7 @@ export function withHelp(element) {
   let help = "";
   element.addEventListener("click", () => toggleHelp(element, help));
   element.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" && event.key !== " ") return;
+    if (!isPressKey(event.key)) return;
     event.preventDefault();
     toggleHelp(element, help);
   });
@@ -73,5 +73,5 @@ const closeIfElsewhere = ({ target }) =>
   shown?.element.contains(target) || shown?.bubble === target || close();
 document.addEventListener("pointerdown", closeIfElsewhere, true);
 document.addEventListener("focusin", closeIfElsewhere, true);
-document.addEventListener("keydown", ({ key }) => key === "Enter" || key === " " || close(), true);
+document.addEventListener("keydown", ({ key }) => isPressKey(key) || close(), true);
 document.addEventListener("scroll", ({ target }) => shown && target.contains(shown.element) && close(), true);

@@ -1,6 +1,6 @@
 // The bar of a lesson or a challenge: its words come with each frame, and its moves go to Python.
 
-import { button, entitle, html } from "./dom.js";
+import { button, entitle, html, setText } from "./dom.js";
 import { addView } from "./frames.js";
 import * as settings from "./settings.js";
 import { scrollToTop } from "./streamlit-internals.js";
@@ -56,14 +56,10 @@ export default function lesson(parent) {
   }
   document.addEventListener("keydown", pressed, true);
 
-  function write(element, text = "") {
-    if (element.textContent !== text) element.textContent = text; // a screen reader repeats any change
-  }
-
   function paint(picture, shows) {
-    write(before, picture.before);
-    write(say, picture.say ?? picture.text);
-    write(ask, picture.ask);
+    setText(before, picture.before);
+    setText(say, picture.say ?? picture.text);
+    setText(ask, picture.ask);
     root.dataset.state = picture.state ?? "";
     root.dataset.shows = JSON.stringify(shows);
     words.classList.remove("lab-waiting");

@@ -1,7 +1,7 @@
 // Source code in a card: the blocks of ui/views/code.py.
 
+import { copyButton } from "./clipboard.js";
 import { html } from "./dom.js";
-import { word } from "./settings.js";
 
 const KEYWORDS =
   /(#.*|\b(?:def|for|in|if|elif|else|while|return|yield|break|continue|and|or|not|from|import)\b)/;
@@ -21,11 +21,6 @@ export function listing({ steps }) {
 
 export function snippet({ label, text }) {
   const code = html("pre", { tabindex: 0 }, ...highlighted(text));
-  // navigator.clipboard exists only on HTTPS and localhost, and a classroom is neither.
-  function copyIt() {
-    getSelection().selectAllChildren(code);
-    copy.textContent = word(document.execCommand("copy") ? "copied" : "not_copied");
-  }
-  const copy = html("button", { type: "button", class: "lab-button", onclick: copyIt }, word("copy"));
+  const copy = copyButton(() => getSelection().selectAllChildren(code));
   return html("div", { class: "lab-step lab-snippet" }, html("p", {}, label, " ", copy), code);
 }

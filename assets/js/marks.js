@@ -1,5 +1,6 @@
 // Paints the marks of ui/figures/marks.py into a box: an image on a canvas, and the rest as SVG over it.
 
+import { clamp } from "./basics.js";
 import { html, same, svg } from "./dom.js";
 import { shapePath, tenth } from "./shapes.js";
 
@@ -36,7 +37,7 @@ const DRAW = {
   },
 
   line(mark, scale) {
-    const near = (pixel) => tenth(Math.min(Math.max(pixel, -FAR), FAR));
+    const near = (pixel) => tenth(clamp(pixel, -FAR, FAR));
     let d = "";
     let pen = "M";
     for (let i = 0; i < mark.x.length; i++) {

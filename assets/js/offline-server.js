@@ -21,7 +21,7 @@ export async function frames({ query, ahead }) {
 
 export const linkIsSlow = () => false;
 
-export const watch = () => () => {};
+export const withProgress = (work) => work("");
 
 export async function loadPlotly() {
   document.head.append(html("script", {}, await unwrap("plotly").text()));

@@ -1,13 +1,13 @@
 // Sends a saved experiment to the server. If it is refused, the reason shows and nothing else changes.
 
-import { html } from "./dom.js";
+import { html, textButton } from "./dom.js";
 import { act, word } from "./settings.js";
 import { sendWatched } from "./waiting.js";
 
 export default function open(parent) {
   let spec;
   const chooser = html("input", { type: "file", accept: ".json", hidden: "", onchange: send });
-  const choose = html("button", { type: "button", class: "lab-button", onclick: () => chooser.click() });
+  const choose = textButton("", () => chooser.click());
   const status = html("div", { class: "lab-outcome", role: "status" });
   const root = html(
     "div",

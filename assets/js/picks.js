@@ -1,7 +1,7 @@
 // Some of many options, in a list that folds away or as pills. ui/controls.py is the other half.
 
 import { answers } from "./answers.js";
-import { html, same } from "./dom.js";
+import { html, same, setText } from "./dom.js";
 import * as settings from "./settings.js";
 
 const FEW = 12; // more options than this can be searched
@@ -60,8 +60,7 @@ export default function picks(parent) {
   function show() {
     if (!spec) return;
     const [present, names] = [picked(), new Map(spec.options)];
-    const text = details.hidden ? "" : present.map((value) => names.get(value)).join(" + ") || spec.none;
-    if (summary.textContent !== text) summary.textContent = text;
+    setText(summary, details.hidden ? "" : present.map((value) => names.get(value)).join(" + ") || spec.none);
     for (const box of boxes) box.checked = box.value ? present.includes(box.value) : !present.length;
   }
 

@@ -2,7 +2,7 @@
 // change. The marks lie in a layer of their own, fitted to Plotly's plotting area.
 
 import { brushLayer } from "./brush.js";
-import { button, html, resolveColour, same } from "./dom.js";
+import { button, html, resolveColour, same, setText } from "./dom.js";
 import { followPointer } from "./gestures.js";
 import { handleLayer } from "./handles.js";
 import { withHelp } from "./help.js";
@@ -176,7 +176,7 @@ export function plotPainter(root) {
     paint(next) {
       picture = next;
       brush.offer(next.canvas);
-      if (title.textContent !== next.title) title.textContent = next.title;
+      setText(title, next.title);
       setHelp(next.canvas?.on ? next.title : ""); // beside the drawing tools it is cut to one line
       if (next.zooms) {
         unzoom.hidden = !(next.zooms in settings.chosen());

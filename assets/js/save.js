@@ -1,7 +1,7 @@
 // Hands a figure to the visitor. The browsers inside apps such as WeChat save no `blob:`, and a page cannot tell
 // that a save has failed; so wherever one may, the figure is also shown as an image to press and hold.
 
-import { html, wearTheme } from "./dom.js";
+import { html, textButton, wearTheme } from "./dom.js";
 import { word } from "./settings.js";
 
 const SHARPNESS = 3; // PNG pixels to one on screen
@@ -31,8 +31,6 @@ function download(file, name) {
 }
 
 function show(canvas, name, save, near) {
-  const action = (key, onclick) =>
-    html("button", { type: "button", class: "lab-button", onclick }, word(key));
   const dialog = html(
     "dialog",
     { class: "lab lab-keepsake", "aria-label": word("download"), onclose: () => dialog.remove() },
@@ -41,8 +39,8 @@ function show(canvas, name, save, near) {
     html(
       "div",
       { class: "lab-line" },
-      action("save_file", save),
-      action("close", () => dialog.close()),
+      textButton(word("save_file"), save),
+      textButton(word("close"), () => dialog.close()),
     ),
   );
   document.body.appendChild(wearTheme(dialog, near)).showModal();

@@ -1,13 +1,15 @@
 // The app's server as a source of frames, with a progress bar for those that take a while.
 
 import { checkAdmission } from "./connection.js";
-import { html } from "./dom.js";
+import { html, statusPanel, textButton } from "./dom.js";
 import { state, word } from "./settings.js";
 import { unpack } from "./wire.js";
 
 export { linkIsSlow } from "./network.js";
 
 const POLL = 300;
+const SLOW = 300; // work that takes longer shows its progress
+
 export const address = (path) => new URL(`../${path}`, import.meta.url);
 
 export async function frames(order, signal) {
@@ -36,9 +38,7 @@ export const sendOwn = (route, headers, body, signal, id = "") =>
 export function watch(id, cancel) {
   const text = html("span", {}, word("working"));
   const bar = html("progress", { max: 1, "aria-label": word("working") });
-  const stop = html("button", { type: "button", class: "lab-button", onclick: cancel }, word("cancel"));
-  const panel = html("div", { class: "lab lab-progress", role: "status" }, text, bar, stop);
-  document.querySelector(".lab-bridge")?.append(panel);
+  const panel = statusPanel(text, bar, textButton(word("cancel"), cancel));
 
   const timer = setInterval(async () => {
     try {
@@ -56,6 +56,19 @@ export function watch(id, cancel) {
     clearInterval(timer);
     panel.remove();
   };
+}
+
+/** Runs `work(id)`, and shows the progress of the request `id` if that is slow. */
+export async function withProgress(work, cancel) {
+  const id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  let unwatch;
+  const timer = setTimeout(() => (unwatch = watch(id, cancel)), SLOW);
+  try {
+    return await work(id);
+  } finally {
+    clearTimeout(timer);
+    unwatch?.();
+  }
 }
 
 export function loadPlotly() {

@@ -1,5 +1,6 @@
 // The tab owns the settings. It reports them whole to Python (ui/mirror.py), which answers with patches.
 
+import { clamp } from "./basics.js";
 import { change, forget, homes, patch, SHARED } from "./homes.js";
 import { scriptIsRunning } from "./streamlit-internals.js";
 
@@ -52,6 +53,12 @@ export function chosen() {
   return Object.fromEntries(entries.filter(([, text]) => text !== undefined));
 }
 
+/** The changes that would bring these settings back to what they are now. */
+export function valuesOf(names) {
+  const present = chosen();
+  return Object.fromEntries(names.map((name) => [name, present[name] ?? null]));
+}
+
 /** What frames are drawn for. */
 export const inForce = () => ({ lang: server.lang, ...held, ...chosen() });
 
@@ -99,7 +106,7 @@ export const release = () => letGo(commit, COMMIT_DELAY);
 /** A slider's picture needs no rerun. So that follows the picture, and the later, the busier the server is. */
 export const releaseSlider = () => letGo(commitAfterFrame, sliderDelay());
 
-const sliderDelay = () => Math.min(Math.max(COMMIT_DELAY, 3 * frameTime, 2 * rerunTime), LONGEST_DELAY);
+const sliderDelay = () => clamp(Math.max(3 * frameTime, 2 * rerunTime), COMMIT_DELAY, LONGEST_DELAY);
 
 const commitAfterFrame = () => (frameAsked ? later(commitAfterFrame, sliderDelay()) : commit());
 

@@ -1,5 +1,6 @@
 // A slider that reports while it is dragged, with a box for typing its value. The main one also plays.
 
+import { clamp } from "./basics.js";
 import { button, entitle, html } from "./dom.js";
 import { caughtUp } from "./frames.js";
 import { withHelp } from "./help.js";
@@ -115,7 +116,7 @@ export default function slider(parent) {
   }
 
   function start() {
-    const pause = Math.min(Math.max(PLAY_TIME / spec.notches.length, STEP_TIME[0]), STEP_TIME[1]);
+    const pause = clamp(PLAY_TIME / spec.notches.length, ...STEP_TIME);
     playing = setInterval(() => {
       if (!caughtUp()) return;
       const notch = spec.notches[place() + 1];

@@ -1,6 +1,6 @@
 // Sends a chosen, dropped or pasted table to the server. If it cannot be read, nothing else changes.
 
-import { button, entitle, html } from "./dom.js";
+import { button, entitle, html, textButton } from "./dom.js";
 import { toggleHelp } from "./help.js";
 import { act, listen, word } from "./settings.js";
 import { scrollToTop, uncoverPage } from "./streamlit-internals.js";
@@ -9,7 +9,7 @@ import { sendWatched } from "./waiting.js";
 export default function upload(parent) {
   let spec, sent;
   const chooser = html("input", { type: "file", hidden: "", onchange: () => send(chooser.files[0]) });
-  const choose = html("button", { type: "button", class: "lab-button", onclick: () => chooser.click() });
+  const choose = textButton("", () => chooser.click());
   const kinds = html("span", { class: "lab-hint" });
   const about = button("", "?", () => toggleHelp(about, kinds.textContent));
   const text = html("textarea", {
@@ -19,7 +19,7 @@ export default function upload(parent) {
     oninput: typed,
     onpaste,
   });
-  const use = html("button", { type: "button", class: "lab-button", onclick: sendText });
+  const use = textButton("", sendText);
   const status = html("div", { class: "lab-outcome", role: "status" });
   const line = html("div", { class: "lab-line" }, choose, chooser, about, text, use);
   const ondragover = (event) => event.preventDefault();
@@ -62,8 +62,7 @@ export default function upload(parent) {
     choose.disabled = use.disabled = true;
     try {
       const answer = await sendWatched("offer", headers, file);
-      const retry = (name, mark) =>
-        html("button", { type: "button", class: "lab-button", onclick: () => send(file, mark) }, word(name));
+      const retry = (name, mark) => textButton(word(name), () => send(file, mark));
       if (answer.recipe) {
         say();
         if (text.value === sent) text.value = "";

@@ -3,7 +3,8 @@
 // Settings go in sessionStorage. A file is too large for that, and IndexedDB outlives the tab; so
 // IndexedDB gets the file sealed, and the key stays in sessionStorage.
 
-import { html } from "./dom.js";
+import { sleep } from "./basics.js";
+import { statusPanel, textButton } from "./dom.js";
 import { homes, SHARED } from "./homes.js";
 import { sendOwn } from "./server.js";
 import * as settings from "./settings.js";
@@ -59,17 +60,13 @@ function files(mode, ask) {
   });
 }
 
-function panel(...parts) {
-  const element = html("div", { class: "lab lab-progress", role: "status" }, ...parts);
-  document.querySelector(".lab-bridge")?.append(element);
-  return element;
-}
-
 function warn() {
   if (warned) return;
   warned = true;
-  const close = { type: "button", class: "lab-button", onclick: () => note.remove() };
-  const note = panel(settings.word("not_kept"), html("button", close, settings.word("dismiss")));
+  const note = statusPanel(
+    settings.word("not_kept"),
+    textButton(settings.word("dismiss"), () => note.remove()),
+  );
 }
 
 async function restore() {
@@ -78,14 +75,14 @@ async function restore() {
   const sealed =
     file && !holding && (await files("readonly", (all) => all.get(file.record)).catch(() => null));
   if (sealed) {
-    const note = panel(settings.word("restoring"));
+    const note = statusPanel(settings.word("restoring"));
     try {
       const response = await sendOwn("unseal", { "x-id": file.id, "x-key": file.key }, sealed);
       returned = response.ok;
       if (response.status === 422) note.textContent = (await response.json()).text;
       if (!response.ok && response.status !== 400) throw new Error(`The server answered ${response.status}`);
     } catch {
-      await new Promise((resume) => setTimeout(resume, RETRY));
+      await sleep(RETRY);
       return;
     } finally {
       note.remove();

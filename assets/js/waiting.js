@@ -1,25 +1,22 @@
 // Long work that is no frame: its progress shows, and Cancel stops it.
 
-import { sendOwn, watch } from "./server.js";
+import { sendOwn, watch, withProgress } from "./server.js";
 import { state } from "./settings.js";
 import { scriptIsRunning } from "./streamlit-internals.js";
 
-const SLOW = 300; // work that takes longer shows its progress
+const POLL = 300;
 const SLOW_RUN = 1000;
 
 /** Runs `work(signal, id)` under the progress panel. It gives undefined if the visitor cancels. */
 export async function watched(work) {
-  const id = crypto.getRandomValues(new Uint32Array(2)).join("-");
   const controller = new AbortController();
-  let unwatch;
-  const timer = setTimeout(() => (unwatch = watch(id, () => controller.abort())), SLOW);
   try {
-    return await work(controller.signal, id);
+    return await withProgress(
+      (id) => work(controller.signal, id),
+      () => controller.abort(),
+    );
   } catch (error) {
     if (!controller.signal.aborted) throw error;
-  } finally {
-    clearTimeout(timer);
-    unwatch?.();
   }
 }
 
@@ -38,7 +35,7 @@ export function watchRuns() {
       unwatch?.();
       unwatch = undefined;
     }
-  }, SLOW);
+  }, POLL);
   // Any panel's Cancel: a slow run and a slow frame mostly wait for one fit, which either would keep going.
   const cancel = ({ target }) => {
     if (target.matches?.(".lab-progress progress ~ button") && scriptIsRunning())
