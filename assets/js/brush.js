@@ -291,7 +291,7 @@ export function brushLayer(lifted) {
       if (ink && !same(ink, control.ink)) control.replaceChildren(markOf(ink));
       control.ink = ink;
       if (!control.choice) continue;
-      const held = Object.entries(control.choice).every(([part, wanted]) => hand[part] === wanted);
+      const held = Object.entries(control.choice).every(([name, wanted]) => hand[name] === wanted);
       control.setAttribute("aria-pressed", held);
     }
   }

@@ -65,10 +65,9 @@ export function graphPainter(root) {
   /** The middle of a node, in the sheet's own pixels. */
   function middleOf(id) {
     const [box, origin] = [node(id)?.getBoundingClientRect(), sheet.getBoundingClientRect()];
-    return (
-      box &&
-      [box.x + box.width / 2 - origin.x, box.y + box.height / 2 - origin.y].map((at) => at / view.scale)
-    );
+    if (!box) return;
+    const onScreen = [box.x + box.width / 2 - origin.x, box.y + box.height / 2 - origin.y];
+    return onScreen.map((pixels) => pixels / view.scale);
   }
 
   /** Show the whole tree if it fits at `smallest` or more; otherwise its top, around the lit path. */

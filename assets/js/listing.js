@@ -7,8 +7,8 @@ const KEYWORDS =
   /(#.*|\b(?:def|for|in|if|elif|else|while|return|yield|break|continue|and|or|not|from|import)\b)/;
 
 function highlighted(line) {
-  const part = (text, index) => (index % 2 ? html(text.startsWith("#") ? "i" : "b", {}, text) : text);
-  return line.split(KEYWORDS).map(part);
+  const token = (text, index) => (index % 2 ? html(text.startsWith("#") ? "i" : "b", {}, text) : text);
+  return line.split(KEYWORDS).map(token);
 }
 
 export function listing({ steps }) {

@@ -95,15 +95,15 @@ function paintCells(canvas, { cells, width, palette, edges }) {
     const [from, to] = [row * width, (height - 1 - row) * width];
     const [below, above] = [row ? -width : 0, row < height - 1 ? width : 0];
     for (let column = 0; column < width; column++) {
-      const at = from + column;
-      const own = outlines[cells[at]];
+      const cell = from + column;
+      const own = outlines[cells[cell]];
       const onEdge =
         edges &&
-        (own !== outlines[cells[at + below]] ||
-          own !== outlines[cells[at + above]] ||
-          (column > 0 && own !== outlines[cells[at - 1]]) ||
-          (column < width - 1 && own !== outlines[cells[at + 1]]));
-      pixels[to + column] = onEdge ? own : fills[cells[at]];
+        (own !== outlines[cells[cell + below]] ||
+          own !== outlines[cells[cell + above]] ||
+          (column > 0 && own !== outlines[cells[cell - 1]]) ||
+          (column < width - 1 && own !== outlines[cells[cell + 1]]));
+      pixels[to + column] = onEdge ? own : fills[cells[cell]];
     }
   }
   canvas.getContext("2d").putImageData(image, 0, 0);

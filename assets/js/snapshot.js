@@ -14,7 +14,7 @@ const STYLES = (
 function paint(name, colour, opacity = 1) {
   if (!/^(rgb|color)/.test(colour)) return { [name]: colour };
   const [red, green, blue, alpha = 1] = colour.match(/[\d.]+(e-\d+)?/g).map(Number);
-  const rgb = [red, green, blue].map((part) => Math.round(colour.startsWith("color") ? 255 * part : part));
+  const rgb = [red, green, blue].map((level) => Math.round(colour.startsWith("color") ? 255 * level : level));
   return { [name]: `rgb(${rgb})`, [`${name}-opacity`]: alpha * opacity };
 }
 
@@ -73,18 +73,18 @@ function lines(node, style) {
 /** An element's background behind its `content`, and its border or outline over that. */
 function boxed(box, style, content) {
   const shape = { ...frameOf(box), rx: Number.parseFloat(style.borderRadius) || 0 };
-  const parts = [svg("rect", { ...shape, ...paint("fill", style.backgroundColor) }), ...content];
+  const layers = [svg("rect", { ...shape, ...paint("fill", style.backgroundColor) }), ...content];
   const ring = style.boxShadow.match(/^(.+?\)) 0px 0px 0px (\d+)px$/);
   const edge = (colour, width) => ({ fill: "none", "stroke-width": width, ...paint("stroke", colour) });
-  if (ring) parts.push(svg("rect", { ...shape, ...edge(ring[1], ring[2]) }));
+  if (ring) layers.push(svg("rect", { ...shape, ...edge(ring[1], ring[2]) }));
   else if (style.outlineStyle !== "none") {
-    parts.push(svg("rect", { ...shape, ...edge(style.outlineColor, style.outlineWidth) }));
+    layers.push(svg("rect", { ...shape, ...edge(style.outlineColor, style.outlineWidth) }));
   } else if (style.borderBottomStyle !== "none") {
     const d = `M${box.left} ${box.bottom}H${box.right}`;
-    parts.push(svg("path", { d, ...edge(style.borderBottomColor, style.borderBottomWidth) }));
+    layers.push(svg("path", { d, ...edge(style.borderBottomColor, style.borderBottomWidth) }));
   }
-  return parts.filter(
-    (part) => part && !(part.localName === "rect" && part.getAttribute("fill-opacity") === "0"),
+  return layers.filter(
+    (layer) => layer && !(layer.localName === "rect" && layer.getAttribute("fill-opacity") === "0"),
   );
 }
 
