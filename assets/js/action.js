@@ -17,9 +17,6 @@ export default function action(parent) {
       root.classList.toggle("lab-wide", spec.wide);
       about.update(spec.label, spec.help);
     },
-    remove() {
-      about.remove();
-      root.remove();
-    },
+    remove: about.remove,
   };
 }

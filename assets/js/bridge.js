@@ -18,7 +18,7 @@ function approached({ target, key }) {
 }
 
 export default function bridge(parent) {
-  const root = parent.appendChild(html("div", { class: "lab-bridge" }));
+  parent.append(html("div", { class: "lab-bridge" }));
   startVault();
   const unwatchRuns = watchRuns();
   for (const type of APPROACHES) document.addEventListener(type, approached, true);
@@ -34,7 +34,6 @@ export default function bridge(parent) {
       for (const type of APPROACHES) document.removeEventListener(type, approached, true);
       unwatchConnection();
       unwatchRuns();
-      root.remove();
     },
   };
 }

@@ -6,5 +6,5 @@ import { html } from "./dom.js";
 export default function card(parent) {
   const root = parent.appendChild(html("div", { class: "lab lab-view" }));
   const painter = cardPainter(root);
-  return { update: ({ picture }) => painter.paint(picture), remove: () => root.remove() };
+  return { update: ({ picture }) => painter.paint(picture) };
 }

@@ -139,7 +139,6 @@ export default function choice(parent) {
     remove() {
       unlisten();
       about.remove();
-      root.remove();
     },
   };
 }

@@ -100,9 +100,6 @@ export default function fields(parent) {
       }
       show();
     },
-    remove() {
-      unlisten();
-      root.remove();
-    },
+    remove: unlisten,
   };
 }

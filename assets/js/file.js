@@ -64,6 +64,5 @@ export default function file(parent, finish = (href) => href) {
       button.textContent = spec.label;
       button.style.width = spec.wide ? "100%" : "";
     },
-    remove: () => root.remove(),
   };
 }

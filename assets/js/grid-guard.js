@@ -25,7 +25,6 @@ export default function gridGuard() {
   for (const type of TOUCHES) addEventListener(type, touched, true);
   addEventListener("click", clicked, true);
   return {
-    update() {},
     remove() {
       for (const type of TOUCHES) removeEventListener(type, touched, true);
       removeEventListener("click", clicked, true);

@@ -88,7 +88,6 @@ export default function lesson(parent) {
     remove() {
       document.removeEventListener("keydown", pressed, true);
       unregister?.();
-      root.remove();
     },
   };
 }

@@ -32,6 +32,5 @@ export default function link(parent) {
       code.hidden = !qr;
       if (qr) small.src = large.src = qr;
     },
-    remove: () => root.remove(),
   };
 }

@@ -1,5 +1,5 @@
 // Joins Streamlit's component hosts to our elements. An element is a module whose default export takes
-// its parent and gives { update(data, host), remove() }. It is made once, however often Streamlit reruns.
+// its parent and gives { update?(data, host), remove?() }. It is made once, however often Streamlit reruns.
 
 const mounted = new WeakMap();
 
@@ -13,11 +13,12 @@ export async function mount(host) {
     );
   }
   const element = await mounted.get(parentElement);
-  element.update(data, host);
+  element.update?.(data, host);
   return () => {
     // Streamlit also cleans up after a call that a newer one overtook, though the host is still in use.
     if (parentElement.isConnected) return;
     mounted.delete(parentElement);
-    element.remove();
+    element.remove?.();
+    parentElement.replaceChildren();
   };
 }

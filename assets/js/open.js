@@ -37,6 +37,5 @@ export default function open(parent) {
       spec = next;
       choose.textContent = spec.label;
     },
-    remove: () => root.remove(),
   };
 }

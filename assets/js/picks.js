@@ -74,9 +74,6 @@ export default function picks(parent) {
       if (isNew) fill();
       else show();
     },
-    remove() {
-      unlisten();
-      root.remove();
-    },
+    remove: unlisten,
   };
 }

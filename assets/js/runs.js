@@ -8,6 +8,5 @@ export default function runs() {
       if (runs) keepRuns(runs.length ? runs : undefined);
       else if (keptRuns()) host.setTriggerValue("returned", { runs: keptRuns() });
     },
-    remove() {},
   };
 }

@@ -157,7 +157,6 @@ export default function slider(parent) {
       stop();
       unlisten();
       resizes.disconnect();
-      root.remove();
     },
   };
 }

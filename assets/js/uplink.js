@@ -5,6 +5,5 @@ import { connect } from "./settings.js";
 export default function uplink() {
   return {
     update: (_, host) => connect((report) => host.setStateValue("report", report)),
-    remove() {},
   };
 }

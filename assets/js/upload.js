@@ -94,9 +94,6 @@ export default function upload(parent) {
       root.classList.toggle("lab-wide", spec.paste);
       typed();
     },
-    remove() {
-      unlisten();
-      root.remove();
-    },
+    remove: unlisten,
   };
 }

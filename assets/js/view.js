@@ -86,7 +86,6 @@ export default function view(parent) {
       unlisten();
       unregister?.();
       painter?.remove?.();
-      root.remove();
     },
   };
 }
