@@ -109,11 +109,8 @@ export function brushLayer(lifted) {
 
   /** From a point to the nearest spot on the way from `from` to `to`. A point with no place is far from all. */
   function pixelsFromPath(point, from, to) {
-    const [toFrom, toTo, length] = [
-      pixelsBetween(point, from),
-      pixelsBetween(point, to),
-      pixelsBetween(from, to),
-    ];
+    const [toFrom, toTo] = [pixelsBetween(point, from), pixelsBetween(point, to)];
+    const length = pixelsBetween(from, to);
     if (!length || toFrom === Infinity) return toTo;
     const along = (toFrom ** 2 - toTo ** 2 + length ** 2) / (2 * length);
     if (along <= 0 || along >= length) return Math.min(toFrom, toTo);

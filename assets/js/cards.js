@@ -60,11 +60,8 @@ const BLOCKS = {
       html("tr", picking(picks[index]), ...row.map((item) => cell("td", item, full))),
     );
     const top = html("thead", {}, html("tr", {}, ...head.map((item) => cell(item ? "th" : "td", item))));
-    return html(
-      "div",
-      { class: "lab-table", tabindex: 0 },
-      html("table", {}, top, html("tbody", {}, ...lines)),
-    );
+    const table = html("table", {}, top, html("tbody", {}, ...lines));
+    return html("div", { class: "lab-table", tabindex: 0 }, table);
   },
 
   scoreboard({ figures, sentences, tags }) {
@@ -75,12 +72,9 @@ const BLOCKS = {
         html("span", {}, label),
         html("div", {}, html("b", {}, value), " ", html("span", {}, detail)),
       );
-    const notice = html(
-      "p",
-      { class: "lab-notice", tabindex: 0 },
-      closedUp(sentences.filter(Boolean).join(" ")),
-    );
-    notice.prepend(...tags.map(([text, pick]) => pickButton(text, pick, "lab-tag")));
+    const buttons = tags.map(([text, pick]) => pickButton(text, pick, "lab-tag"));
+    const remarks = closedUp(sentences.filter(Boolean).join(" "));
+    const notice = html("p", { class: "lab-notice", tabindex: 0 }, ...buttons, remarks);
     return html("div", { class: "lab-scoreboard" }, ...figures.map(figure), notice);
   },
 

@@ -64,11 +64,8 @@ const STYLES = {
         next?.focus();
         next?.click();
       };
-      return html(
-        "button",
-        { type: "button", role: "tab", value, onclick: () => pick(value), onkeydown },
-        text,
-      );
+      const onclick = () => pick(value);
+      return html("button", { type: "button", role: "tab", value, onclick, onkeydown }, text);
     });
     return {
       element: html("div", { class: "lab-tabs", role: "tablist", "aria-label": label }, ...tabs),

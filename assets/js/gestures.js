@@ -71,11 +71,8 @@ function scrolled() {
 }
 
 // On the window, since an element may be replaced under the pointer, and Plotly covers the page during a drag.
-for (const [name, act] of Object.entries({
-  pointermove: moved,
-  pointerup: lifted,
-  pointercancel: scrolled,
-})) {
+const POINTER_EVENTS = { pointermove: moved, pointerup: lifted, pointercancel: scrolled };
+for (const [name, act] of Object.entries(POINTER_EVENTS)) {
   addEventListener(name, (event) => event.pointerId === press?.down.pointerId && act(event), true);
 }
 addEventListener("pointerdown", () => (flung = false), true);

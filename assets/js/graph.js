@@ -125,11 +125,8 @@ export function graphPainter(root) {
     if (focused) node(focused)?.focus({ preventScroll: true });
     const after = middleOf(anchor);
     if (steered && before && after) {
-      look({
-        ...view,
-        x: view.x + (before[0] - after[0]) * view.scale,
-        y: view.y + (before[1] - after[1]) * view.scale,
-      });
+      const [dx, dy] = [0, 1].map((side) => (before[side] - after[side]) * view.scale);
+      look({ ...view, x: view.x + dx, y: view.y + dy });
     } else {
       [steered, anchor] = [false, "n0"];
       frame();
@@ -154,6 +151,12 @@ export function graphPainter(root) {
     hintTimer = setTimeout(() => (hint.hidden = true), HINT_TIME);
   }
 
+  function wheeled(event) {
+    event.preventDefault();
+    const { x, y } = pane.getBoundingClientRect();
+    zoom(Math.exp(-event.deltaY / 500), [event.clientX - x, event.clientY - y]);
+  }
+
   pane.addEventListener("pointerdown", (event) => (pressed = event.target.closest(".node")));
   followPointer(pane, {
     claims: sideways,
@@ -170,15 +173,7 @@ export function graphPainter(root) {
   pane.addEventListener("keydown", (event) => event.key === "Enter" && pick(event.target.closest(".node")));
   pane.addEventListener("focusin", ({ target }) => target === pressed || reveal(target.closest(".node")));
   pane.addEventListener("focusout", ({ target }) => target === pressed && (pressed = null));
-  pane.addEventListener(
-    "wheel",
-    (event) => {
-      event.preventDefault();
-      const { x, y } = pane.getBoundingClientRect();
-      zoom(Math.exp(-event.deltaY / 500), [event.clientX - x, event.clientY - y]);
-    },
-    { passive: false },
-  );
+  pane.addEventListener("wheel", wheeled, { passive: false });
   const resizes = new ResizeObserver(() => (steered ? reveal(node(anchor)) : frame()));
   resizes.observe(pane);
 

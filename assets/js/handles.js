@@ -69,10 +69,8 @@ export function handleLayer() {
         event.stopPropagation();
         const mark = marks[index];
         const stride = (side) => (mark.whole[side] ? 1 : KEY_STEP * (box[2 * side + 1] - box[2 * side]));
-        moveTo(
-          index,
-          [mark.x, mark.y].map((value, side) => value + KEYS[event.key][side] * stride(side)),
-        );
+        const spot = [mark.x, mark.y].map((value, side) => value + KEYS[event.key][side] * stride(side));
+        moveTo(index, spot);
         settings.release();
       },
     });

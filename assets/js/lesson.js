@@ -15,15 +15,8 @@ export default function lesson(parent) {
   let spec, unregister;
 
   const [before, say, ask] = [html("b"), html("span"), html("strong")];
-  const words = html(
-    "p",
-    { class: "lab-words", "aria-live": "polite", tabindex: 0 },
-    before,
-    " ",
-    say,
-    " ",
-    ask,
-  );
+  const words = html("p", { class: "lab-words", "aria-live": "polite", tabindex: 0 });
+  words.append(before, " ", say, " ", ask);
   const [title, count] = [html("span", { class: "lab-title" }), html("span", { class: "lab-count" })];
   const buttons = {
     back: button("", "‹", () => go(-1)),

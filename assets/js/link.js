@@ -14,14 +14,8 @@ export default function link(parent) {
   const caption = html("p");
   const poster = html("dialog", { class: "lab-poster", onclick: () => poster.close() }, large, caption);
   const code = html("button", { type: "button", class: "lab-qr", onclick: () => poster.showModal() }, small);
-  const root = html(
-    "div",
-    { class: "lab lab-link" },
-    html("div", { class: "lab-line" }, box, copy),
-    code,
-    poster,
-  );
-  parent.append(root);
+  const line = html("div", { class: "lab-line" }, box, copy);
+  parent.append(html("div", { class: "lab lab-link" }, line, code, poster));
 
   return {
     update({ words, address, qr }) {

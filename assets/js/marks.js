@@ -30,10 +30,8 @@ const DRAW = {
 
   rings(mark, scale) {
     const d = markers(mark, scale, "circle", () => mark.size);
-    return svg("path", {
-      d,
-      style: `fill:none;stroke:${mark.colour};stroke-width:${mark.width * scale.zoom}`,
-    });
+    const style = `fill:none;stroke:${mark.colour};stroke-width:${mark.width * scale.zoom}`;
+    return svg("path", { d, style });
   },
 
   line(mark, scale) {
@@ -54,11 +52,8 @@ const DRAW = {
   rule(mark, scale) {
     const d =
       mark.y === null ? `M${scale.x(mark.x)} 0V${scale.height}` : `M0 ${scale.y(mark.y)}H${scale.width}`;
-    return svg("path", {
-      d,
-      style: `stroke:${mark.colour};stroke-width:1.2;opacity:.7`,
-      "stroke-dasharray": "4 4",
-    });
+    const style = `stroke:${mark.colour};stroke-width:1.2;opacity:.7`;
+    return svg("path", { d, style, "stroke-dasharray": "4 4" });
   },
 
   label(mark, scale) {

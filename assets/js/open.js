@@ -9,13 +9,8 @@ export default function open(parent) {
   const chooser = html("input", { type: "file", accept: ".json", hidden: "", onchange: send });
   const choose = textButton("", () => chooser.click());
   const status = html("div", { class: "lab-outcome", role: "status" });
-  const root = html(
-    "div",
-    { class: "lab lab-upload" },
-    html("div", { class: "lab-line" }, choose, chooser),
-    status,
-  );
-  parent.append(root);
+  const line = html("div", { class: "lab-line" }, choose, chooser);
+  parent.append(html("div", { class: "lab lab-upload" }, line, status));
 
   async function send() {
     const [file] = chooser.files;

@@ -118,12 +118,8 @@ export function plotPainter(root) {
     held = Object.fromEntries(Object.entries(held).filter(([name, { of }]) => same(of, identity(name))));
     if (!picture.zooms) unzoom.hidden = !Object.keys(held).length;
     forgetFirstRanges(chart);
-    await Plotly.react(
-      chart,
-      themed(figure.data, colourOf),
-      themed(layoutOf(picture, chart, held), colourOf),
-      CONFIG,
-    );
+    const [data, layout] = themed([figure.data, layoutOf(picture, chart, held)], colourOf);
+    await Plotly.react(chart, data, layout, CONFIG);
     if (first) {
       chart.on("plotly_afterplot", drawMarks);
       chart.on("plotly_relayout", boxed);

@@ -31,17 +31,13 @@ function download(file, name) {
 }
 
 function show(canvas, name, save, near) {
+  const buttons = [textButton(word("save_file"), save), textButton(word("close"), () => dialog.close())];
   const dialog = html(
     "dialog",
     { class: "lab lab-keepsake", "aria-label": word("download"), onclose: () => dialog.remove() },
     html("p", {}, word("hold_to_save")),
     html("img", { src: canvas.toDataURL(), alt: name }),
-    html(
-      "div",
-      { class: "lab-line" },
-      textButton(word("save_file"), save),
-      textButton(word("close"), () => dialog.close()),
-    ),
+    html("div", { class: "lab-line" }, ...buttons),
   );
   document.body.appendChild(wearTheme(dialog, near)).showModal();
 }

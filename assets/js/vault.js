@@ -137,10 +137,8 @@ export function startVault() {
     const { visitor, acknowledged, holding } = settings.state();
     const awaited = served !== visitor || !acknowledged || (returned && !holding);
     if (holding) returned = false;
-    document.documentElement.classList.toggle(
-      "lab-restoring",
-      awaited && Boolean(own().recipe || own().drawn),
-    );
+    const hasOwnData = Boolean(own().recipe || own().drawn);
+    document.documentElement.classList.toggle("lab-restoring", awaited && hasOwnData);
     sync();
   });
   document.addEventListener("visibilitychange", () => document.hidden || sync());

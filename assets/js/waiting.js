@@ -10,11 +10,9 @@ const SLOW_RUN = 1000;
 /** Runs `work(signal, id)` under the progress panel. It gives undefined if the visitor cancels. */
 export async function watched(work) {
   const controller = new AbortController();
+  const cancel = () => controller.abort();
   try {
-    return await withProgress(
-      (id) => work(controller.signal, id),
-      () => controller.abort(),
-    );
+    return await withProgress((id) => work(controller.signal, id), cancel);
   } catch (error) {
     if (!controller.signal.aborted) throw error;
   }
