@@ -4,6 +4,8 @@ from core.fast import workers
 
 workers.start()  # on a first start, they compile the kernels while the rest is imported
 
+from functools import partial
+
 import streamlit as st
 
 from pages import (
@@ -20,13 +22,14 @@ from pages import (
     tree,
     xgboost,
 )
-from ui import shell, site
-from ui.live.routes import routes
-from ui.page import PAGES
-from ui.reruns import script_run
+from ui.engine.site import Site
+from ui.features import experiments, formulas, own_data, predict, sharing
+from ui.features import lessons as teaching
+from ui.web import server, workbench
+from ui.web.run import run
 
-NAVIGATION = (
-    start.PAGE,
+FEATURES = [each.FEATURE for each in (workbench, predict, experiments, formulas, sharing, teaching, own_data)]
+MODELS = (
     logistic.PAGE,
     knn.PAGE,
     tree.PAGE,
@@ -34,17 +37,18 @@ NAVIGATION = (
     adaboost.PAGE,
     gbdt.PAGE,
     xgboost.PAGE,
-    *model_file.named_pages(),
-    data.PAGE,
-    compare.PAGE,
-    lessons.PAGE,
+    *model_file.named_pages(FEATURES),
 )
-PAGES.update({page.name: page for page in NAVIGATION})
+SITE = Site([start.page(MODELS), *MODELS, data.PAGE, compare.page(MODELS), lessons.PAGE], FEATURES)
 
 
 def main() -> None:
-    with script_run():
-        site.draw()
+    run(SITE)
 
 
-app = st.App(main, routes=[*routes(), *shell.routes()], middleware=site.middleware(), lifespan=site.lifespan)
+app = st.App(
+    main,
+    routes=server.routes(SITE),
+    middleware=server.middleware(SITE),
+    lifespan=partial(server.lifespan, SITE),
+)

@@ -7,14 +7,13 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Locator
 
-import app  # noqa: F401  (registers the pages)
+from app import SITE
 from benchmarks import servers
 from benchmarks.timing import row
 from tests.driver import Lab
-from ui.page import algorithms
-from ui.params import Number
-from ui.scene import Scene
-from ui.workbench import opening_views, stage_of
+from ui.engine.params import Number
+from ui.engine.scene import Scene
+from ui.engine.stages import opening_views, stage_of
 
 STEPS = 5
 DATA = {"data": "moons", "n": "500", "noise": "0.3"}  # the baseline's
@@ -118,7 +117,7 @@ def slider_row(lab: Lab, scene: Scene, name: str, peer: dict[str, float]) -> str
 
 
 def rows(options: Namespace) -> Iterator[str]:
-    pages = [page for page in algorithms() if options.only in f"/{page.name}"]
+    pages = [page for page in SITE.algorithms.values() if options.only in f"/{page.name}"]
     with servers.chromium() as browser:
         with servers.baseline() as server:
             theirs = baseline_steps(browser, server.url, {NEAREST[page.name][0] for page in pages})
@@ -127,5 +126,5 @@ def rows(options: Namespace) -> Iterator[str]:
             for page in pages:
                 model, value = NEAREST[page.name]
                 peer = {f"baseline {model}": theirs[model]}
-                for scene, name in sliders_to_time(Scene(page, DATA | {page.main: str(value)})):
+                for scene, name in sliders_to_time(Scene(SITE, page.name, DATA | {page.main: str(value)})):
                     yield slider_row(lab, scene, name, peer)

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 from playwright.sync_api import Browser
 
-import app  # noqa: F401  (registers the pages)
 from benchmarks import servers
 from benchmarks.browser import BASELINE_SHOWS
 from benchmarks.timing import row
 from tests.driver import Lab
 from tests.slow_link import slow_link
-from ui.lessons import course
+from ui.features.lessons import course
 
 OURS_SHOWS = "() => document.querySelector('[data-view=boundary][data-shows]')"
 VISITS = 3  # the first also fills the server's caches, as the first student does

@@ -39,24 +39,25 @@ class Features:
             )
         self.columns = columns
         self.degree = degree
-        self.plain = [(column, None) for column in numeric] + _frequent_categories(embedding)
-        self.plain.sort(key=lambda feature: feature[0])  # (column, category code or None)
+        self.unexpanded = [(column, None) for column in numeric] + _frequent_categories(embedding)
+        self.unexpanded.sort(key=lambda feature: feature[0])  # (column, category code or None)
         self.products = [
             factors
             for size in range(2, degree + 1)
             for factors in combinations_with_replacement(numeric, size)
         ]
-        self.count = len(self.plain) + len(self.products)
+        self.count = len(self.unexpanded) + len(self.products)
         # How many categories were too rare to get a feature. They count as unseen ones do.
-        self.left_out = int(columns.sizes.sum()) + len(numeric) - len(self.plain)
+        self.left_out = int(columns.sizes.sum()) + len(numeric) - len(self.unexpanded)
 
     def names(self, word: Callable[[str], str] = str) -> list[str]:
         """`word` gives the wording of a column's or a category's name."""
         names, categories = list(map(word, self.columns.names)), self.columns.categories
-        plain = [
-            names[j] if code is None else f"{names[j]}={word(categories[j][code])}" for j, code in self.plain
+        unexpanded = [
+            names[j] if code is None else f"{names[j]}={word(categories[j][code])}"
+            for j, code in self.unexpanded
         ]
-        return plain + [
+        return unexpanded + [
             "·".join(
                 names[j] + (str(power).translate(_SUPERSCRIPTS) if power > 1 else "")
                 for j, power in Counter(factors).items()
@@ -66,7 +67,7 @@ class Features:
 
     def values(self, columns: Sequence[Floats] | Floats) -> Iterator[Floats]:
         """Each feature in turn, from the columns of points. These need only broadcast together."""
-        for column, code in self.plain:
+        for column, code in self.unexpanded:
             yield columns[column] if code is None else (columns[column] == code) * 1.0
         lower: dict[tuple[int, ...], Floats] = {}
         for factors in self.products:

@@ -116,7 +116,7 @@ class Neighbours:
     total: float  # of the weights as they were voted with, when the nearest has 1
 
 
-class _KNN(Model):
+class KNN(Model):
     swept = "n_neighbors"
 
     embedding_: Embedding
@@ -199,7 +199,7 @@ class _KNN(Model):
         parameters.one_of("weights", self.weights, "uniform", "distance")
 
 
-class KNNClassifier(_KNN, Classifier):
+class KNNClassifier(KNN, Classifier):
     """A class's probability is its share of the neighbours' weight."""
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
@@ -207,7 +207,7 @@ class KNNClassifier(_KNN, Classifier):
         return self._memorise(rows, labels, np.ones(len(rows)), _VOTE_ROUNDER)
 
 
-class KNNRegressor(_KNN, Regressor):
+class KNNRegressor(KNN, Regressor):
     """The prediction is the weighted mean of the neighbours' targets."""
 
     def fit(self, X: Table, y: ArrayLike) -> Self:

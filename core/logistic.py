@@ -156,7 +156,7 @@ class LogisticRegression(Classifier):
         self._separation = Separation(self._training, newton)
         self._centre, self._scale = np.zeros(self.features_.count), np.ones(self.features_.count)
         if self.degree == 1:
-            sources = [column for column, _ in self.features_.plain]
+            sources = [column for column, _ in self.features_.unexpanded]
             self._centre, self._scale = self.embedding_.centre[sources], self.embedding_.scale[sources]
         return self._climb()._stand_at_max_iter()
 

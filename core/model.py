@@ -25,14 +25,14 @@ Table = ArrayLike | pd.DataFrame
 _AS_ROWS = {"dtype": np.float64, "order": "C", "ensure_all_finite": "allow-nan", "force_writeable": True}
 
 
-def _is_plain(X: Table) -> TypeGuard[Floats]:
+def _is_encoded(X: Table) -> TypeGuard[Floats]:
     """Whether these are encoded rows already. scikit-learn's checks take longer than a tree's answers."""
     if type(X) is not np.ndarray or X.dtype != np.float64 or X.ndim != 2:
         return False
     return X.size > 0 and X.flags.carray and not np.isinf(X).any()
 
 
-def _is_plain_target(y: ArrayLike, n_rows: int) -> TypeGuard[NDArray[Any]]:
+def _is_bare_target(y: ArrayLike, n_rows: int) -> TypeGuard[NDArray[Any]]:
     if type(y) is not np.ndarray or y.shape != (n_rows,) or y.dtype.kind not in "iuf":
         return False
     return y.flags.c_contiguous and bool(np.isfinite(y).all())
@@ -55,7 +55,7 @@ class Plane:
         return rows
 
 
-class Model(BaseEstimator, ABC):  # type: ignore[misc]
+class Model(BaseEstimator, ABC):
     swept: ClassVar[str]  # the parameter whose every smaller value one fit also answers
     refits: ClassVar[bool] = False  # unless each value takes a fit of its own
 
@@ -87,7 +87,7 @@ class Model(BaseEstimator, ABC):  # type: ignore[misc]
 
     def encode(self, X: Table) -> Floats:
         """Check `X` against the training columns, and give it as encoded rows."""
-        if self._takes_bare_numbers() and _is_plain(X) and X.shape[1] == self.n_features_in_:
+        if self._takes_bare_numbers() and _is_encoded(X) and X.shape[1] == self.n_features_in_:
             return X
         check_is_fitted(self)
         rows: Floats
@@ -104,7 +104,7 @@ class Model(BaseEstimator, ABC):  # type: ignore[misc]
         return unnamed and not any(self.columns_.categories)
 
     def _learn_columns(self, X: Table, y: ArrayLike) -> tuple[Floats, NDArray[Any]]:
-        if _is_plain(X) and _is_plain_target(y, len(X)):
+        if _is_encoded(X) and _is_bare_target(y, len(X)):
             self.__dict__.pop("feature_names_in_", None)
             self.n_features_in_, self.columns_ = X.shape[1], Columns.numeric(X.shape[1])
             return X, y
@@ -125,7 +125,7 @@ class Model(BaseEstimator, ABC):  # type: ignore[misc]
         return tags
 
 
-class Classifier(ClassifierMixin, Model):  # type: ignore[misc]
+class Classifier(ClassifierMixin, Model):
     classes_: NDArray[Any]
 
     @property
@@ -159,7 +159,7 @@ class Classifier(ClassifierMixin, Model):  # type: ignore[misc]
         return rows, labels.astype(np.int64)
 
 
-class Regressor(RegressorMixin, Model):  # type: ignore[misc]
+class Regressor(RegressorMixin, Model):
     def predict(self, X: Table) -> Floats:
         return self.answer(self.encode(X))
 

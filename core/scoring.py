@@ -14,7 +14,7 @@ from core.arrays import Bools, Floats, Ints
 from core.data.split import Split
 from core.model import Classifier, Model
 from core.problem import Problem
-from core.work import checkpoint, part
+from core.work import checkpoint, subtask
 
 FOLDS = 5
 ANSWERS_AT_ONCE = 4_000_000
@@ -89,7 +89,7 @@ def cross_validate(model: Model, split: Split, values: Sequence[int], seed: int)
     """(folds, values) scores."""
     scores = []
     for index, (inside, held_out) in enumerate(fold_rows(split, seed)):
-        with part(index, FOLDS):
+        with subtask(index, FOLDS):
             fold = Split.of(split.dataset, inside, held_out)
             scores.append(sweep_scores(fold.fit(clone(model)), fold, fold.test, values).score)
     return np.array(scores)

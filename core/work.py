@@ -98,7 +98,7 @@ class Job:
     def following(self, other: "Job") -> Iterator[None]:
         """Inside this block, this job needs `other`'s result."""
         with _links:
-            self._followed = (other, *_part.get())
+            self._followed = (other, *_subtask.get())
             other._followers.add(self)
             if self.stop[0]:
                 self._unfollow()
@@ -125,18 +125,20 @@ class Job:
 
 
 _job: ContextVar[Job | None] = ContextVar("job", default=None)
-_part: ContextVar[tuple[float, float]] = ContextVar("part", default=(0.0, 1.0))  # its start and its width
+_subtask: ContextVar[tuple[float, float]] = ContextVar(
+    "subtask", default=(0.0, 1.0)
+)  # its start and its width
 
 
 @contextmanager
 def running(job: Job) -> Iterator[Job]:
     """Make `job` the one that fits inside this block report to."""
-    outer_job, outer_part = _job.set(job), _part.set((0.0, 1.0))
+    outer_job, outer_subtask = _job.set(job), _subtask.set((0.0, 1.0))
     try:
         yield job
     finally:
         _job.reset(outer_job)
-        _part.reset(outer_part)
+        _subtask.reset(outer_subtask)
 
 
 def present_job() -> Job:
@@ -144,8 +146,8 @@ def present_job() -> Job:
 
 
 def can_restart() -> bool:
-    """Not once some of the job's parts are done, since those would be lost."""
-    return present_job().restartable and _part.get()[0] == 0
+    """Not once some of the job's subtasks are done, since those would be lost."""
+    return present_job().restartable and _subtask.get()[0] == 0
 
 
 def expect_long() -> None:
@@ -176,19 +178,19 @@ def checkpoint(progress: float | None = None) -> None:
     if job.stop[0]:
         raise Cancelled
     if progress is not None:
-        start, width = _part.get()
+        start, width = _subtask.get()
         reached = start + width * progress
-        # A part may hold several steps that each count from 0, such as a fit and its scoring.
+        # A subtask may hold several steps that each count from 0, such as a fit and its scoring.
         job.progress = reached if width == 1 else max(job.progress, reached)
 
 
 @contextmanager
-def part(index: int, count: int) -> Iterator[None]:
-    """Inside this block, progress is that of one among `count` equal parts of the work. Parts nest."""
+def subtask(index: int, count: int) -> Iterator[None]:
+    """Inside this block, progress is that of one among `count` equal subtasks. They nest."""
     checkpoint(index / count)
-    start, width = _part.get()
-    token = _part.set((start + width * index / count, width / count))
+    start, width = _subtask.get()
+    token = _subtask.set((start + width * index / count, width / count))
     try:
         yield
     finally:
-        _part.reset(token)
+        _subtask.reset(token)

@@ -4,16 +4,17 @@ from functools import partial
 
 import streamlit as st
 
-from ui.controls import button, control
-from ui.downloads import download_button
-from ui.lessons import course, navigation
-from ui.lessons.printing import worksheet_html
-from ui.lessons.worksheet import EXERCISES, exercise
-from ui.live.elements import live
-from ui.page import Page, Picture, algorithms
-from ui.params import Choice, Flag, Number
-from ui.scene import Scene
-from ui.shared_params import LARGEST_SEED, SITE
+from ui.engine.figures import Picture
+from ui.engine.page import Page
+from ui.engine.params import Choice, Flag, Number
+from ui.engine.scene import Scene
+from ui.engine.shared_params import LARGEST_SEED, VISITOR
+from ui.features.lessons import course, navigation
+from ui.features.lessons.printing import worksheet_html
+from ui.features.lessons.worksheet import EXERCISES, exercise
+from ui.toolkit.controls import button, control
+from ui.toolkit.downloads import download_button
+from ui.toolkit.elements import live
 
 ACROSS = 4
 
@@ -34,7 +35,7 @@ def lessons(scene: Scene) -> None:
 
 
 def challenges(scene: Scene) -> None:
-    pages = algorithms()
+    pages = list(scene.site.algorithms.values())
     for first in range(0, len(pages), ACROSS):
         for page, column in zip(pages[first : first + ACROSS], st.columns(ACROSS), strict=False):
             with column, st.container(border=True, gap="xsmall", height="stretch"):
@@ -67,7 +68,7 @@ def exercise_view(name: str, scene: Scene) -> Picture:
     return {**question, "blocks": question["blocks"] + answer["blocks"] * scene["answers"]}
 
 
-PARTS = {"lecture": lessons, "challenges": challenges, "worksheets": worksheets}
+SECTIONS = {"lecture": lessons, "challenges": challenges, "worksheets": worksheets}
 
 
 def draw(scene: Scene) -> None:
@@ -75,14 +76,14 @@ def draw(scene: Scene) -> None:
         st.title(scene.t("title"), anchor=False, width="content")
         control(scene, "part", labelled=False)
     st.markdown(scene.t(f"lead.{scene['part']}"))
-    PARTS[scene["part"]](scene)
+    SECTIONS[scene["part"]](scene)
 
 
 PAGE = Page(
     name="lessons",
     params={
-        **SITE,
-        "part": Choice(default="lecture", options=tuple(PARTS)),
+        **VISITOR,
+        "part": Choice(default="lecture", options=tuple(SECTIONS)),
         "sheet": Number(default=1, low=1, high=100, limit=LARGEST_SEED),
         "answers": Flag(),
     },

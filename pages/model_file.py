@@ -13,16 +13,18 @@ import streamlit as st
 from core.model_file import ModelFile, slider_notches
 from core.problem import Problem
 from core.refitted import Refitted, RefittedClassifier, RefittedRegressor
-from ui import text
-from ui.figures.cards import card
-from ui.mirror import SHARED
-from ui.page import Page, Picture, Stage
-from ui.params import Choice, Number, Param
-from ui.paths import FOLDERS
-from ui.scene import Scene
-from ui.shared_params import SITE, STANDARDISE, data_choice
+from ui.engine import text
+from ui.engine.figures import Picture
+from ui.engine.figures.cards import card
+from ui.engine.page import Algorithm, Page, Stage
+from ui.engine.params import Choice, Number, Param
+from ui.engine.scene import Scene
+from ui.engine.settings import Role, Setting
+from ui.engine.shared_params import STANDARDISE, VISITOR, data_choice
+from ui.engine.site import Feature
+from ui.toolkit.mirror import SHARED
 from ui.views import results
-from ui.workbench import SETTINGS, algorithm
+from ui.web.paths import FOLDERS
 
 MOST_BUTTONS, MOST_LETTERS = 4, 24  # more or longer values go in a menu
 NO_SLIDER = "only_fit"  # the main setting of a grid that has no numbers
@@ -38,13 +40,13 @@ class Listed(Choice):
         return self.values[value]
 
 
-def named_pages() -> list[Page]:
+def named_pages(features: Sequence[Feature]) -> list[Page]:
     """Only the command line names these, never an upload or a link."""
     paths = dict.fromkeys(filter(None, os.environ.get("BOUNDARY_LAB_MODELS", "").split(os.pathsep)))
-    return [page_of(Path(path)) for path in paths]
+    return [page_of(Path(path), features) for path in paths]
 
 
-def page_of(path: Path) -> Page:
+def page_of(path: Path, features: Sequence[Feature]) -> Page:
     """A file that cannot be used gets a page that says why."""
     name = path.stem
     if not re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII):
@@ -53,14 +55,14 @@ def page_of(path: Path) -> Page:
         raise SystemExit(f"Rename {path.name}, say to my_{path.name}: the name “{name}” is taken.")
     text.add(name, lambda t: {"title": name, "nav": name, "summary": t("model_file.summary", file=path.name)})
     try:
-        return _workbench(name, ModelFile.run(path))
+        return _workbench(name, ModelFile.run(path), features)
     except Problem as problem:
-        return Page(name=name, params=SITE, draw=partial(_explain, problem))
+        return Page(name=name, params=VISITOR, draw=partial(_explain, problem))
 
 
 def _explain(problem: Problem, scene: Scene) -> None:
     st.title(scene.t("title"), anchor=False)
-    st.warning(text.plain(scene.t.problem(problem)))
+    st.warning(text.as_typed(scene.t.problem(problem)))
     st.caption(scene.t("model_file.restart"))
 
 
@@ -88,13 +90,18 @@ def _param(values: Sequence[Any], own: Any) -> Param:
     )
 
 
-def _workbench(name: str, file: ModelFile) -> Page:
+def _workbench(name: str, file: ModelFile, features: Sequence[Feature]) -> Page:
     params = {key: _param(values, file.parameters[key]) for key, values in file.grid.items()}
+    taken = {
+        NO_SLIDER,
+        "code",
+        *(name for feature in features for name in feature.params),
+    }  # a link may hold a classroom's code
     for key in params:
-        if key in (*SETTINGS, NO_SLIDER) or not key.isidentifier() or not key.isascii():
+        if key in taken or not key.isidentifier() or not key.isascii():
             message = f"The app has its own setting {key}."
             raise Problem("model_taken_name", message, file=file.path.name, name=key)
-    words = {f"param.{key}.{part}": key for key in (*params, NO_SLIDER) for part in ("label", "short")}
+    words = {f"param.{key}.{kind}": key for key in (*params, NO_SLIDER) for kind in ("label", "short")}
     text.add(name, lambda _: words | {f"param.{key}.help": "" for key in params})
     main = next((key for key, param in params.items() if isinstance(param, Number)), "")
     others = [key for key in params if key != main]
@@ -115,13 +122,13 @@ def _workbench(name: str, file: ModelFile) -> Page:
         return Stage([(2.0, [picture]), *beside], controls, applies)
 
     slider = params[main] if main else Number(default=0, low=0, high=0, applies=False)
-    return algorithm(
-        name,
+    return Algorithm(
+        name=name,
         main=main or NO_SLIDER,
         params={
             "data": data_choice("sine" if file.classifies is False else "moons"),
             "scale": STANDARDISE,
-            **params,
+            **{key: Setting(param, role=Role.MODEL) for key, param in params.items()},
             main or NO_SLIDER: replace(slider, arg="value"),
         },
         estimator=estimator,

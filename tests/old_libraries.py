@@ -11,10 +11,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from app import SITE
 from tests.ui.scenes import scene_of
 from tests.ui.sharing import own_scene
-from ui.page import algorithms
-from ui.sharing.script import OLDEST, reasons, script
+from ui.features.sharing.script import OLDEST, reasons, script
 
 SHORT = {"forest": {"trees": 10}, **{page: {"rounds": 8} for page in ("adaboost", "gbdt", "xgboost")}}
 FURTHER = [
@@ -43,7 +43,7 @@ json.dump(said, sys.stdout)
 
 
 def scenes():
-    for page in (page.name for page in algorithms()):
+    for page in (page.name for page in SITE.algorithms.values()):
         for data in ("moons", "blobs", "penguins", *["sine", "diabetes"] * (page != "logistic")):
             yield scene_of(page, data=data, **SHORT.get(page, {}))
         yield own_scene(page, **SHORT.get(page, {}))

@@ -1,4 +1,4 @@
-// A button that Python answers. ui/controls.py is the other half.
+// A button that Python answers. ui/toolkit/controls.py is the other half.
 
 import { html } from "./dom.js";
 import { helpButton } from "./help.js";

@@ -1,4 +1,4 @@
-// The element that brings each run's news to the tab. ui/bridge.py is the other half.
+// The element that brings each run's news to the tab. ui/web/bridge.py is the other half.
 
 import { onReconnect } from "./streamlit-internals.js";
 import "./address.js";

@@ -1,5 +1,5 @@
 // Painting, moving and erasing a plot's points. It edits the `drawn` setting, and frames follow as they do a
-// slider. ui/own/canvas.py is the other half, and core/data/drawing.py describes a drawing.
+// slider. ui/views/canvas.py is the other half, and core/data/drawing.py describes a drawing.
 
 import { clamp } from "./basics.js";
 import { button, entitle, html, same, setText, svg } from "./dom.js";

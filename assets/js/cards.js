@@ -1,4 +1,4 @@
-// Paints the pictures of ui/figures/cards.py: sentences, tables, scores and thumbnails.
+// Paints the pictures of ui/engine/figures/cards.py: sentences, tables, scores and thumbnails.
 
 import { html, same, svg } from "./dom.js";
 import { listing, snippet } from "./listing.js";

@@ -1,4 +1,4 @@
-// One of a few values, as a menu, a row of buttons, pills, tabs or a switch. ui/controls.py is the other half.
+// One of a few values, as a menu, a row of buttons, pills, tabs or a switch. ui/toolkit/controls.py is the other half.
 
 import { answers } from "./answers.js";
 import { html, isPressKey, same } from "./dom.js";

@@ -1,10 +1,10 @@
-// The Predict tab's row of fields, which edit the query point `q`. ui/own/predict.py is the other half.
+// The Predict tab's row of fields, which edit the query point `q`. ui/features/predict/__init__.py is the other half.
 
 import { html, same } from "./dom.js";
 import * as settings from "./settings.js";
 import { typedNumber } from "./typing.js";
 
-const LARGEST = 1e150; // as ui/params.py allows
+const LARGEST = 1e150; // as ui/engine/params.py allows
 
 export default function fields(parent) {
   let spec;

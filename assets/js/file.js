@@ -1,4 +1,4 @@
-// A button that has the server make a file, and then saves it. ui/downloads.py is the other half.
+// A button that has the server make a file, and then saves it. ui/toolkit/downloads.py is the other half.
 
 import { sleep } from "./basics.js";
 import { html } from "./dom.js";

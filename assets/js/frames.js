@@ -110,8 +110,7 @@ async function fetchNow(target, value, order) {
 function giveUp() {
   const picture = { kind: "message", text: settings.word("cancelled") };
   for (const view of present()) view.paint(picture, {});
-  if (settings.chosen().all_rows === "1") settings.set({ all_rows: null });
-  if (settings.chosen().asked) settings.set({ asked: null });
+  for (const name of settings.state().slow) if (settings.chosen()[name]) settings.set({ [name]: null });
 }
 
 function restThenFetchAhead(target) {
@@ -124,7 +123,7 @@ function restThenFetchAhead(target) {
 }
 
 /** Most of a lesson's steps are only looked at, and a slow link is better left to the first pictures. */
-const worthFetching = (target) => target.touched || !(server.linkIsSlow() || settings.chosen().lesson);
+const worthFetching = (target) => target.touched || (settings.state().main?.fetchesAhead && !server.linkIsSlow());
 
 async function fetchAhead(target) {
   if (target !== sweep || !target.rested || target.ahead || !settings.state().main) return;

@@ -1,4 +1,4 @@
-// Paints the marks of ui/figures/marks.py into a box: an image on a canvas, and the rest as SVG over it.
+// Paints the marks of ui/engine/figures/marks.py into a box: an image on a canvas, and the rest as SVG over it.
 
 import { clamp } from "./basics.js";
 import { html, same, svg } from "./dom.js";

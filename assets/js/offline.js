@@ -1,4 +1,4 @@
-// Lays out an exported page, as Streamlit does a live one. ui/sharing/offline.py makes `page`.
+// Lays out an exported page, as Streamlit does a live one. ui/features/sharing/offline.py makes `page`.
 
 import { html } from "./dom.js";
 import { stock } from "./server.js";

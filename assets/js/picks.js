@@ -1,4 +1,4 @@
-// Some of many options, in a list that folds away or as pills. ui/controls.py is the other half.
+// Some of many options, in a list that folds away or as pills. ui/toolkit/controls.py is the other half.
 
 import { answers } from "./answers.js";
 import { html, same, setText } from "./dom.js";

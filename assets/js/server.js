@@ -25,7 +25,7 @@ export async function frames(order, signal) {
   return unpack(await response.arrayBuffer());
 }
 
-/** A request to a `receiver` of ui/own/routes.py, whose work stops when the request is dropped. */
+/** A request to a `receiver` of ui/features/own_data/routes.py, whose work stops when the request is dropped. */
 export const sendOwn = (route, headers, body, signal, id = "") =>
   fetch(address(`own/${route}`), {
     method: "POST",

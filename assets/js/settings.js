@@ -1,4 +1,4 @@
-// The tab owns the settings. It reports them whole to Python (ui/mirror.py), which answers with patches.
+// The tab owns the settings. It reports them whole to Python (ui/toolkit/mirror.py), which answers with patches.
 
 import { clamp } from "./basics.js";
 import { change, forget, homes, patch, SHARED } from "./homes.js";
@@ -7,7 +7,7 @@ import { scriptIsRunning } from "./streamlit-internals.js";
 const COMMIT_DELAY = 250; // so that a held arrow key or a quick second drag costs one rerun
 const LONGEST_DELAY = 3000;
 
-let server = { page: "", names: [], following: [], private: [], main: null, words: {} };
+let server = { page: "", names: [], following: [], private: [], slow: [], main: null, words: {} };
 let send;
 let sequence = 0; // counts the visitor's changes and actions
 let reported = 0;

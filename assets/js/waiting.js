@@ -22,7 +22,7 @@ export async function watched(work) {
 export const sendWatched = async (route, headers, file) =>
   (await watched(async (signal, id) => (await sendOwn(route, headers, file, signal, id)).json())) ?? {};
 
-/** Shows the progress of Streamlit's slow runs (ui/reruns.py), until the returned function is called. */
+/** Shows the progress of Streamlit's slow runs (ui/web/reruns.py), until the returned function is called. */
 export function watchRuns() {
   let since, unwatch;
   const timer = setInterval(() => {

@@ -1,4 +1,4 @@
-// Reads the frames that ui/live/wire.py packs.
+// Reads the frames that ui/engine/wire.py packs.
 
 export function unpack(buffer) {
   const length = new DataView(buffer).getUint32(0, true);

@@ -46,6 +46,10 @@ class Booster(Ensemble):
     def staged_loss(self, rows: Floats, targets: Floats | Ints, values: Sequence[int]) -> Floats:
         """The mean loss after each of the ascending `values` rounds. A classifier takes class indices."""
 
+    @abstractmethod
+    def working(self, index: int) -> object:
+        """The arithmetic of the round with this index, from 0."""
+
     def _boost(self, algorithm: Callable[[Grower, Ints, Run], int], run: Run) -> None:
         """Give the algorithm its rounds a batch at a time, so that it reports progress and can be stopped."""
         n_rounds, per_round = self._n_steps(), self._trees_per_step()

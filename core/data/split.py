@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, TypeVar
 
 import numpy as np
 from sklearn.model_selection import train_test_split
@@ -14,6 +14,8 @@ from core.model import Model
 from core.problem import Problem
 
 LIVE_ROWS = 20_000
+
+Fitted = TypeVar("Fitted", bound=Model)
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,7 @@ class Split:
     def is_sample(self) -> bool:
         return len(self.train) + len(self.test) < len(self.rows)
 
-    def fit(self, model: Model) -> Model:
+    def fit(self, model: Fitted) -> Fitted:
         model.fit(self.dataset.features.iloc[self.train], self.dataset.target[self.train])
         return model
 

@@ -12,7 +12,7 @@ from core.data.split import Split
 from core.model import Model
 from core.problem import Problem
 from core.scoring import FOLDS, fold_rows, sweep_scores
-from core.work import part
+from core.work import subtask
 
 SHARES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 1.0)
 
@@ -36,7 +36,7 @@ def learning_curve(model: Model, split: Split, values: Sequence[int], seed: int)
     for fold, (inside, outside) in enumerate(folds):
         shuffled = random.permutation(inside)
         for place, size in enumerate(sizes):
-            with part(fold * len(sizes) + place, FOLDS * len(sizes)), suppress(Problem):
+            with subtask(fold * len(sizes) + place, FOLDS * len(sizes)), suppress(Problem):
                 sample = Split.of(split.dataset, shuffled[:size], outside)
                 fitted = sample.fit(clone(model))
                 train[fold, place] = sweep_scores(fitted, sample, sample.train, values).score

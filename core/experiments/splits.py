@@ -14,7 +14,7 @@ from core.data.disturb import Disturbance, disturb
 from core.data.split import LIVE_ROWS, split_rows
 from core.model import Model
 from core.scoring import sweep_scores
-from core.work import part
+from core.work import subtask
 
 CONFIDENCE = 0.95
 
@@ -33,10 +33,10 @@ def scores_over_splits(
     full_fits = [clone(model).set_params(**{model.swept: values[-1]}) for model in models]
     scores = np.empty((len(models), len(seeds), len(values)))
     for turn, seed in enumerate(seeds):
-        with part(turn, len(seeds)):
+        with subtask(turn, len(seeds)):
             split = disturb(split_rows(dataset, test_share, seed, most), disturbance or Disturbance())
             for index, full_fit in enumerate(full_fits):
-                with part(index, len(models)):
+                with subtask(index, len(models)):
                     fitted = split.fit(clone(full_fit))
                     scores[index, turn] = sweep_scores(fitted, split, split.test, values).score
     return scores

@@ -18,7 +18,7 @@ def references(model: LogisticRegression) -> dict[int, list[int]]:
     Without a penalty, a0 can take over any one category's coefficient, so textbooks set that one to 0.
     """
     features, by_column = model.features_, defaultdict(list)
-    for index, (column, code) in enumerate(features.plain, 1):
+    for index, (column, code) in enumerate(features.unexpanded, 1):
         if code is not None and not model.l2:
             by_column[column].append((features.columns.categories[column][code], index))
     whole = (sorted(own) for column, own in by_column.items() if len(own) == features.columns.sizes[column])
@@ -46,7 +46,7 @@ def typical_values(model: LogisticRegression) -> Floats:
 def collinear(model: LogisticRegression) -> list[int]:
     """The coefficients of the numeric features that the other numeric features all but determine."""
     values = typical_values(model)
-    one_hot = {index for index, (_, code) in enumerate(model.features_.plain, 1) if code is not None}
+    one_hot = {index for index, (_, code) in enumerate(model.features_.unexpanded, 1) if code is not None}
     numeric = [index for index in np.flatnonzero(np.ptp(values, axis=1)).tolist() if index not in one_hot]
     if not 1 < len(numeric) < min(values.shape[1], _MOST_COMPARED):
         return []

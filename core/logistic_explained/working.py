@@ -49,7 +49,9 @@ def newton_step(model: LogisticRegression) -> NewtonStep:
     )
     p, q = model.at(model.n_iter_ - 1).answer(embedding.training_rows).T
     scales = (
-        embedding.scale[[column for column, _ in model.features_.plain]] if linear else np.ones(len(x) - 1)
+        embedding.scale[[column for column, _ in model.features_.unexpanded]]
+        if linear
+        else np.ones(len(x) - 1)
     )
     curvature = (x * p * q) @ x.T + model.l2 * np.diag([0, *scales**2])
     move, gradient = after - before, model.path_.gradient[-2, 0]

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
-import app
+from app import SITE
 from tests import engines
-from ui.text import Text
+from ui.engine.text import Text
 
 TABLE = "width,height,fruit\n" + "".join(
     f"{row % 7 + 5 * (row % 2)},{row % 5},{'苹果' if row % 2 else '梨'}\n" for row in range(40)
@@ -74,7 +74,7 @@ def drag_slider(tab, name):
 
 def test_every_page_paints(tab):
     visit(tab, "/")
-    for page in app.NAVIGATION[1:]:
+    for page in SITE.pages.values()[1:]:
         assert tab.run(FAULTS) == []
         # As Back and Forward do, which is quicker than loading the app again.
         tab.run(

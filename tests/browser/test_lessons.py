@@ -2,10 +2,9 @@
 
 import pytest
 
-import app  # noqa: F401  (registers the pages)
 from tests.browser.test_touch import RANGES
-from ui.lessons import course
-from ui.text import Text
+from ui.engine.text import Text
+from ui.features.lessons import course
 
 OVERFLOW = """() => {
     const words = document.querySelector(".lab-words");

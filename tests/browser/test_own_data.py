@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-import app  # noqa: F401  (registers the pages)
+from app import SITE
 from tests.driver import free_port, serve
-from ui.page import algorithms
 
 FRUIT = "Id,width,height,fruit\n" + "".join(
     f"{row + 1},{4711 + row % 7 + 5 * (row % 2)},{row % 5},{'红富士苹果' if row % 2 else '库尔勒香梨'}\n"
@@ -191,7 +190,7 @@ def test_names_and_values_stay_text(lab):
     rows = (quoted(row % 9, NAMES[row % 4], NAMES[row % 9 // 3 + 1]) for row in range(60))
     upload(lab.open("/data"), quoted(*NAMES[:3]) + "".join(rows))
     assert all(name in lab.view("preview").text_content() for name in NAMES)
-    for page in algorithms():
+    for page in SITE.algorithms.values():
         lab.page.locator(f".st-key-train_with a[href$={page.name}]").click()
         lab.wait_for(data="own").page.get_by_role("tab", name="Predict").click()
         says(lab, "prediction", NAMES[2])
@@ -241,7 +240,7 @@ def test_a_blank_canvas_takes_a_finger_and_outlasts_a_reload(new_lab):
     lab.page.reload()
     says(lab, "scores", "2/2")
     link = lab.address
-    for page in algorithms():
+    for page in SITE.algorithms.values():
         lab.open(f"/{page.name}?data=blank")
         assert lab.page.locator(".lab-canvas:visible").count() == 1, page.name
     stranger = new_lab()

@@ -8,13 +8,13 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-import app
+from app import SITE
 from tests.driver import QUIET, ROOT, Lab, find_browser, serve
 from tests.ui.scenes import scene_of
 from tests.ui.sharing import HOSTILE
-from ui.page import PAGES, Algorithm
-from ui.sharing.offline import offline_page
-from ui.text import Text
+from ui.engine.page import Algorithm
+from ui.engine.text import Text
+from ui.features.sharing.offline import offline_page
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
 
@@ -26,7 +26,7 @@ def share(lab, tab):
 
 def turn_to(lab, page):
     """As Back and Forward do, which is quicker than loading the app again."""
-    path = "/" if page is app.NAVIGATION[0] else f"/{page.name}"
+    path = "/" if page is SITE.pages.values()[0] else f"/{page.name}"
     lab.page.evaluate(
         "(path) => (history.pushState({}, '', path), dispatchEvent(new PopStateEvent('popstate')))", path
     )
@@ -159,7 +159,7 @@ def test_projector_mode_keeps_every_picture_on_one_screen(lab):
     lab.page.locator(".st-key-projector button").press("Enter")
     expect(lab.page.get_by_test_id("stSidebar")).to_be_hidden()
     assert lab.page.locator(".lab-figure b").first.bounding_box()["height"] > 1.2 * small
-    for page in (page for page in app.NAVIGATION if isinstance(page, Algorithm)):
+    for page in (page for page in SITE.pages.values() if isinstance(page, Algorithm)):
         turn_to(lab, page)
         for width, height in ((1920, 1080), (1280, 720)):
             lab.page.set_viewport_size({"width": width, "height": height})
@@ -179,14 +179,14 @@ def test_every_page_fits_a_phone_and_passes_axe(new_lab):
         found = lab.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
         return [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
 
-    for index, page in enumerate(app.NAVIGATION):
+    for index, page in enumerate(SITE.pages.values()):
         lab.page.emulate_media(color_scheme=("light", "dark")[index % 2])
         turn_to(lab, page)
         assert lab.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth") == 390, page.name
         expect(lab.page.locator(".st-key-lang")).not_to_be_in_viewport()
         assert serious() == [], page.name
 
-    before = turn_to(lab, PAGES["knn"]).shows()
+    before = turn_to(lab, SITE.pages["knn"]).shows()
     touch = lab.context.new_cdp_session(lab.page)
     for target in (lab.slider("k"), lab.page.locator(".lab-handle")):
         box = target.bounding_box()
@@ -202,6 +202,6 @@ def test_every_page_fits_a_phone_and_passes_axe(new_lab):
     assert serious() == []
 
     lab.page.keyboard.press("Escape")
-    turn_to(lab, PAGES["lessons"]).page.locator(".st-key-start_vote button").tap()
+    turn_to(lab, SITE.pages["lessons"]).page.locator(".st-key-start_vote button").tap()
     lab.wait_for("lesson", lesson="vote").settle()
     assert serious() == []

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from ui.live.files import STREAMLIT
+from ui.web.files import STREAMLIT
 
 # What Chrome 109, Firefox 115 and iOS 16 lack.
 AGED = """{

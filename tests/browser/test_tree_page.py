@@ -3,7 +3,7 @@
 from pathlib import Path
 from xml.etree import ElementTree
 
-from ui.figures.graph import Node, dot_source
+from ui.engine.figures.graph import Node, dot_source
 
 NAMES = [
     "花瓣长度（厘米）是否超过",

@@ -5,9 +5,8 @@ import sys
 
 import pytest
 
-import app  # noqa: F401  (registers the pages)
+from app import SITE
 from tests.driver import free_port, serve
-from ui.page import algorithms
 
 RECORD_PAINTS = """(view) => {
     const element = document.querySelector(`[data-view=${view}]`);
@@ -28,7 +27,7 @@ def hold_slider_at(lab, name, share):
     lab.wait_for("boundary", **{name: lab.slider(name).input_value()})
 
 
-@pytest.mark.parametrize("page", [page.name for page in algorithms()])
+@pytest.mark.parametrize("page", list(SITE.algorithms))
 def test_controls_scores_and_picture_fit_the_first_screen(lab, page):
     lab.open(f"/{page}")
     box = lab.page.locator(".st-key-stage").bounding_box()
@@ -185,7 +184,7 @@ def test_a_cold_deep_link_opens_and_the_tab_outlives_a_restart(new_lab):
 
 def test_the_start_page_draws_every_algorithm(lab):
     lab.open("/")
-    assert lab.page.locator(".lab-tile").count() == len(algorithms())
+    assert lab.page.locator(".lab-tile").count() == len(SITE.algorithms.values())
 
 
 def test_streamlits_offer_to_developers_does_not_cover_the_controls(new_lab, tmp_path):

@@ -20,7 +20,7 @@ from core.experiments.learning import learning_curve
 from core.experiments.overlap import flips, overlap
 from core.experiments.splits import paired_difference, scores_over_splits
 from core.scoring import fold_rows
-from core.work import Cancelled, Job, checkpoint, part, running
+from core.work import Cancelled, Job, checkpoint, running, subtask
 
 
 def test_scores_over_splits_are_scikit_learns():
@@ -110,7 +110,7 @@ def test_nested_progress_only_rises():
         scores_over_splits([KNNClassifier()] * 2, load("iris"), 0.3, range(5), [3])
     assert job.seen == sorted(job.seen)
     assert job.seen[-1] == pytest.approx(0.9)
-    with running(job), part(1, 2), part(1, 4):
+    with running(job), subtask(1, 2), subtask(1, 4):
         checkpoint(0.5)
         assert job.progress == 0.5 + 0.5 * 1.5 / 4
         job.cancel()

@@ -7,7 +7,7 @@ import pytest
 
 from core.lazy import cached_property
 from core.turns import FIRST_LEVEL, OVERDUE, RERUN_PAUSE, STUCK, Lane, Line, Turn
-from core.work import Cancelled, Job, checkpoint, expect_long, part, running, working_time
+from core.work import Cancelled, Job, checkpoint, expect_long, running, subtask, working_time
 
 PATIENCE = 60  # seconds; only a failure waits this long
 
@@ -155,7 +155,7 @@ def test_a_pause_does_not_count_as_working_time():
 
 def test_followed_work_is_a_part_of_its_followers_progress():
     job, fit = Job(), Job(progress=0.5)
-    with running(job), part(1, 4), job.following(fit):
+    with running(job), subtask(1, 4), job.following(fit):
         assert job.share_done() == 0.375
 
 

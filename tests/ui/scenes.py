@@ -6,14 +6,13 @@ import re
 import numpy as np
 import plotly.graph_objects as go
 
-import app  # noqa: F401  (registers the pages)
-from ui.page import PAGES
-from ui.params import write
-from ui.scene import Scene
+from app import SITE
+from ui.engine.params import write
+from ui.engine.scene import Scene
 
 
 def scene_of(page, **settings):
-    scene = Scene(PAGES[page], {name: write(value) for name, value in settings.items()})
+    scene = Scene(SITE, page, {name: write(value) for name, value in settings.items()})
     for name in settings:
         scene[name]
     assert not scene.refused
@@ -21,7 +20,7 @@ def scene_of(page, **settings):
 
 
 def picture_of(page, view, /, **settings):
-    return PAGES[page].views[view](scene_of(page, **settings))
+    return SITE.pages[page].views[view](scene_of(page, **settings))
 
 
 def words_in(picture):

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from starlette.datastructures import Headers
 from starlette.routing import Router
 
-import app  # noqa: F401  (registers the pages)
+from app import SITE
 from core.work import Cancelled, checkpoint
-from ui.live.routes import routes
+from ui.web.server import routes
 
 PATIENCE = 60  # seconds; only a failure waits this long
 
@@ -40,7 +40,7 @@ async def call(path, body=b"", *, method="POST", hang_up=None, **headers):
     async def send(message):
         sent.append(message)
 
-    await Router(routes())(scope | {"headers": Headers(headers).raw}, receive, send)
+    await Router(routes(SITE))(scope | {"headers": Headers(headers).raw}, receive, send)
     return Reply(sent[0]["status"], Headers(raw=sent[0]["headers"]), sent[1]["body"])
 
 

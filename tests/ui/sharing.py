@@ -5,14 +5,13 @@ import json
 import numpy as np
 import pandas as pd
 
+from app import SITE
 from core.data.own import from_grid
 from tests.ui.scenes import scene_of
-from ui.experiments import log
-from ui.own import table
-from ui.page import PAGES
-from ui.scene import Scene
-from ui.sharing import opening
-from ui.visitor import Visitor
+from ui.engine import log, own_table
+from ui.engine.scene import Scene
+from ui.engine.visitor import Visitor
+from ui.features.sharing import opening
 
 # Each would run, or break the file, if it were pasted into Python or HTML.
 HOSTILE = [
@@ -25,10 +24,10 @@ HOSTILE = [
 
 
 def reopened(raw):
-    experiment, visitor = opening.read(raw), Visitor()
-    visitor.belongings[table.HELD] = experiment.upload
+    experiment, visitor = opening.read(SITE, raw), Visitor()
+    visitor.belongings[own_table.HELD] = experiment.upload
     log.replace_runs(visitor, experiment.runs)
-    return Scene(PAGES[experiment.page], experiment.query, visitor)
+    return Scene(SITE, experiment.page, experiment.query, visitor)
 
 
 def scores(scene):
@@ -52,9 +51,9 @@ def own_scene(page, task="classification", visitor=None, **settings):
     target, other = (HOSTILE[3], "amount") if task == "classification" else ("amount", HOSTILE[3])
     upload, recipe = from_grid(awkward_table().drop(columns=other), "mine.csv", target, task)
     visitor = visitor or Visitor()
-    visitor.belongings[table.HELD] = upload
+    visitor.belongings[own_table.HELD] = upload
     plain = scene_of(page)
-    return Scene(plain.page, {}, visitor).but(data="own", own=upload.id, recipe=recipe, **settings)
+    return Scene(SITE, plain.page.name, {}, visitor).but(data="own", own=upload.id, recipe=recipe, **settings)
 
 
 def drawn_scene(page, visitor=None, **settings):
@@ -62,4 +61,6 @@ def drawn_scene(page, visitor=None, **settings):
     drawing = {"id": "abc123", "origin": "generated", "columns": ["x1", "x2"], "categories": [[], []]}
     drawing |= {"target": "y", "classes": ["0", "1"], "box": [-3, 3, -2, 2], "span": [-1, 1], "test": 0.25}
     text = json.dumps({**drawing, "points": points})
-    return Scene(scene_of(page).page, {}, visitor).but(data="drawn", sketch="abc123", drawn=text, **settings)
+    return Scene(SITE, scene_of(page).page.name, {}, visitor).but(
+        data="drawn", sketch="abc123", drawn=text, **settings
+    )

@@ -12,8 +12,8 @@ import pytest
 from tests.ui.by_hand import NUMBER, check_sums, lines_in, read, words
 from tests.ui.scenes import scene_of
 from tests.ui.small_tables import table_scene
-from ui.lessons.measures import MEASURES
-from ui.lessons.worksheet import EXERCISES, exercise
+from ui.features.lessons.measures import compared, measure_of
+from ui.features.lessons.worksheet import EXERCISES, exercise
 
 
 def awkward_tables():
@@ -196,4 +196,5 @@ def test_a_step_that_no_digits_would_give_is_not_offered_for_checking():
     ],
 )
 def test_a_goal_that_is_missed_never_reads_as_met(data, measure, value, bound, printed):
-    assert MEASURES[measure].compared(scene_of("tree", data=data), value, bound) == printed
+    scene = scene_of("tree", data=data)
+    assert compared(measure_of(scene, measure), scene, value, bound) == printed

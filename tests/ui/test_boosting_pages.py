@@ -5,12 +5,12 @@ import pytest
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
+from app import SITE
+from pages.boosting import gradient, rounds
 from tests.ui.by_hand import sums_in, words
 from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
 from tests.ui.small_tables import table_scene
-from ui.page import PAGES
-from ui.views.boosting import gradient, rounds
-from ui.workbench import opening_views
+from ui.engine.stages import opening_views
 
 BOOSTERS = ("adaboost", "gbdt", "xgboost")
 
@@ -83,7 +83,7 @@ def test_adaboost_says_why_it_stopped(settings, reason):
 def test_every_view_draws_at_a_wild_rate(page, data):
     scene = scene_of(page, data=data, n=40, rate=10, rounds=300, lang="zh")
     own = {"learner", "boundary", "loss", "tree", "arithmetic", "rows", "history", "candidates", "leaves"}
-    for view in (own | {"scores", "unpruned", "pruning"}) & PAGES[page].views.keys():
+    for view in (own | {"scores", "unpruned", "pruning"}) & SITE.pages[page].views.keys():
         check_picture(scene.page.views[view](scene))
 
 

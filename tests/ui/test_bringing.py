@@ -7,17 +7,17 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
+from app import SITE
 from core.data.own import Recipe, Upload
 from core.problem import Problem
 from core.tables import edits
+from pages.data.summary import worded_remarks
 from tests.core.workbooks import xlsx
 from tests.ui.serving import call
-from ui import sources
-from ui.own import bring, choices, table
-from ui.page import PAGES
-from ui.scene import Scene
-from ui.views.data_summary import worded_remarks
-from ui.visitor import Visitor
+from ui.engine import own_table, sources
+from ui.engine.scene import Scene
+from ui.engine.visitor import Visitor
+from ui.features.own_data import bring, choices
 
 ROWS = [["Id", "rooms", "price", "zone", "plot"]] + [
     [
@@ -35,9 +35,9 @@ BOOK = xlsx(first=[["a", "b"], [1, 2], [3, 5]], houses=[["Sales"], *ROWS])
 
 def own(raw=HOUSES, **chosen):
     visitor, upload = Visitor(), Upload(raw)
-    visitor.belongings[table.HELD] = upload
+    visitor.belongings[own_table.HELD] = upload
     recipe = Recipe(upload.id, "houses", **chosen)
-    return Scene(PAGES["knn"], {"data": "own", "own": upload.id, "recipe": str(recipe)}, visitor)
+    return Scene(SITE, "knn", {"data": "own", "own": upload.id, "recipe": str(recipe)}, visitor)
 
 
 def read_again(scene, **changes):
@@ -47,7 +47,7 @@ def read_again(scene, **changes):
 def offer(raw):
     visitor = Visitor()
     reply = asyncio.run(call("/lab/own/offer", raw, x_visitor=visitor.token, x_name="t"))
-    assert (table.OFFERED in visitor.belongings) == (reply.status == 200)
+    assert (own_table.OFFERED in visitor.belongings) == (reply.status == 200)
     return reply.json()
 
 
@@ -91,7 +91,7 @@ def test_a_look_at_another_sheet_loses_no_choice_and_no_edit():
 def changed(scene, **changes):
     """The scene after these changes in its grid."""
     before = scene["recipe"].edits.get("", {})
-    rows = list(edits.as_text(table.unedited(*table.named_by(scene)), before).index)
+    rows = list(edits.as_text(own_table.unedited(*own_table.named_by(scene)), before).index)
     made = edits.with_changes(
         before, rows, {"edited_rows": {}, "added_rows": [], "deleted_rows": [], **changes}
     )
@@ -105,7 +105,7 @@ def test_the_grid_reads_a_number_as_a_file_would_and_keeps_what_it_cannot_read()
     first, second = scene.source.features[:2].fillna(-1).to_numpy().tolist()
     assert (first, second) == ([-1, 6.75, 300], [3, 0.8, -1])
     assert "“many”, typed into “rooms”" in " ".join(worded_remarks(scene))
-    shown = edits.as_text(table.unedited(*table.named_by(scene)), scene["recipe"].edits[""])
+    shown = edits.as_text(own_table.unedited(*own_table.named_by(scene)), scene["recipe"].edits[""])
     assert shown.iloc[0].tolist() == ["1", "many", "6,75", "north", "300"]
 
 
@@ -114,13 +114,13 @@ def test_edits_build_on_each_other_and_stay_with_their_rows():
     scene = changed(
         scene, edited_rows={0: {"2": "2"}, 11: {"1": "9"}}, deleted_rows=[12], added_rows=[{"3": "up"}]
     )
-    rows = table.reading(*table.named_by(scene)).table
+    rows = own_table.reading(*own_table.named_by(scene)).table
     assert (len(rows), rows["Id"][0], rows["price"][0]) == (13, 2, 2)
     assert rows[["rooms", "price", "zone"]][-2:].fillna(0).to_numpy().tolist() == [
         [9, 1, "east"],
         [0, 0, "up"],
     ]
-    bare = table.reading(*table.named_by(read_again(scene, header=False))).table
+    bare = own_table.reading(*own_table.named_by(read_again(scene, header=False))).table
     assert (bare["x1"][1], bare["x3"][1]) == (2, 2)
 
 
@@ -135,7 +135,7 @@ def test_damaged_edits_are_refused(wrong):
 def followed(outline, raw):
     """What a link with this outline makes of a file that is brought to it, and its note."""
     scene = own(raw)
-    recipe, note = bring.as_linked(*table.named_by(scene), outline)
+    recipe, note = bring.as_linked(*own_table.named_by(scene), outline)
     return scene.but(recipe=recipe), note
 
 

@@ -6,18 +6,19 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from app import SITE
 from core import work
 from core.problem import Problem
 from core.work import Cancelled, Job, running
 from tests.ui.scenes import scene_of
 from tests.ui.serving import PATIENCE, SlowWork, call, until
-from ui import background, memory
-from ui.figures.cards import card
-from ui.live.orders import Order
-from ui.memory import EVERYONE, MEGABYTE, results
-from ui.page import PAGES, Page
-from ui.params import Number
-from ui.shared_params import SITE
+from ui.engine import background, memory
+from ui.engine.figures.cards import card
+from ui.engine.memory import EVERYONE, MEGABYTE, results
+from ui.engine.page import Page
+from ui.engine.params import Number
+from ui.engine.shared_params import VISITOR
+from ui.web.frame_requests import FrameRequest
 
 
 @pytest.fixture
@@ -28,9 +29,9 @@ def slow(monkeypatch):
         "slow": lambda scene: card(scene.remember(("fit", scene["fit"]), slow)),
         "quick": lambda scene: card("quick"),
     }
-    params = {**SITE, **dict.fromkeys(("fit", "slider"), Number(default=0, low=0, high=99))}
+    params = {**VISITOR, **dict.fromkeys(("fit", "slider"), Number(default=0, low=0, high=99))}
     monkeypatch.setitem(
-        PAGES, "busy", Page(name="busy", params=params, views=views, draw=print, main="slider")
+        SITE.pages, "busy", Page(name="busy", params=params, views=views, draw=print, main="slider")
     )
     yield slow
     slow.released.set()
@@ -38,8 +39,10 @@ def slow(monkeypatch):
 
 
 def ask(view, job=None, ahead=(), **query):
-    order = Order.read({"id": "", "page": "busy", "views": [view], "query": query, "ahead": ahead})
-    return asyncio.ensure_future(asyncio.wait_for(order.fill(job or Job()), PATIENCE))
+    order = FrameRequest.read(
+        SITE, {"id": "", "page": "busy", "views": [view], "query": query, "ahead": ahead}
+    )
+    return asyncio.ensure_future(asyncio.wait_for(order.answer(job or Job()), PATIENCE))
 
 
 def says(packed, word):
@@ -155,10 +158,10 @@ def test_one_slow_fit_does_not_hold_up_another(monkeypatch):
         type(stuck.split), "fit", lambda split, model: slow() if split is stuck.split else "fit"
     )
     with ThreadPoolExecutor(2) as threads:
-        threads.submit(lambda: stuck.longest)
+        threads.submit(lambda: stuck.full_fit)
         asyncio.run(until(lambda: slow.started))
         try:
-            assert threads.submit(lambda: scene_of("knn", seed=556).longest).result(PATIENCE / 2) == "fit"
+            assert threads.submit(lambda: scene_of("knn", seed=556).full_fit).result(PATIENCE / 2) == "fit"
         finally:
             slow.released.set()
     results.forget(EVERYONE)

@@ -1,9 +1,11 @@
 import asyncio
 import gc
 import platform
+import socket
 import subprocess
 import sys
 import weakref
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
@@ -12,9 +14,12 @@ from streamlit import runtime
 from core.work import present_job
 from tests.driver import ROOT
 from tests.ui.serving import SlowWork, call, until
-from ui import background, departures, reruns, session
-from ui.memory import results
-from ui.visitor import Visitor
+from ui.engine import background
+from ui.engine.memory import results
+from ui.engine.visitor import Visitor
+from ui.toolkit import session
+from ui.toolkit.streamlit_internals import send_without_delay
+from ui.web import departures, reruns
 
 
 @pytest.fixture
@@ -86,7 +91,7 @@ def test_what_a_visitor_left_in_a_cycle_is_freed(tab, monkeypatch):
 
 MANY_THREADS = """
 import threading, numpy as np, psutil
-from ui import heap
+from ui.web import heap
 heap.prepare()
 np.ones(30 * 2**17)  # freeing one large block makes glibc keep the next ones
 before, together = psutil.Process().memory_info().rss, threading.Barrier(8)
@@ -103,3 +108,15 @@ print((psutil.Process().memory_info().rss - before) // 2**20)
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="arenas are glibc's")
 def test_memory_that_many_threads_freed_goes_back_to_the_system():
     assert int(subprocess.check_output([sys.executable, "-c", MANY_THREADS], cwd=ROOT)) < 40
+
+
+def test_small_replies_do_not_wait_for_nagles_algorithm():
+    async def story():
+        send_without_delay()
+        accepted = asyncio.Future()
+        listener = socket.create_server(("127.0.0.1", 0))  # as Streamlit's, it names no protocol
+        async with await asyncio.start_server(lambda _, writer: accepted.set_result(writer), sock=listener):
+            with socket.create_connection(listener.getsockname()), closing(await accepted) as writer:
+                return writer.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+
+    assert asyncio.run(story())

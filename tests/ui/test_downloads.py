@@ -10,14 +10,14 @@ from core.tables.read import read_table
 from core.work import Cancelled, Job, running
 from tests.ui.scenes import scene_of
 from tests.ui.serving import SlowWork, call, until
-from ui import background, downloads, session
-from ui.own import table
-from ui.own.predictions import predictions
-from ui.sharing import offline
+from ui.engine import background, own_table
+from ui.engine.visitor import Visitor
+from ui.features.predict.predictions import predictions
+from ui.features.sharing import offline
+from ui.toolkit import downloads, session
+from ui.toolkit.tree_downloads import whole_dot
 from ui.views.tree_diagram import usual_looks
-from ui.views.tree_downloads import whole_dot
 from ui.views.tree_rules import rules
-from ui.visitor import Visitor
 
 
 @pytest.fixture
@@ -70,7 +70,7 @@ def test_a_file_from_the_browser_comes_back_as_an_attachment(visitor):
 def test_making_or_reading_a_file_has_progress_and_stops_with_its_request(visitor, monkeypatch, route):
     slow = SlowWork()
     downloads.offer("key", slow, "a.txt", "text/plain")
-    monkeypatch.setattr(table, "read", lambda *_: slow())
+    monkeypatch.setattr(own_table, "read", lambda *_: slow())
 
     async def story():
         hang_up, headers = asyncio.Event(), {"x_visitor": visitor.token, "x_download": "key", "x_work": "7"}

@@ -4,16 +4,16 @@ import random
 
 import pytest
 
+from app import SITE
 from core.problem import Problem
 from tests.ui.scenes import check_picture, scene_of
-from ui import sources
-from ui.live.wire import pack
-from ui.page import algorithms
-from ui.params import Choice, Flag, Number
-from ui.shared_params import DATA, SITE
-from ui.workbench import opening_views
+from ui.engine import sources
+from ui.engine.params import Choice, Flag, Number
+from ui.engine.shared_params import DATA, VISITOR
+from ui.engine.stages import opening_views
+from ui.engine.wire import pack
 
-PAGE_NAMES = [page.name for page in algorithms()]
+PAGE_NAMES = list(SITE.algorithms)
 
 
 def expected_refusals(scene, view):
@@ -53,7 +53,7 @@ def small(page, data):
 
 
 def model_settings(scene):
-    return [name for name in scene.page.params if name not in {*SITE, *DATA, "view", "tab", "cv"}]
+    return [name for name in scene.page.params if name not in {*VISITOR, *DATA, "view", "tab", "cv"}]
 
 
 @pytest.mark.parametrize("data", sources.NAMES)

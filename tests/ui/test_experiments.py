@@ -11,24 +11,25 @@ import pytest
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 
+from app import SITE
 from core.data.drawing import Drawing
 from core.problem import Problem
+from pages.compare import contest
 from tests.ui.scenes import check_picture, scene_of, words_in
-from ui import memory
-from ui.experiments import bench, contest, heat_map, log, verdict
-from ui.experiments.pin import pin_of, pinned
-from ui.live.wire import pack
-from ui.page import PAGES, algorithms
-from ui.scene import Scene
-from ui.text import percent
-from ui.visitor import Visitor
-from ui.workbench import opening_views
+from ui.engine import log, memory
+from ui.engine.pin import pin_of, pinned
+from ui.engine.scene import Scene
+from ui.engine.stages import opening_views
+from ui.engine.text import percent
+from ui.engine.visitor import Visitor
+from ui.engine.wire import pack
+from ui.features.experiments import heat_map, log_tab, verdict
 
-PAGE_NAMES = [page.name for page in algorithms()]
+PAGE_NAMES = list(SITE.algorithms)
 
 
 def pin(scene):
-    mine = Scene(scene.page, scene.query, scene.visitor or Visitor())
+    mine = Scene(SITE, scene.page.name, scene.query, scene.visitor or Visitor())
     return mine.but(**pin_of(log.record(mine)), view=None)
 
 
@@ -126,7 +127,8 @@ def test_repeats_tell_a_real_gain_from_none_and_follow_the_main_slider():
 
 
 def test_a_pin_may_come_from_another_page():
-    b = pin(scene_of("knn")).but(PAGES["tree"])
+    pinned = pin(scene_of("knn"))
+    b = pinned.elsewhere("tree", pinned.query)
     assert "k nearest neighbours → " in words_in(draw(b, "scores"))
 
 
@@ -149,7 +151,7 @@ def test_a_half_grown_tree_is_pinned_as_it_is():
     ],
 )
 def test_a_bad_pin_is_refused(text):
-    scene = Scene(PAGES["knn"], {"pin": text})
+    scene = Scene(SITE, "knn", {"pin": text})
     assert (scene["pin"], list(scene.refused)) == ("", ["pin"])
 
 
@@ -161,7 +163,7 @@ POINTS = [[x / 10, (x * 7 % 11) / 10, int(x > 9), x % 4 / 4] for x in range(20)]
 
 
 def test_own_data_stays_out_of_the_link_and_a_keeps_its_points():
-    a = Scene(PAGES["knn"], {"data": "drawn", "drawn": painted(POINTS), "test": "0.3", "k": "1"}, Visitor())
+    a = Scene(SITE, "knn", {"data": "drawn", "drawn": painted(POINTS), "test": "0.3", "k": "1"}, Visitor())
     b = pin(a).but(drawn=painted([[0.0, 0.01, 1, 0.9], *POINTS]))
     assert b["pin"] == f"own={log.runs(a.visitor)[0]['id']}"
     assert len(pinned(b).source.target) == 20
@@ -171,7 +173,7 @@ def test_own_data_stays_out_of_the_link_and_a_keeps_its_points():
     assert b"secret" not in log.as_csv(log.runs(a.visitor))
 
     other_table = json.dumps(b["pinned"] | {"fingerprint": "0"})
-    for elsewhere in (Scene(b.page, {"pin": b["pin"]}, Visitor()), b.but(pinned=other_table)):
+    for elsewhere in (Scene(SITE, b.page.name, {"pin": b["pin"]}, Visitor()), b.but(pinned=other_table)):
         with pytest.raises(Problem, match="no longer here"):
             pinned(elsewhere)
 
@@ -179,7 +181,7 @@ def test_own_data_stays_out_of_the_link_and_a_keeps_its_points():
 def test_the_log_is_plain_data_and_downloads():
     visitor = Visitor()
     scenes = [
-        Scene(PAGES[page], query, visitor) for page, query in [("knn", {"k": "3"}), ("tree", {"test": "0"})]
+        Scene(SITE, page, query, visitor) for page, query in [("knn", {"k": "3"}), ("tree", {"test": "0"})]
     ]
     for scene in (*scenes, scenes[0]):
         log.record(scene)
@@ -193,19 +195,19 @@ def test_the_log_is_plain_data_and_downloads():
 
 
 def test_the_log_words_its_settings_in_the_readers_language():
-    scene = Scene(PAGES["knn"], {"k": "3", "lang": "zh"}, Visitor())
+    scene = Scene(SITE, "knn", {"k": "3", "lang": "zh"}, Visitor())
     run = log.record(scene)
-    assert "权重 = 相等" in bench.summary(scene, run)
-    assert "weights=uniform" in bench.summary(scene, run | {"fingerprint": "gone"})
+    assert "权重 = 相等" in log_tab.summary(scene, run)
+    assert "weights=uniform" in log_tab.summary(scene, run | {"fingerprint": "gone"})
 
 
 def test_a_new_session_takes_back_the_tabs_log_once_and_only_sound_runs():
     old, new = Visitor(), Visitor()
-    first = log.record(Scene(PAGES["knn"], {"k": "3"}, old))
-    meanwhile = log.record(Scene(PAGES["knn"], {"k": "5"}, new))
+    first = log.record(Scene(SITE, "knn", {"k": "3"}, old))
+    meanwhile = log.record(Scene(SITE, "knn", {"k": "5"}, new))
     spoiled = [first | {"id": part, part: [1]} for part in first]
     for copy in ("?", [*spoiled, None, first], [first]):
-        log.take_back(new, json.loads(json.dumps(copy)))
+        log.take_back(SITE, new, json.loads(json.dumps(copy)))
     assert log.runs(new) == [first, meanwhile]
 
 
@@ -266,7 +268,7 @@ def test_a_learning_curve_keeps_its_axes_along_the_main_slider(page):
 @pytest.mark.parametrize("data", ["moons", "sine", "iris", "boston", "play_tennis"])
 def test_compare_shows_each_pages_own_scores(data):
     scene = scene_of("compare", data=data, n=60, tuned=urlencode({"knn.k": 3, "tree.depth": 2}))
-    for page in algorithms():
+    for page in SITE.algorithms.values():
         own = contest.entrant(scene, page)
         if page.name == "logistic" and not own.classifies:
             with pytest.raises(Problem):

@@ -3,8 +3,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from pages.forest import resampling
 from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
-from ui.views.forest import resampling
 
 
 def table_in(picture):

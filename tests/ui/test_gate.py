@@ -7,10 +7,9 @@ import segno
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 
-import app  # noqa: F401  (registers the pages)
-from ui.gate import COOKIE, VOUCH, Gate
-from ui.hosting import announce, check_settings, given_address
-from ui.paths import Paths
+from ui.toolkit.hosting import announce, check_settings, given_address
+from ui.web.gate import COOKIE, VOUCH, Gate
+from ui.web.paths import Paths
 
 CODE = "k7m2p9x4qa"
 STUDENT = "192.0.2.7"  # only ever a label in a made-up request
@@ -38,7 +37,7 @@ def knock(kind="http", client="127.0.0.1", path="/knn", query="", **headers):
         "query_string": query.encode(),
         "headers": pairs,
     }
-    asyncio.run(Paths(Gate(inside))(scope, None, send))
+    asyncio.run(Paths(Gate(inside), {"start", "knn"})(scope, None, send))
     return {**sent[0], "text": sent[-1].get("body", b"").decode()}
 
 

@@ -7,8 +7,8 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from tests.ui.by_hand import check_sums, numbers_beside, numbers_in
 from tests.ui.scenes import picture_of, scene_of, words_in
-from ui.figures.palette import TIE, class_colour
-from ui.params import write
+from ui.engine.figures.palette import TIE, class_colour
+from ui.engine.params import write
 from ui.views.curve import fold_scores
 from ui.views.plane import PlaneView
 

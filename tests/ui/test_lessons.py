@@ -11,14 +11,15 @@ from sklearn.model_selection import train_test_split
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.preprocessing import scale
 
-from pages.logistic import without_the_model
+from app import SITE
+from pages.forest import resampling
+from pages.knn import spread
 from tests.ui.scenes import check_picture, scene_of, words_in
-from ui.lessons import bar, course, navigation, spread
-from ui.lessons.measures import MEASURES
-from ui.text import LANGUAGES
-from ui.views.forest import resampling
+from ui.engine.stages import opening_views
+from ui.engine.text import LANGUAGES
+from ui.features.lessons import bar, course
+from ui.features.lessons.measures import MEASURES
 from ui.views.plane import PlaneView
-from ui.workbench import opening_views
 
 LESSONS = course.lessons()
 each_step = pytest.mark.parametrize("step", course.steps(), ids=lambda step: "-".join(step.address.values()))
@@ -37,7 +38,7 @@ def picture(scene, view):
 
 
 def facts_of(lesson):
-    return SimpleNamespace(**{name: bar.value_of(fact) for name, fact in LESSONS[lesson].facts.items()})
+    return SimpleNamespace(**{name: bar.value_of(SITE, fact) for name, fact in LESSONS[lesson].facts.items()})
 
 
 def blanks(text):
@@ -50,7 +51,7 @@ def test_a_step_draws_and_speaks_both_languages(step):
         said = picture(on_page(step, lang=lang), "lesson")
         assert (said["state"], bool(said["ask"])) == ("", bool(step.ask))
         assert said["say"]
-    scene = navigation.arranged(on_page(step))
+    scene = on_page(step)
     views = opening_views(scene)
     assert {name.partition(":")[0] for name in step.show or ()} <= set(views)
     assert all(scene.param(name).applies for name in step.controls)
@@ -77,7 +78,7 @@ def test_results_are_facts_and_every_question_gets_its_answer(name):
 def test_every_measure_is_used():
     used = {fact.measure for lesson in LESSONS.values() for fact in lesson.facts.values()}
     used |= {goal.measure for challenge in course.challenges().values() for goal in challenge.goals}
-    assert used == set(MEASURES)
+    assert used == {*MEASURES, *(name for page in SITE.algorithms.values() for name in page.measures)}
 
 
 def test_a_question_veils_the_scores_the_curve_and_the_model():
@@ -124,7 +125,7 @@ def test_the_outliers_move_the_line_and_not_the_sigmoid():
 
 
 def test_the_line_has_the_stage_to_itself_before_the_sigmoid_comes():
-    assert opening_views(without_the_model(navigation.arranged(at("sigmoid", 1)))) == ["scores", "line"]
+    assert opening_views(at("sigmoid", 1)) == ["scores", "line"]
 
 
 def test_overconfidence_lowers_the_likelihood_and_newton_needs_a_handful_of_steps():
@@ -186,7 +187,7 @@ def test_one_neighbour_overfits_and_all_of_them_underfit():
     assert f.train1 == 1 > f.train9
     assert f.test_all < f.test1 < f.test9 - 0.1
     assert everyone["k"] == f.train_rows
-    drawn = [picture(everyone, view) for view in opening_views(navigation.arranged(everyone))[1:]]
+    drawn = [picture(everyone, view) for view in opening_views(everyone)[1:]]
     assert "segments" not in {mark["kind"] for plot in drawn for mark in plot["marks"]}
     larger, smaller = sorted(np.bincount(everyone.split.dataset.target[everyone.split.train]))[::-1]
     assert larger > smaller
@@ -308,7 +309,7 @@ def test_a_challenge_starts_unsolved_and_has_a_solution(challenge):
     for lang in LANGUAGES:
         assert state(challenge, lang=lang) == "unsolved"
         assert state(challenge, lang=lang, **challenge.solution) == "solved"
-    scene = navigation.arranged(on_page(challenge))
+    scene = on_page(challenge)
     for view in opening_views(scene):
         check_picture(picture(scene, view))
 
@@ -367,7 +368,7 @@ def test_no_setting_but_the_one_that_the_moral_credits_solves_a_challenge(name, 
 
 
 def test_most_splits_in_the_haystack_are_on_noise():
-    forest = course.challenges()["haystack"].scene().model
+    forest = course.challenges()["haystack"].scene(SITE).model
     features = np.concatenate([forest.member(index).tree_.feature for index in range(10)])
     assert np.mean(features[features >= 0] > 1) > 0.8
 
@@ -375,5 +376,11 @@ def test_most_splits_in_the_haystack_are_on_noise():
 def test_the_guide_s_example_is_a_lesson():
     guide = (course.FOLDER.parents[1] / "docs" / "teaching.md").read_text("utf-8")
     lesson = course.read_lesson("example", re.search("```toml\n(.*?)```", guide, re.DOTALL)[1])
-    assert re.search(r"it is \d+\.\d%", bar.filled(lesson.steps[1].say["en"], lesson.facts, "en"))
+    assert re.search(r"it is \d+\.\d%", bar.filled(SITE, lesson.steps[1].say["en"], lesson.facts, "en"))
     assert re.findall(r"^\| \d+ \| `(\S+)`", guide, re.MULTILINE) == list(LESSONS)
+
+
+def test_a_misspelt_key_in_a_lesson_file_is_named():
+    text = (course.FOLDER / "07-boston.toml").read_text("utf-8").replace("views = ", "veiws = ")
+    with pytest.raises(ValueError, match="veiws"):
+        course.read_lesson("boston", text)

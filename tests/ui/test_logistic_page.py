@@ -11,12 +11,11 @@ from core import features
 from core.data import builtin
 from core.data.dataset import Dataset
 from core.problem import Problem
-from pages import logistic
 from tests.ui import by_hand
 from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
 from tests.ui.small_tables import table_scene
-from ui.memory import Memo
-from ui.workbench import opening_views
+from ui.engine.memory import Memo
+from ui.engine.stages import opening_views, stage_of
 
 
 def words(view, /, **settings):
@@ -149,7 +148,7 @@ def test_the_threshold_moves_everything_together(threshold):
 
 
 def test_a_threshold_needs_no_new_fit():
-    usual, strict = scene_of("logistic").longest, scene_of("logistic", threshold=0.9).longest
+    usual, strict = scene_of("logistic").full_fit, scene_of("logistic", threshold=0.9).full_fit
     assert strict.path_ is usual.path_
     assert (usual.threshold, strict.threshold) == (0.5, 0.9)
 
@@ -218,14 +217,14 @@ def test_a_category_is_bracketed_in_the_equation():
 
 def test_categories_without_a_coefficient_are_counted_beside_the_scores(monkeypatch):
     assert "rarest" not in words("scores", data="play_tennis_id")
-    monkeypatch.setattr("ui.scene.results", Memo(10**8, 10**8))
+    monkeypatch.setattr("ui.engine.scene.results", Memo(10**8, 10**8))
     monkeypatch.setattr(features, "MAX_FEATURES", 15)  # of the table's 24
     assert "the 9 rarest categories" in words("scores", data="play_tennis_id")
 
 
 def test_the_tabs_under_the_line_and_its_rival_describe_no_other_model():
-    scene = logistic.without_the_model(scene_of("logistic", view="why", tab="working"))
-    assert scene.param("tab").options == (scene["tab"],) == ("formulas",)
+    stage = stage_of(scene_of("logistic", view="why", tab="working"))
+    assert (stage.only_tab, stage.more) == ("formulas", ["class"])
 
 
 def test_a_crossing_that_does_not_move_is_said_to_stay():
@@ -241,7 +240,7 @@ def test_the_threshold_says_which_rows_it_counts():
 def test_a_boundary_between_two_dates_keeps_its_digits(monkeypatch, view):
     table = pd.DataFrame({"day": [20180130] * 3 + [20180131] * 3, "y": list("aababb")})
     monkeypatch.setattr(builtin, "load", lambda _: Dataset.of_table(table, "y", classify=True))
-    monkeypatch.setattr("ui.scene.results", Memo(10**8, 10**8))
+    monkeypatch.setattr("ui.engine.scene.results", Memo(10**8, 10**8))
     assert "20180130.5" in words("scores", view=view)
 
 

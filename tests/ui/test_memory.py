@@ -13,9 +13,9 @@ from core.data.dataset import Dataset
 from core.data.split import Split
 from core.problem import Problem
 from tests.ui.scenes import scene_of
-from ui import memory
-from ui.memory import MEGABYTE, Memo
-from ui.visitor import Visitor, visitor_with
+from ui.engine import memory
+from ui.engine.memory import MEGABYTE, Memo
+from ui.engine.visitor import Visitor, visitor_with
 
 
 def test_identical_work_is_done_once():
@@ -65,7 +65,7 @@ def test_a_visitors_results_are_their_own_and_leave_with_them():
 def test_a_fit_past_a_budget_is_refused(monkeypatch, budget, code):
     monkeypatch.setattr(memory, budget, 1000)
     with pytest.raises(Problem) as refusal:
-        _ = scene_of("knn", seed=987).longest
+        _ = scene_of("knn", seed=987).full_fit
     assert refusal.value.code == code
 
 

@@ -5,21 +5,22 @@ import pytest
 from sklearn.base import clone
 from sklearn.neighbors import KNeighborsRegressor
 
-import app  # noqa: F401  (registers the pages)
+from app import FEATURES, SITE
 from core.model_file import ModelFile
 from core.problem import Problem
+from pages.compare import contest
 from pages.model_file import page_of
 from tests.driver import ROOT
 from tests.ui.scenes import scene_of
-from ui import text
-from ui.experiments import contest, log
-from ui.experiments.pair import Pair
-from ui.live.frames import frame
-from ui.page import PAGES, Algorithm
-from ui.sharing import opening
-from ui.sharing.offline import offline_page
-from ui.sharing.saving import save
-from ui.visitor import Visitor
+from ui.engine import log, text
+from ui.engine.frames import frame
+from ui.engine.page import Algorithm
+from ui.engine.site import Site
+from ui.engine.visitor import Visitor
+from ui.features.experiments.pair import Pair
+from ui.features.sharing import opening
+from ui.features.sharing.offline import offline_page
+from ui.features.sharing.saving import save
 
 EXAMPLES = ROOT / "examples"
 FILLED_IN = {
@@ -37,17 +38,15 @@ estimator = Mean()
 
 
 @pytest.fixture
-def load(tmp_path):
-    before = dict(PAGES)
-
+def load(tmp_path, monkeypatch):
     def load(source, name="mine"):
         (path := tmp_path / f"{name}.py").write_text(source, "utf-8")
-        page = PAGES[name] = page_of(path)
-        return page
+        added = Site([page_of(path, FEATURES)], FEATURES)
+        monkeypatch.setattr(SITE, "pages", SITE.pages | added.pages)
+        monkeypatch.setattr(SITE, "algorithms", SITE.algorithms | added.algorithms)
+        return added.pages[name]
 
     yield load
-    PAGES.clear()
-    PAGES.update(before)
     text.catalogue.cache_clear()
 
 
@@ -87,7 +86,7 @@ def test_a_fraction_reaches_the_estimator_and_the_experiments(load):
         "0.1",
     ]
     assert log.record(scene)["test"] > 0.9
-    assert opening.read(save(scene)).query["C"] == "0.1"
+    assert opening.read(SITE, save(scene)).query["C"] == "0.1"
     assert messages(scene, ["folds", "learning_curve"]) == {}
     assert "100.0%" not in str(frame(scene, ["prediction"])["views"])  # it gives no probabilities
     assert "C = 1" in str(contest.entry("mine", scene_of("compare", n=60)))

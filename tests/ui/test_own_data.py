@@ -7,33 +7,33 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from app import SITE
 from core.data.drawing import Drawing
 from core.data.own import Recipe, Upload, from_grid, prepare
 from core.problem import Problem
 from core.tables.read import read
 from tests.ui.scenes import check_picture, scene_of, words_in
-from ui import sources
-from ui.live.frames import frame
-from ui.memory import EVERYONE, results
-from ui.own import predict, table
-from ui.own.predictions import predictions
-from ui.page import PAGES, algorithms
-from ui.scene import Scene
-from ui.visitor import Visitor
-from ui.workbench import opening_views
+from ui.engine import own_table, sources
+from ui.engine.frames import frame
+from ui.engine.memory import EVERYONE, results
+from ui.engine.scene import Scene
+from ui.engine.stages import opening_views
+from ui.engine.visitor import Visitor
+from ui.features import predict
+from ui.features.predict.predictions import predictions
 
 LABELS = ["cat", "dog"] * 9 + ["Cat", "emu", ""]
 PETS = "Id,secret,coat,pet\n" + "".join(
     f"{row + 1},{row * 7 % 11},{'ab'[row % 3 > 0]},{label}\n" for row, label in enumerate(LABELS)
 )
-PAGE_NAMES = [page.name for page in algorithms()]
+PAGE_NAMES = list(SITE.algorithms)
 
 
 def own(text=PETS, page="knn", codec="utf-8", **choices):
     visitor, upload = Visitor(), Upload(text.encode(codec))
-    visitor.belongings[table.HELD] = upload
+    visitor.belongings[own_table.HELD] = upload
     recipe = Recipe(upload.id, "pets.csv", **choices)
-    return Scene(PAGES[page], {"data": "own", "own": upload.id, "recipe": str(recipe)}, visitor)
+    return Scene(SITE, page, {"data": "own", "own": upload.id, "recipe": str(recipe)}, visitor)
 
 
 def begun(scene, *points):
@@ -41,7 +41,7 @@ def begun(scene, *points):
     start = scene.page.views["boundary"](scene.but(draw=1))["canvas"]["start"]
     drawing = json.loads(start["drawing"])
     drawing.update(id="abc", points=[*drawing["points"], *points])
-    return scene.but(None, **start["changes"], sketch="abc", drawn=json.dumps(drawing))
+    return scene.but(**start["changes"], sketch="abc", drawn=json.dumps(drawing))
 
 
 def test_the_advice_is_followed_until_the_recipe_says_otherwise():
@@ -72,7 +72,7 @@ def test_whole_numbers_name_their_classes_despite_a_gap():
 def test_a_word_among_the_targets_numbers_costs_only_its_row():
     scene = own("hours,mark\n" + "".join(f"{row % 7},{40 + row}\n" for row in range(30)) + "3,ill\n", "data")
     assert scene.source.target.tolist() == list(range(40, 70))
-    assert "“ill” in row 32" in str(PAGES["data"].views["remarks"](scene))
+    assert "“ill” in row 32" in str(SITE.pages["data"].views["remarks"](scene))
 
 
 def test_predictions_keep_each_rows_identifier():
@@ -122,7 +122,7 @@ def test_nobody_else_reaches_a_table_even_with_its_settings():
     scene = own()
     assert "secret" in words_in(frame(scene, ["boundary"]))
     for visitor in (None, Visitor(), own().visitor):
-        views = frame(Scene(scene.page, scene.query, visitor), ["boundary"])["views"]
+        views = frame(Scene(SITE, scene.page.name, scene.query, visitor), ["boundary"])["views"]
         assert "table is missing" in views["boundary"]["text"]
 
 
@@ -133,23 +133,23 @@ def test_nothing_private_is_cached_for_everyone(monkeypatch):
     monkeypatch.setattr(results, "get", lambda owner, key, compute: owners.add(owner) or compute())
     for query in queries:
         for visitor in (None, Visitor()):
-            frame(Scene(PAGES["knn"], query, visitor), ["scores", "boundary"])
+            frame(Scene(SITE, "knn", query, visitor), ["scores", "boundary"])
     assert len(owners) == len(queries)
     assert EVERYONE not in owners
 
 
 def test_coordinates_in_own_data_stay_out_of_links():
     assert {"q", "zoom", "trial"} <= set(sources.kept_out_of_links(own(page="tree")))
-    assert sources.kept_out_of_links(scene_of("tree")) == ()
+    assert not {"q", "zoom", "trial"} & set(sources.kept_out_of_links(scene_of("tree")))
 
 
 def test_all_visitors_files_share_one_budget(monkeypatch):
-    monkeypatch.setattr(table, "BUDGET", 10**6)
+    monkeypatch.setattr(own_table, "BUDGET", 10**6)
     scene = own("x" * 600_000)
     with pytest.raises(Problem, match="no room"):
-        table.check_room(600_000)
+        own_table.check_room(600_000)
     del scene
-    table.check_room(600_000)
+    own_table.check_room(600_000)
 
 
 @pytest.mark.parametrize(
@@ -224,5 +224,5 @@ def test_the_data_page_describes_any_data(lang):
         for name, view in scene.page.views.items():
             if name != "remarks" or scene["data"] == "own":
                 check_picture(view(scene.but(lang=lang)), with_plotly=name == "scatter")
-    said = words_in(PAGES["data"].views["remarks"](scenes[0]))
+    said = words_in(SITE.pages["data"].views["remarks"](scenes[0]))
     assert all(words in said for words in ("“Id” is left out", "“emu” has only one row", "another spelling"))

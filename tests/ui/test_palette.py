@@ -9,8 +9,8 @@ import pytest
 from core.tables.limits import MAX_CLASSES
 from tests.ui.scenes import check_picture
 from tests.ui.test_own_data import own
-from ui.figures.palette import TIE, class_colour, class_shape
-from ui.text import ASSETS
+from ui.engine.figures.palette import TIE, class_colour, class_shape
+from ui.engine.text import ASSETS
 
 # On linear RGB: Machado, Oliveira and Fernandes's model, at full severity.
 EYES = {

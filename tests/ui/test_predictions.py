@@ -5,7 +5,7 @@ import pytest
 
 from tests.ui.scenes import scene_of
 from tests.ui.test_own_data import own
-from ui.own.predictions import predictions
+from ui.features.predict.predictions import predictions
 
 RESULTS = ["" if row % 8 == 3 else ["fail", "pass"][row % 10 > 4] for row in range(40)]
 MARKS = "Id,hours,sleep,result\n" + "".join(

@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from app import SITE
 from core.data.own import Recipe
 from core.problem import Problem
+from pages.data.summary import worded_remarks
 from tests.ui.sharing import own_scene, reopened, scores
-from ui.experiments import log
-from ui.experiments.pin import pin_of, pinned
-from ui.own import table
-from ui.sharing import opening
-from ui.sharing.saving import save
-from ui.views.data_summary import worded_remarks
+from ui.engine import log, own_table
+from ui.engine.pin import pin_of, pinned
+from ui.features.sharing import opening
+from ui.features.sharing.saving import save
 
 FOLDER = Path(__file__).with_name("saved_v1")  # saved at commit 9881035, and never to be edited
 # One file for each rule that the second edition changed, with what that commit made of it: the rows, the sum
@@ -52,8 +52,8 @@ def with_later_reader(monkeypatch, change):
         found = read(raw, *rest)
         return found if b"source=boundary-lab" in raw else change(found)
 
-    read = table.read
-    monkeypatch.setattr(table, "read", later)
+    read = own_table.read
+    monkeypatch.setattr(own_table, "read", later)
 
 
 def drops_a_row(found):
@@ -92,7 +92,7 @@ def test_a_version_2_file_outlasts_any_change_of_the_reader(monkeypatch, name, c
     scene = scene.but(recipe=replace(scene["recipe"], edits={"": {"4": None}}))
     scene = scene.but(k=1, **pin_of(log.record(scene)))
     raw, then = save(scene), (model_of(scene), scores(scene), scores(pinned(scene)))
-    assert table.held(reopened(raw).visitor).raw == table.held(scene.visitor).raw
+    assert own_table.held(reopened(raw).visitor).raw == own_table.held(scene.visitor).raw
 
     with_later_reader(monkeypatch, change)
     again = reopened(raw)
@@ -105,9 +105,9 @@ def test_damaged_cells_are_refused():
     document = json.loads(save(own_scene("knn")))
     for cells in (None, document["cells"] | {"base64": base64.b64encode(b"other").decode()}):
         with pytest.raises(Problem, match="cells"):
-            opening.read(json.dumps(document | {"cells": cells}).encode())
+            opening.read(SITE, json.dumps(document | {"cells": cells}).encode())
     with pytest.raises(Problem, match="cells"):
-        opening.read(json.dumps(document | {"cells": document["table"], "read_as": ""}).encode())
+        opening.read(SITE, json.dumps(document | {"cells": document["table"], "read_as": ""}).encode())
 
 
 @pytest.mark.parametrize(

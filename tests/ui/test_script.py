@@ -9,14 +9,14 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
+from app import SITE
 from tests.ui.scenes import scene_of
 from tests.ui.sharing import drawn_scene, own_scene
 from tests.ui.small_tables import table_scene
-from ui import sources
-from ui.page import algorithms
-from ui.sharing.script import differences, reasons, script
+from ui.engine import sources
+from ui.features.sharing.script import differences, reasons, script
 
-PAGES = [page.name for page in algorithms()]
+PAGES = list(SITE.algorithms)
 SHORT = {"forest": {"trees": 25}, **{page: {"rounds": 8} for page in ("adaboost", "gbdt", "xgboost")}}
 TASKS = [(page, task) for page in PAGES for task in ("classification", "regression")]
 TASKS.remove(("logistic", "regression"))

@@ -9,21 +9,21 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from app import SITE
 from core.problem import Problem
 from tests.ui.scenes import scene_of
 from tests.ui.sharing import HOSTILE, drawn_scene, own_scene, reopened, scores
-from ui.experiments import log
-from ui.experiments.pin import pin_of, pinned
-from ui.live.frames import shown_settings
-from ui.page import PAGES, algorithms
-from ui.sharing import link, opening
-from ui.sharing.offline import offline_page
-from ui.sharing.saving import VERSION, checksum, save
-from ui.text import Text
-from ui.visitor import Visitor
+from ui.engine import log
+from ui.engine.frames import shown_settings
+from ui.engine.pin import pin_of, pinned
+from ui.engine.text import Text
+from ui.engine.visitor import Visitor
+from ui.features.sharing import link, opening
+from ui.features.sharing.offline import offline_page
+from ui.features.sharing.saving import VERSION, checksum, save
 
 VERSION_1 = Path(__file__).with_name("experiment_v1.json").read_bytes()  # never to be edited
-PAGE_NAMES = [page.name for page in algorithms()]
+PAGE_NAMES = list(SITE.algorithms)
 
 
 @pytest.mark.parametrize(
@@ -71,7 +71,7 @@ def test_a_version_1_file_opens_whole():
 
 @pytest.mark.parametrize("page", PAGE_NAMES)
 def test_every_page_and_stage_survives_saving(page):
-    first = scene_of(page, data="moons", n=60, flip=0.1, seed=4, **{PAGES[page].main: 2})
+    first = scene_of(page, data="moons", n=60, flip=0.1, seed=4, **{SITE.pages[page].main: 2})
     for view in first.param("view").options:
         scene = first.but(view=view)
         assert shown_settings(reopened(save(scene))) == shown_settings(scene)
@@ -80,7 +80,7 @@ def test_every_page_and_stage_survives_saving(page):
 def test_defaults_are_written_out_and_do_not_lengthen_the_link():
     raw = save(scene_of("knn", k=3, lang="zh", projector=True))
     assert {"k": "3", "p": "2", "n": "300", "test": "0.3"}.items() <= json.loads(raw)["settings"].items()
-    assert opening.read(raw).query == {"data": "moons", "k": "3"}
+    assert opening.read(SITE, raw).query == {"data": "moons", "k": "3"}
 
 
 @pytest.mark.parametrize("make", [own_scene, drawn_scene])
@@ -142,7 +142,7 @@ REFUSALS = [
 @pytest.mark.parametrize(("raw", "code"), REFUSALS, ids=[code for _, code in REFUSALS])
 def test_a_bad_file_is_refused_with_its_reason(raw, code):
     with pytest.raises(Problem) as refusal:
-        opening.read(raw)
+        opening.read(SITE, raw)
     assert code in refusal.value.code
     assert Text("zh").problem(refusal.value) != str(refusal.value)
 
@@ -156,7 +156,7 @@ def test_a_wrong_value_anywhere_is_refused_or_harmless(version):
             for wrong in (None, [[]], {"x": 1}, "?", 1e999):
                 holder[name] = wrong
                 try:
-                    opening.read(json.dumps(document).encode())
+                    opening.read(SITE, json.dumps(document).encode())
                 except Problem:
                     refused += 1
             holder[name] = right

@@ -7,25 +7,26 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from app import SITE
 from core.scoring import fold_rows, predictions_of
+from pages.compare.contest import tuning
 from tests.ui.scenes import check_picture, scene_of, words_in
 from tests.ui.sharing import drawn_scene, own_scene
 from tests.ui.test_script import run
 from tests.ui.test_sharing import reopened
-from ui.experiments import bench, heat_map, log
-from ui.experiments.contest import tuning
-from ui.experiments.pin import pin_of, pinned
-from ui.figures.palette import TIE, class_colour
-from ui.live.frames import frame
-from ui.live.wire import pack
-from ui.own.predictions import predictions
-from ui.page import algorithms
-from ui.sharing import offline
-from ui.sharing.saving import save
-from ui.sharing.script import reasons, script
-from ui.text import fixed
-from ui.visitor import Visitor
-from ui.workbench import opening_views
+from ui.engine import log
+from ui.engine.figures.palette import TIE, class_colour
+from ui.engine.frames import frame
+from ui.engine.pin import pin_of, pinned
+from ui.engine.stages import opening_views
+from ui.engine.text import fixed
+from ui.engine.visitor import Visitor
+from ui.engine.wire import pack
+from ui.features.experiments import heat_map, log_tab
+from ui.features.predict.predictions import predictions
+from ui.features.sharing import offline
+from ui.features.sharing.saving import save
+from ui.features.sharing.script import reasons, script
 
 SETTINGS = {
     "forest": {"trees": 9, "member": 5, "resample": 3},
@@ -45,7 +46,7 @@ each_page = pytest.mark.parametrize(
     ("page", "data"),
     [
         (page.name, data)
-        for page in algorithms()
+        for page in SITE.algorithms.values()
         for data in DATA
         if (page.name, data) != ("logistic", "values")
     ],
@@ -112,8 +113,8 @@ def test_the_pin_the_log_the_saved_file_and_the_script_agree(page, data):
         found, logged = measured(scene), log.record(scene)
         assert [logged["train"], logged["test"]][: len(found.scores)] == pytest.approx(found.scores)
         assert measured(log.rebuild(logged, scene)).scores == found.scores
-        assert bench.summary(scene, logged)
-        beside = scene.but(None, view=None, **pin_of(logged))
+        assert log_tab.summary(scene, logged)
+        beside = scene.but(view=None, **pin_of(logged))
         assert measured(pinned(beside)).scores == found.scores
         on_board = picture(beside, "scores")["figures"][0][1]
         assert on_board == (f"{found.scores[-1]:.1%}" if scene.classifies else found.words)
@@ -127,7 +128,7 @@ def test_the_pin_the_log_the_saved_file_and_the_script_agree(page, data):
                     check_picture(picture(beside, view))
 
 
-@pytest.mark.parametrize("page", [page.name for page in algorithms()])
+@pytest.mark.parametrize("page", list(SITE.algorithms))
 def test_the_regions_are_the_shown_models(page):
     for scene in stages(page, "generated"):
         view = PLOTS.get(scene["view"], "boundary")
@@ -183,7 +184,7 @@ def test_one_tree_is_the_forests_own_and_a_fresh_fits(data):
     shown, rows = scene.shown, scene.split.rows
     for model in (shown.model, shown.split.fit(shown.estimator())):
         assert predictions_of(model, model.answer(rows)) == pytest.approx(scene.model.votes(rows)[4])
-    staged = predictions_of(shown.longest, shown.longest.staged_answers(rows, [1, 3, 5, 300]))
+    staged = predictions_of(shown.full_fit, shown.full_fit.staged_answers(rows, [1, 3, 5, 300]))
     assert staged == pytest.approx(scene.model.votes(rows)[[0, 2, 4, 4]])
 
 
@@ -202,7 +203,7 @@ def test_the_heat_maps_outlined_cell_is_the_shown_model(view):
     )
     assert not {"member", "resample"} & set(heat_map.sweepable(scene))
     (button,) = (block for block in picture(scene, "heat_map")["blocks"] if block["kind"] == "action")
-    table = picture(scene.but(None, **button["pick"]), "heat_map")["blocks"][0]
+    table = picture(scene.but(**button["pick"]), "heat_map")["blocks"][0]
     (cell,) = (cell for row in table["rows"] for cell in row if cell.get("chosen"))
     assert table_in(picture(scene, "folds"))[0][-1].startswith(cell["text"].removeprefix("★ "))
 
@@ -210,13 +211,13 @@ def test_the_heat_maps_outlined_cell_is_the_shown_model(view):
 def test_one_tree_has_its_own_learning_curve_and_its_own_luck():
     def answered(scene, view):
         (button,) = (block for block in picture(scene, view)["blocks"] if block["kind"] == "action")
-        return picture(scene.but(None, **button["pick"]), view)
+        return picture(scene.but(**button["pick"]), view)
 
     scene = scene_of("forest", n=60, view="member", member=2, trees=20)
     scene.visitor = Visitor()
     train = answered(scene, "learning_curve")["marks"][1]["y"]
     assert train[-1] < 0.98  # the forest fits all of its rows, but a tree never saw a third of them
-    said = words_in(answered(scene.but(None, view=None, **pin_of(log.record(scene))), "versus_luck"))
+    said = words_in(answered(scene.but(view=None, **pin_of(log.record(scene))), "versus_luck"))
     wins, losses = map(int, re.search(r"won (\d+) and lost (\d+)", said).groups())
     assert wins > losses
 
@@ -259,7 +260,7 @@ def test_a_stage_of_own_data_is_exported_and_pinned_with_its_rows(make, page, vi
     )
     found, split = run(scene), scene.shown.split
     np.testing.assert_array_equal(split.columns.encode(found["X_train"]), split.rows[split.train])
-    beside = scene.but(None, view=None, **pin_of(log.record(scene)))
+    beside = scene.but(view=None, **pin_of(log.record(scene)))
     assert measured(pinned(beside)).scores == measured(scene).scores
     check_picture(picture(beside, "versus_a"))
 
@@ -272,7 +273,7 @@ def test_a_pinned_stage_is_named_beside_b_and_lists_only_what_made_it():
         True,
         False,
     )
-    said = words_in(picture(scene.but(None, view=None, **pin_of(logged)), "scores"))
+    said = words_in(picture(scene.but(view=None, **pin_of(logged)), "scores"))
     assert "Logistic regression (Why the sigmoid) → Logistic regression" in said
     assert json.loads(save(scene))["display"] == {"l2": "5"}
 
@@ -281,7 +282,7 @@ def test_a_half_grown_tree_differs_from_b_only_if_b_is_whole():
     def said(**settings):
         scene = scene_of("tree", view="grow", **settings)
         scene.visitor = Visitor()
-        return words_in(picture(scene.but(None, view=None, **pin_of(log.record(scene))), "scores"))
+        return words_in(picture(scene.but(view=None, **pin_of(log.record(scene))), "scores"))
 
     assert "Decision tree (Grow) → Decision tree" in said()
     assert "the same model so far" in said(splits=2)

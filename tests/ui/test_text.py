@@ -3,8 +3,8 @@ import tomllib
 
 import pytest
 
-from ui.digits import FOUR_PLACES
-from ui.text import ASSETS, _flatten, catalogue, fixed, number, percent
+from ui.engine.digits import FOUR_PLACES
+from ui.engine.text import ASSETS, _flatten, catalogue, fixed, number, percent
 
 
 def wording(lang):

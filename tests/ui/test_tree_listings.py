@@ -63,7 +63,7 @@ def test_the_listing_is_the_present_algorithm_and_fits_a_projector(page, setting
 @pytest.mark.parametrize("trees", [1, 7])
 def test_the_forests_newest_tree_and_its_vote(trees):
     scene = scene_of("forest", data="moons", trees=trees)
-    members = [scene.longest.member(index) for index in range(trees)]
+    members = [scene.full_fit.member(index) for index in range(trees)]
     drawn, left_out = numbers(scene, "times_drawn =")
     assert (drawn, drawn + left_out) == (len(members[-1].working(0).rows), len(scene.split.train))
     tally = np.bincount([tree.answer(scene.query_row[None]).argmax() for tree in members])

@@ -2,7 +2,6 @@
 
 import math
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,15 +10,14 @@ from sklearn.tree import DecisionTreeRegressor
 
 from core.data import builtin
 from core.data.dataset import Dataset
-from pages import tree as tree_page
 from tests.ui.by_hand import check_sums
 from tests.ui.scenes import check_picture, picture_of, scene_of, words_in
-from ui.experiments.recipe import model_settings
-from ui.memory import EVERYONE, results
+from ui.engine.ingredients import model_settings
+from ui.engine.memory import EVERYONE, results
+from ui.engine.stages import opening_views
+from ui.toolkit.tree_downloads import whole_dot
 from ui.views.tree_diagram import usual_looks
-from ui.views.tree_downloads import whole_dot
 from ui.views.tree_rules import rules
-from ui.workbench import opening_views
 
 
 @pytest.fixture
@@ -264,10 +262,7 @@ def test_each_of_many_branches_has_its_label_on_the_way_to_its_own_leaf():
 
 
 @pytest.mark.parametrize(("settings", "depth"), [({}, math.inf), ({"depth": 5}, 5)])
-def test_leaving_the_pruning_stage_keeps_its_depth(monkeypatch, settings, depth):
-    chosen = {}
-    monkeypatch.setattr(tree_page, "choose", lambda _, **changes: chosen.update(changes))
-    monkeypatch.setattr(tree_page, "WORKBENCH", replace(tree_page.WORKBENCH, draw=lambda _: None))
+def test_leaving_the_pruning_stage_keeps_its_depth(settings, depth):
     scene = scene_of("tree", view="prune", **settings)
-    scene.page.draw(scene)
+    chosen = scene.page.implied(scene)
     assert scene["depth"] == scene.but(view="tree", **chosen)["depth"] == depth

@@ -1,19 +1,21 @@
 import asyncio
 import gzip
 import json
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from app import SITE
 from core.data.drawing import Drawing
 from core.data.json_text import DEEPEST, read_json
 from core.data.own import Recipe
 from core.problem import Problem
 from tests.ui.serving import call
-from ui.experiments import log
-from ui.experiments.pin import read_origin
-from ui.mirror import is_report
-from ui.visitor import Visitor
+from ui.engine import log
+from ui.engine.pin import read_origin
+from ui.engine.visitor import Visitor
+from ui.toolkit.mirror import read_report
 
 DEPTHS = (600, 5000)
 ORDER = {"id": "1", "page": "knn", "views": ["scores"], "query": {}}
@@ -44,11 +46,11 @@ def test_the_limit_is_exact_and_brackets_in_texts_do_not_count():
         *((with_nest(ORDER | {"query": {"k": "NEST"}}, depth), 400, "nested") for depth in DEPTHS),
         ("{", 400, "not JSON"),
         ("[]", 400, "object"),
-        (json.dumps(ORDER | {"page": ["knn"]}), 400, "“page”"),
-        (json.dumps(ORDER | {"id": None}), 400, "“id”"),
-        (json.dumps(ORDER | {"query": {"k": {}}}), 400, "“query”"),
-        (json.dumps(ORDER | {"views": 3}), 400, "“views”"),
-        (json.dumps(ORDER | {"ahead": [[]]}), 400, "“ahead”"),
+        (json.dumps(ORDER | {"page": ["knn"]}), 400, "$.page"),
+        (json.dumps(ORDER | {"id": None}), 400, "$.id"),
+        (json.dumps(ORDER | {"query": {"k": {}}}), 400, "$.query"),
+        (json.dumps(ORDER | {"views": 3}), 400, "$.views"),
+        (json.dumps(ORDER | {"ahead": [[]]}), 400, "$.ahead"),
         (json.dumps(ORDER | {"page": "lessons", "ahead": ["1"]}), 200, ""),
         (" " * 2**21, 413, "limit"),
     ],
@@ -70,7 +72,7 @@ def test_another_content_type_is_told_why():
     [
         ("recipe", Recipe.parse, {"id": "a", "name": "a", "drop_lone": "NEST"}),
         ("drawn", Drawing.parse, json.loads(str(Drawing.blank(2, 2))) | {"points": "NEST"}),
-        ("pinned", read_origin, {"id": "NEST", "page": "knn", "query": {}, "fingerprint": ""}),
+        ("pinned", partial(read_origin, SITE), {"id": "NEST", "page": "knn", "query": {}, "fingerprint": ""}),
     ],
 )
 def test_a_deep_setting_is_not_valid(name, read, document, depth):
@@ -98,8 +100,8 @@ def test_a_deep_saved_file_is_refused_in_the_visitors_language(depth, lang, word
 def test_reports_and_run_logs_of_another_shape_are_passed_over():
     nest, homes = json.loads(nested(600)), {"knn": {"k": "3"}}
     report = {"page": "knn", "sequence": 1, "visitor": "", "applied": 0, "homes": homes, "actions": []}
-    assert is_report(report)
+    assert read_report(report, SITE) == report
     for odd in (nest, *(report | {part: nest} for part in report), report | {"homes": {"knn": {"k": nest}}}):
-        assert not is_report(odd)
-    log.take_back(visitor := Visitor(), [nest, dict.fromkeys(log.Run.__required_keys__, nest)])
+        assert not read_report(odd, SITE)
+    log.take_back(SITE, visitor := Visitor(), [nest, dict.fromkeys(log.Run.__required_keys__, nest)])
     assert log.runs(visitor) == []

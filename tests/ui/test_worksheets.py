@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 from tests.ui.scenes import picture_of, words_in
-from ui.lessons.printing import worksheet_html
-from ui.lessons.worksheet import EXERCISES, exercise
-from ui.text import LANGUAGES
+from ui.engine.text import LANGUAGES
+from ui.features.lessons.printing import worksheet_html
+from ui.features.lessons.worksheet import EXERCISES, exercise
 
 each_seed = pytest.mark.parametrize("seed", [*range(1, 26), 2**31 - 1])
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from ui.figures.cards import tile
-from ui.figures.marks import Mark
-from ui.figures.palette import TIE
-from ui.figures.plot import key
-from ui.page import Picture
-from ui.scene import Scene
+from ui.engine.figures import Picture
+from ui.engine.figures.cards import tile
+from ui.engine.figures.marks import Mark
+from ui.engine.figures.palette import TIE
+from ui.engine.figures.plot import key
+from ui.engine.scene import Scene
 from ui.views.plane import PlaneView
 
 

@@ -3,25 +3,16 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from ui.figures.cards import card
-from ui.page import Picture
-from ui.scene import Scene
-from ui.sharing.script import counterpart_of, model_lines
+from ui.engine.figures import Picture
+from ui.engine.figures.cards import card
+from ui.engine.scene import Scene
+from ui.views.model_code import counterpart_of, model_lines
 
 STEP = re.compile(r"\s*# (\d+)\. ")  # a comment that begins one of the textbook's steps
-
-
-@dataclass(frozen=True)
-class Listing:
-    name: str  # `code.<name>.title` names it, and `code.<name>.<number>` words each step
-    functions: Sequence[Callable[..., Any]]
-    numbers: Mapping[str, str]  # for the first line that begins with each key, such as "ε ="
-    caption: str  # what the numbers are of
 
 
 @cache
@@ -40,8 +31,9 @@ def steps_of(function: Callable[..., Any]) -> list[tuple[str, list[str]]]:
     return steps
 
 
-def view(listing_of: Callable[[Scene], Listing], scene: Scene) -> Picture:
-    t, listing = scene.t, listing_of(scene)
+def view(scene: Scene) -> Picture:
+    assert scene.algorithm.listing
+    t, listing = scene.t, scene.algorithm.listing(scene)
     waiting = dict(listing.numbers)
 
     def numbers_on(line: str) -> str:

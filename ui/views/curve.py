@@ -6,15 +6,14 @@ import numpy as np
 
 from core.arrays import Floats
 from core.scoring import cross_validate
-from ui.figures import marks
-from ui.figures.cards import card, table
-from ui.figures.palette import QUERY, TEST, TRAIN
-from ui.figures.plot import Axis, axis, curve, plot, span_of
-from ui.memory import reserve
-from ui.page import Picture
-from ui.params import Number
-from ui.scene import Scene
-from ui.text import fixed, number, percent
+from ui.engine.figures import Picture, marks
+from ui.engine.figures.cards import card, table
+from ui.engine.figures.palette import QUERY, TEST, TRAIN
+from ui.engine.figures.plot import Axis, axis, curve, plot, span_of
+from ui.engine.memory import reserve
+from ui.engine.params import Number
+from ui.engine.scene import Scene
+from ui.engine.text import fixed, number, percent
 
 
 def view(scene: Scene) -> Picture:

@@ -14,13 +14,12 @@ from core.lazy import cached_property
 from core.model import Classifier, Model, surface
 from core.scoring import kept_rows
 from core.shading import shade
-from ui import sources
-from ui.figures import marks
-from ui.figures.marks import Box, Mark
-from ui.figures.palette import INK, MUTED, PAPER, TIE, class_colour, class_shape, ramp
-from ui.figures.plot import Trace, axis, colour_bar, key, plot, span_of
-from ui.page import Picture
-from ui.scene import Scene
+from ui.engine import sources
+from ui.engine.figures import Picture, marks
+from ui.engine.figures.marks import Box, Mark
+from ui.engine.figures.palette import INK, MUTED, PAPER, TIE, class_colour, class_shape, ramp
+from ui.engine.figures.plot import Trace, axis, colour_bar, key, plot, span_of
+from ui.engine.scene import Scene
 
 CELLS = 300
 SHADES = 6

@@ -6,15 +6,15 @@ import numpy as np
 
 from core.arrays import Floats
 from core.scoring import Scores, predictions_of
-from ui import what_ifs
-from ui.figures import marks
-from ui.figures.cards import Cell, card, cell, scoreboard, table
-from ui.figures.marks import Mark
-from ui.figures.palette import INK, MUTED, TEST, class_colour, class_shape
-from ui.figures.plot import Trace, axis, key, plot, span_of
-from ui.page import Picture, View
-from ui.scene import Scene
-from ui.text import fixed, number, percent
+from ui.engine import what_ifs
+from ui.engine.figures import Picture, marks
+from ui.engine.figures.cards import Cell, card, cell, scoreboard, table
+from ui.engine.figures.marks import Mark
+from ui.engine.figures.palette import INK, MUTED, TEST, class_colour, class_shape
+from ui.engine.figures.plot import Trace, axis, key, plot, span_of
+from ui.engine.page import View
+from ui.engine.scene import Scene
+from ui.engine.text import fixed, number, percent
 
 MOST_IN_MATRIX = 20
 
@@ -48,8 +48,8 @@ def scores(scene: Scene, sentences: Sequence[str]) -> Picture:
     if split.is_sample:
         tags.append((t("param.all_rows.label"), {"all_rows": "1"}))
         said.insert(0, t("score.sample", train=len(split.train), test=len(split.test), rows=len(split.rows)))
-    if shown.classifies and len(shown.model.classes_) == 1:
-        said = [t("score.one_class", name=shown.class_name(shown.model.classes_[0]))]
+    if shown.classifies and len(shown.classifier.classes_) == 1:
+        said = [t("score.one_class", name=shown.class_name(shown.classifier.classes_[0]))]
     return scoreboard(figures, said, tags)
 
 
@@ -143,3 +143,7 @@ def residuals(scene: Scene) -> Picture:
     x = axis(scene.t("predicted.predicted"), span_of(target))
     y = axis(scene.t("residuals.axis"), span_of([-reach, reach]))
     return plot(scene.t("residuals.title"), x, y, traces=keys, marks=[*dots, marks.rule(y=0)])
+
+
+def score_text(scene: Scene, score: float) -> str:
+    return percent(score) if scene.classifies else fixed(score)

@@ -8,17 +8,19 @@ from decimal import ROUND_FLOOR, Context
 
 import numpy as np
 
-from core.arrays import Floats
+from core.arrays import Floats, Ints
 from core.fast import walk
 from core.trees.structure import BINNED, LEAF, ONE_VS_REST, THRESHOLD, Tree
 from core.work import checkpoint
-from ui.digits import FOUR_DIGITS, Style, settled
-from ui.figures.graph import Node, graph
-from ui.figures.palette import TIE, class_colour, ramp
-from ui.page import Picture, Table
-from ui.params import Picks, write
-from ui.scene import Scene
-from ui.text import number
+from ui.engine.digits import FOUR_DIGITS, Style, settled
+from ui.engine.figures import Picture
+from ui.engine.figures.graph import Node, graph
+from ui.engine.figures.palette import TIE, class_colour, ramp
+from ui.engine.params import Picks, write
+from ui.engine.scene import Scene
+from ui.engine.settings import Role, Setting, Table
+from ui.engine.sources import COLUMNS
+from ui.engine.text import number
 
 NODES = 2**31
 OPEN_TIPS = 8  # a diagram opens with about this many leaves and folds
@@ -31,8 +33,14 @@ MOST_IN_SENTENCE = 8
 LONGEST_NAME = 24
 COUNT = Style(places=2, decimal=(0, math.inf), padded=False)
 
-# Add these to the table of any page with a diagram: the chosen node, and the folds that were opened.
-DIAGRAM: Table = {"node": Picks(count=NODES), "open": Picks(count=NODES)}
+
+def diagram_params(*shaping: str) -> Table:
+    """The chosen node and the opened folds, for a page whose `shaping` settings renumber its diagram."""
+    depends_on = (*COLUMNS, "extra", *shaping)
+    return {
+        "node": Setting(Picks(count=NODES), depends_on=depends_on),
+        "open": Setting(Picks(count=NODES), role=Role.ASIDE, depends_on=depends_on),
+    }
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,7 @@ def value_text(value: float, span: tuple[float, float]) -> str:
     return FOUR_DIGITS.among(np.array(span))(settled(value, span[1] - span[0]))
 
 
-def class_looks(scene: Scene, tree: Tree, classes: Sequence[int]) -> Looks:
+def class_looks(scene: Scene, tree: Tree, classes: Ints) -> Looks:
     """Coloured by the majority, with each class's count."""
 
     def look(node: int) -> Look:
@@ -94,7 +102,7 @@ def value_looks(tree: Tree, span: tuple[float, float]) -> Looks:
 def usual_looks(scene: Scene, tree: Tree) -> Looks:
     """For a tree that predicts the data's own target."""
     if scene.classifies:
-        return class_looks(scene, tree, scene.model.classes_)
+        return class_looks(scene, tree, scene.classifier.classes_)
     target = scene.split.dataset.target
     return value_looks(tree, (target.min(), target.max()))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.trees.structure import LEAF, ONE_VS_REST, SPREAD, THRESHOLD, Tree
 from core.work import checkpoint
-from ui.scene import Scene
+from ui.engine.scene import Scene
 from ui.views.tree_diagram import Looks, Wording
 
 ABOVE, AT_MOST, HAS_VALUE = -3, -2, -1  # slots that sort before those of other tests, which are their nodes

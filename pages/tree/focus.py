@@ -1,0 +1,148 @@
+"""Which tree the page draws, and the node, feature and threshold that the visitor is looking into."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Bools, Floats, Ints
+from core.lazy import cached_property
+from core.trees.cart_model import Cart
+from core.trees.partial import PartialTree
+from core.trees.single import SingleTree
+from core.trees.structure import LEAF, Tree
+from core.trees.working import Candidates
+from ui.engine.digits import settled
+from ui.engine.params import write
+from ui.engine.scene import Scene
+from ui.views.tree_diagram import Wording
+
+ALGORITHMS = ("cart", "id3", "c45")
+
+
+def algorithm_of(scene: Scene[SingleTree]) -> str:
+    """ID3 and C4.5 predict classes only, so CART stands in for them on a numeric target."""
+    return str(scene["algorithm"]) if scene.classifies else "cart"
+
+
+def algorithm_name(scene: Scene[SingleTree]) -> str:
+    return scene.t(f"param.algorithm.{algorithm_of(scene)}")
+
+
+def all_categories(scene: Scene[SingleTree]) -> bool:
+    return all(scene.split.columns.categories)
+
+
+def whole_model(scene: Scene[SingleTree]) -> Any:
+    """The finished tree's model, even while only its first splits are drawn."""
+    return scene.model.whole_ if isinstance(scene.model, PartialTree) else scene.model
+
+
+def count_splits(tree: Tree) -> int:
+    return int(np.count_nonzero(tree.kind != LEAF))
+
+
+@dataclass(frozen=True)
+class Curve:
+    """One feature's two-way splits of a node, by ascending threshold or category."""
+
+    thresholds: Floats
+    gains: Floats
+    allowed: Bools
+    tied: Bools  # allowed, and as good as this feature's best
+    places: Ints  # where each stands among the model's own candidates
+
+
+def _cart_curve(own: Candidates) -> Curve:
+    """Each threshold once, with missing values on the better of the two sides."""
+    order = np.lexsort((-own.gains * ~own.tied, ~own.tied, ~own.allowed))
+    places = order[np.unique(own.thresholds[order], return_index=True)[1]]
+    places = places[np.isfinite(own.thresholds[places])]
+    return Curve(own.thresholds[places], own.gains[places], own.allowed[places], own.tied[places], places)
+
+
+class Focus:
+    """`node` is the one that was clicked; otherwise the root, or the newest split of a growing tree."""
+
+    def __init__(self, scene: Scene[SingleTree]) -> None:
+        self.scene, self.model = scene, whole_model(scene)
+        self.tree: Tree = scene.model.tree_
+        self.is_cart = isinstance(self.model, Cart)
+        self.wording = Wording(scene, self.model.tree_)
+        newest = np.flatnonzero(self.tree.kind != LEAF)[-1:].tolist() if scene["view"] == "grow" else []
+        self.node: int = next(node for node in (*scene["node"][:1], *newest, 0) if node < self.tree.n_nodes)
+        node, feature, threshold = scene["trial"] or (None, None, math.nan)
+        picked = node == self.node and feature in range(scene.n_features)
+        self._picked = int(feature or 0) if picked else None
+        self.tried: float = threshold if picked else math.nan  # the visitor's own threshold, or category
+
+    @cached_property
+    def working(self) -> Any:
+        """A `NodeWorking` for CART; for ID3 and C4.5, a `Working`."""
+        key = (self.scene.fit_key, self.scene["depth"], "working", self.node)
+        return self.scene.remember(key, lambda: self.model.working(self.node))
+
+    def settled(self, amount: float) -> float:
+        """An impurity or a gain at this node, or 0 if it is only what rounding left."""
+        return settled(amount, self.working.own.impurity[0] if self.is_cart else 1)
+
+    @property
+    def rows(self) -> Ints:
+        """The training rows on which the candidates were weighed, numbered as in the data set."""
+        rows: Ints = self.scene.split.train[self.working.rows if self.is_cart else self.working.cases.rows]
+        return rows
+
+    @property
+    def best_feature(self) -> int | None:
+        return next(iter(self.working.tied_features), None)
+
+    @cached_property
+    def feature(self) -> int:
+        return (self.best_feature or 0) if self._picked is None else self._picked
+
+    @property
+    def is_numeric(self) -> bool:
+        return not self.scene.split.columns.categories[self.feature]
+
+    @cached_property
+    def curve(self) -> Curve | None:
+        """None where the test has one branch per category or bin."""
+        if self.is_cart:
+            return _cart_curve(self.working.features[self.feature])
+        curve = self.working.candidates[self.feature].curve if self.working.candidates else None
+        if curve is None:
+            return None
+        return Curve(curve.thresholds, curve.gains, curve.allowed, curve.tied, np.arange(len(curve.gains)))
+
+    @cached_property
+    def gaps(self) -> tuple[Floats, Floats]:
+        """The node's values just below and just above each threshold. Any cut between them does the same."""
+        assert self.curve is not None
+        values = np.unique(self.scene.split.rows[self.rows, self.feature])
+        values = values[~np.isnan(values)]
+        above = values.searchsorted(self.curve.thresholds, "right").clip(1, len(values) - 1)
+        return values[above - 1], values[above]
+
+    @cached_property
+    def trial(self) -> int | None:
+        """The place on `curve` of the split that the visitor is trying, if they are."""
+        if math.isnan(self.tried) or self.curve is None or not len(self.curve.gains):
+            return None
+        starts = self.gaps[0] if self.is_numeric else self.curve.thresholds
+        return max(int(starts.searchsorted(self.tried, "right")) - 1, 0)
+
+    @cached_property
+    def cut(self) -> tuple[float, float] | None:
+        """Where the threshold's handle stands, and the gain there."""
+        if self.curve is None or not len(self.curve.gains) or not self.is_numeric:
+            return None
+        if self.trial is None:
+            place = int(self.curve.tied.argmax())
+            return float(self.curve.thresholds[place]), float(self.curve.gains[place])
+        below, above = (side[self.trial] for side in self.gaps)
+        inside = below <= self.tried < above
+        return self.tried if inside else self.curve.thresholds[self.trial], self.curve.gains[self.trial]
+
+    def pick(self, feature: int, threshold: float = math.nan) -> dict[str, str | None]:
+        return {"trial": write((self.node, feature, float(threshold)))}

@@ -1,0 +1,92 @@
+"""The tree page's Code view, with the numbers of the last split on the query's way down."""
+
+from core.c45 import c45, highest_gain_ratio
+from core.cart import best_split, grow_tree
+from core.fast import walk
+from core.id3 import id3
+from core.trees.multiway.working import Working
+from core.trees.single import SingleTree
+from core.trees.structure import LEAF
+from pages.tree import cart_node
+from pages.tree.focus import Focus, algorithm_of
+from pages.tree.sums import amount, count
+from ui.engine.page import Listing
+from ui.engine.scene import Scene
+
+MOST_GAINS = 4
+
+
+def listing(scene: Scene[SingleTree]) -> Listing:
+    tree = scene.model.tree_
+    splits = [node for node in walk.path(tree, scene.query_row) if tree.kind[node] != LEAF]
+    focus, name = Focus(scene.but(node=splits[-1] if splits else 0, trial=None)), algorithm_of(scene)
+    caption = scene.t("code.caption" if splits else "code.no_split", node=focus.node)
+    if name == "cart":
+        return Listing(name, (grow_tree, best_split), _of_cart(focus), caption)
+    if name == "id3":
+        return Listing(name, (id3,), _of_id3(focus), caption)
+    return Listing(name, (c45, highest_gain_ratio), _of_c45(focus), caption)
+
+
+def _gains(focus: Focus, gains: dict[int, float]) -> str:
+    """The highest few, each after its feature's name."""
+    gains = {feature: focus.settled(gain) for feature, gain in gains.items()}
+    show, best = amount.ranking(gains.values()), sorted(gains, key=lambda feature: -gains[feature])
+    named = [f"{_name(focus, feature)}: {show(gains[feature])}" for feature in best[:MOST_GAINS]]
+    return focus.scene.t.listing(named + ["…"] * (len(best) > MOST_GAINS))
+
+
+def _name(focus: Focus, feature: int) -> str:
+    return focus.wording.clipped(focus.scene.feature_name(feature))
+
+
+def _node(focus: Focus, rows: float, measure: str, impurity: float) -> str:
+    return f"n = {count(rows)}, {focus.scene.t(f'measure.{measure}')} = {amount(focus.settled(impurity))}"
+
+
+def _of_cart(focus: Focus) -> dict[str, str]:
+    t, tree, own = focus.scene.t, focus.tree, focus.working.own
+    grown = int((focus.model.unpruned_.kind == LEAF).sum())
+    numbers = {
+        "start_at_root(": f"n = {count(tree.weight[0])}",
+        "node =": _node(focus, own.weight[0], focus.model.criterion, own.impurity[0]),
+        "return finished_tree": t("code.leaves", count=grown),
+    }
+    if (left := focus.model.get_n_leaves()) < grown:
+        numbers["return finished_tree"] += t("code.pruned_to", count=left)
+    if children := tree.children(focus.node):
+        gains = {j: cart_node.best_gain(focus, j) for j in range(focus.scene.n_features)}
+        numbers["gain ="] = _gains(focus, {j: gain for j, gain in gains.items() if gain is not None})
+        numbers["best = split_with"] = focus.wording.question(focus.node)
+        numbers["divide("] = "n = " + " + ".join(count(tree.weight[child]) for child in children)
+    return numbers
+
+
+def _of_multiway(focus: Focus) -> dict[str, str]:
+    t = focus.scene.t
+    working: Working = focus.working
+    numbers = {"for D in": _node(focus, working.class_weights.sum(), "entropy", working.entropy)}
+    if children := focus.tree.children(focus.node):
+        numbers["scores ="] = _gains(focus, {own.feature: own.gain for own in working.candidates})
+        numbers["best ="] = focus.wording.question(focus.node)
+        numbers["tree.split("] = t("code.branches", count=len(children))
+    return numbers
+
+
+def _of_id3(focus: Focus) -> dict[str, str]:
+    leaves = focus.scene.t("code.leaves", count=focus.model.get_n_leaves())
+    return _of_multiway(focus) | {"return": leaves}
+
+
+def _of_c45(focus: Focus) -> dict[str, str]:
+    numbers = _of_multiway(focus)
+    working: Working = focus.working
+    if focus.tree.children(focus.node):
+        own = working.candidates[focus.tree.feature[focus.node]]
+        gain = own.gain - own.correction
+        show = amount.enough(lambda r: r(gain) / r(own.split_info), own.gain_ratio)
+        numbers["cost ="], numbers["gain ="] = amount(own.correction), amount(gain)
+        numbers["ratio ="] = f"{show(gain)} / {show(own.split_info)} = {amount(own.gain_ratio)}"
+        if working.average_gain is not None:
+            numbers["average,"] = amount(focus.settled(working.average_gain))
+    return numbers

@@ -1,0 +1,128 @@
+"""The chosen node: its candidates and arithmetic, and the gain along one feature's threshold."""
+
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Bools
+from core.trees.single import SingleTree
+from core.trees.structure import LEAF
+from pages.tree import cart_node, multiway_node
+from pages.tree.focus import Curve, Focus, algorithm_name
+from pages.tree.sums import amount, count
+from ui.engine.figures import Picture, marks
+from ui.engine.figures.cards import card
+from ui.engine.figures.marks import Mark
+from ui.engine.figures.palette import INK, MUTED, TEST
+from ui.engine.figures.plot import axis, plot, span_of
+from ui.engine.scene import Scene
+
+MOST_STEPS = 800
+MOST_TIES = 5  # that a sentence names
+TRIAL = "#8455c9"
+SMALL_PLOT: dict[str, Any] = {"margin": {"l": 44, "r": 8, "t": 4, "b": 34}, "showlegend": False}
+
+
+def panel(scene: Scene[SingleTree]) -> Picture:
+    focus, t = Focus(scene), scene.t
+    title = t("node.title", node=focus.node, rows=count(focus.tree.weight[focus.node]))
+    outcome = cart_node.outcome(focus) if focus.is_cart else focus.working.outcome
+    if outcome == "split":
+        key = "next" if focus.tree.kind[focus.node] == LEAF else "split"
+        said = t(f"outcome.{key}", algorithm=algorithm_name(scene), test=focus.wording.question(focus.node))
+    else:
+        said = t(f"outcome.{outcome}")
+    if not len(focus.rows):
+        return card(title, said)
+    said = " ".join([said, *(_ties(focus) if outcome != "pure" else [])])
+    if focus.is_cart:
+        return card(title, said, cart_node.candidates(focus), cart_node.arithmetic(focus))
+    candidates, arithmetic = multiway_node.candidates(focus), multiway_node.arithmetic(focus)
+    said, remarks = " ".join([said, *multiway_node.moved(focus)]), " ".join(multiway_node.remarks(focus))
+    return card(title, said, candidates, arithmetic, *multiway_node.pruning(focus), remarks)
+
+
+def _ties(focus: Focus) -> list[str]:
+    scene, curve, said = focus.scene, focus.curve, []
+
+    def listing(names: list[str], total: int) -> str:
+        return scene.t.listing(names + ["…"] * (total > len(names)))
+
+    if len(tied := focus.working.tied_features) > 1:
+        names = [focus.wording.clipped(scene.feature_name(feature)) for feature in tied[:MOST_TIES]]
+        said.append(scene.t("node.tied_features", names=listing(names, len(tied))))
+    if curve and focus.is_numeric and len(tied := curve.thresholds[curve.tied]) > 1:
+        values = [focus.wording.threshold(focus.feature, value) for value in tied[:MOST_TIES]]
+        said.append(scene.t("node.tied_thresholds", values=listing(values, len(tied))))
+    return said
+
+
+def challenge(scene: Scene[SingleTree]) -> str:
+    """How the visitor's own split compares with the algorithm's, or an invitation to try."""
+    focus, t = Focus(scene), scene.t
+    curve, place = focus.curve, focus.trial
+    if curve is None or place is None:
+        return t("trial.drag" if focus.cut else "trial.click")
+    # C4.5 compares features by ratio, but one feature's thresholds by gain; so that is the fair contest.
+    rival = focus.best_feature if focus.is_cart else focus.feature
+    best = None if rival is None else (cart_node if focus.is_cart else multiway_node).best_gain(focus, rival)
+    gain = focus.settled(curve.gains[place])
+    if best is None or not curve.allowed[place]:
+        return f"{t('trial.yours', gain=amount(gain))} {t('trial.forbidden')}"
+    best = focus.settled(best)
+    if curve.tied[place] and (not focus.is_cart or focus.feature in focus.working.tied_features):
+        verdict, gain = "equal", best
+    else:
+        verdict = "worse"
+    show, name = amount.apart(gain, best), focus.wording.clipped(scene.feature_name(rival or 0))
+    theirs = t(f"trial.{verdict}", algorithm=algorithm_name(scene), gain=show(best), name=name)
+    return f"{t('trial.yours', gain=show(gain))} {theirs}"
+
+
+def gain_view(scene: Scene[SingleTree]) -> Picture:
+    """Along a threshold, a curve; for categories and bins, a table."""
+    focus, t = Focus(scene), scene.t
+    name = focus.wording.clipped(scene.feature_name(focus.feature))
+    if not len(focus.rows) or (focus.curve and not len(focus.curve.gains)):
+        return card(name, t("node.nothing_to_split"))
+    if focus.curve is None:
+        return card(t("node.branches", name=name), multiway_node.branches(focus))
+    if focus.cut is None:
+        return card(t("node.categories", name=name), cart_node.categories(focus))
+
+    curve, (below, above) = focus.curve, focus.gaps
+    rival = focus.best_feature if focus.is_cart else None
+    to_beat = None if rival is None else cart_node.best_gain(focus, rival)
+    layers = [
+        _steps(focus, curve, ~curve.allowed, MUTED),
+        _steps(focus, curve, curve.allowed, TEST),
+        marks.rings(curve.thresholds[curve.tied][:MOST_STEPS], curve.gains[curve.tied][:MOST_STEPS], size=12),
+        *([] if to_beat is None else [marks.rule(y=to_beat, colour=INK)]),
+        handle(focus, *focus.cut, side=0, follows_clicks=True),
+    ]
+    top = max(curve.gains.max(), to_beat or 0) or 1.0
+    x, y = axis(name, span_of([below[0], above[-1]])), axis(t("node.gain"), (-0.08 * top, 1.15 * top))
+    return plot(t("node.gain_title"), x, y, marks=layers, **SMALL_PLOT)
+
+
+def _steps(focus: Focus, curve: Curve, drawn: Bools, colour: str) -> Mark:
+    """The gain holds between neighbouring values. A long curve is thinned, but keeps its peak."""
+    every = len(curve.gains) // MOST_STEPS + 1
+    kept = np.union1d(np.arange(0, len(curve.gains), every), [curve.tied.argmax(), len(curve.gains) - 1])
+    xs = np.column_stack([side[kept] for side in focus.gaps])
+    return marks.line(xs, np.where(drawn, curve.gains, np.nan)[kept].repeat(2), colour)
+
+
+def handle(focus: Focus, x: float, y: float, *, side: int, follows_clicks: bool = False) -> Mark:
+    """The threshold, to drag along one side of a plot."""
+    return marks.handle(
+        x,
+        y,
+        focus.scene.t("trial.handle"),
+        sets="trial",
+        values=[focus.node, focus.feature, (x, y)[side]],
+        slots=(None, 2) if side else (2, None),
+        colour=TRIAL,
+        text="↕" if side else "↔",
+        follows_clicks=follows_clicks,
+    )

@@ -1,0 +1,1 @@
+"""Parameters, scenes, the cache, figures and text. Nothing here knows Streamlit."""

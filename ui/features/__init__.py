@@ -1,0 +1,1 @@
+"""What plugs into every page. No feature imports another."""

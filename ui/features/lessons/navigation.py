@@ -1,0 +1,106 @@
+"""Following short links, moving between steps, and laying a step out on its page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from ui.engine.page import Page, Stage
+from ui.engine.scene import Scene
+from ui.features.lessons import bar, course
+from ui.features.lessons.course import Challenge, Station
+from ui.toolkit import session
+from ui.toolkit.elements import element
+
+BAR = "lesson-bar"
+
+
+def start(station: Station, *, redirects: bool = False) -> None:
+    """Uploads and drawings are private settings, which `replace` leaves alone."""
+    session.current().mirror.forget(bar.PARAMS)
+    session.replace(station.page, {**station.address, **station.query})
+    session.turn_to(station.page, replaces=redirects)
+
+
+def takes_link(page: Page, link: Mapping[str, str]) -> bool:
+    """A short link names only its step, which brings the rest."""
+    if not (station := course.station_named(link)):
+        return False
+    if "data" in link and station.page == page.name:
+        session.current().mirror.forget(bar.PARAMS)
+        return False
+    start(station, redirects=True)
+    return True
+
+
+def _sequence(of_challenges: bool) -> Sequence[Station]:
+    return list(course.challenges().values()) if of_challenges else course.steps()
+
+
+def _move(seen: Scene, by: Any) -> None:
+    """Quick presses count on from the last one, whose step the tab may not have shown yet."""
+    state = session.current()
+    station = course.station_of(state.scene(state.heading["page"] if state.heading else seen.page.name))
+    if not station or by not in (-1, 0, 1):
+        return
+    stations = _sequence(isinstance(station, Challenge))
+    place = max(stations.index(station) + int(by), 0)
+    if place < len(stations):
+        start(stations[place])
+    else:
+        state.mirror.forget(bar.PARAMS)
+        session.turn_to("lessons")
+
+
+def draw_bar(scene: Scene) -> None:
+    station = course.station_of(scene)
+    # Always one container, so that the page under it keeps its place when a lesson starts or ends.
+    with st.container(key="lesson" if station else "no-lesson"):
+        if station:
+            session.on(BAR, _move)
+            element("lesson", BAR, _bar_data(scene, station))
+
+
+def _bar_data(scene: Scene, station: Station) -> dict[str, object]:
+    t, lang, is_challenge = scene.t, scene["lang"], isinstance(station, Challenge)
+    stations = _sequence(is_challenge)
+    place = stations.index(station)
+    siblings = stations if is_challenge else course.lessons()[station.address["lesson"]].steps
+    if place == len(stations) - 1:
+        onward = t("lessons.finish")
+    elif is_challenge or station is siblings[-1]:
+        onward = t("lessons.next_is", title=stations[place + 1].title[lang])
+    else:
+        onward = t("lessons.next")
+    return {
+        "page": scene.page.name,
+        "title": station.title[lang],
+        "count": f"{siblings.index(station) + 1}/{len(siblings)}",
+        "ends": station is siblings[-1],
+        "place": place,
+        "challenges": is_challenge,
+        "projected": scene["projector"] and not is_challenge,
+        "words": {"next": onward, **{name: t(f"lessons.{name}") for name in ("back", "restore", "leave")}},
+    }
+
+
+def needed_controls(scene: Scene) -> Sequence[str]:
+    station = course.station_of(scene)
+    return (*station.free, *station.controls) if station else ()
+
+
+def arrange(scene: Scene, stage: Stage) -> Stage:
+    """With the step's own views and controls, while its own stage is chosen."""
+    if not (station := course.station_of(scene)):
+        return stage
+    stage = replace(stage, fetches_ahead=isinstance(station, Challenge))  # most steps are only looked at
+    home = station.scene(scene.site)
+    if (scene["view"], scene.columns_key) != (home["view"], home.columns_key):
+        return stage
+    return replace(
+        stage,
+        columns=[(1.0, [view]) for view in station.views] or stage.columns,
+        controls=station.controls or stage.controls,
+        more=list(dict.fromkeys([*stage.controls, *stage.more])),
+    )

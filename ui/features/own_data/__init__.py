@@ -1,0 +1,10 @@
+"""A visitor's own data: uploaded, pasted, edited or drawn."""
+
+from ui.engine.site import Feature
+from ui.features.own_data import bring, choices, review, routes
+
+FEATURE = Feature(
+    slots={"above_page": review.above_page, "under_data": bring.sidebar},
+    before_report=choices.take_edits,  # since what the tab reports may have come after them
+    routes=routes.routes,
+)

@@ -1,0 +1,6 @@
+"""Ways to pass an experiment on: links, an offline page, a script and a saved file."""
+
+from ui.engine.site import Feature
+from ui.features.sharing import menu, routes
+
+FEATURE = Feature(slots={"above_page": menu.header_buttons}, routes=routes.routes)

@@ -1,1 +1,0 @@
-"""Guided lessons, challenges and worksheets. docs/teaching.md describes their files."""

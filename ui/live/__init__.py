@@ -1,1 +1,0 @@
-"""Live views: the browser asks for frames over HTTP and paints them, without a Streamlit rerun."""

@@ -1,1 +1,0 @@
-"""A visitor's own data: uploaded, pasted, edited or drawn."""

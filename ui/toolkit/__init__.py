@@ -1,0 +1,1 @@
+"""What features and pages draw and serve with: controls, the session, downloads."""
