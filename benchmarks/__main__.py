@@ -4,7 +4,18 @@ import argparse
 import importlib
 import os
 
-SECTIONS = ("headline", "estimators", "curves", "reading", "upload", "browser", "network", "start", "load")
+SECTIONS = (
+    "headline",
+    "pages",
+    "estimators",
+    "curves",
+    "reading",
+    "upload",
+    "browser",
+    "network",
+    "start",
+    "load",
+)
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)} (default: all), or soak")

@@ -17,7 +17,7 @@ from ui.engine.stages import opening_views, stage_of
 
 STEPS = 5
 DATA = {"data": "moons", "n": "500", "noise": "0.3"}  # the baseline's
-# Each page's nearest model in the baseline, and the main slider's value there.
+# A page's nearest model in the baseline, and the main slider's value there. Any other meets the quickest.
 NEAREST = {
     "logistic": ("tree", 1),
     "knn": ("knn", 15),
@@ -118,13 +118,14 @@ def slider_row(lab: Lab, scene: Scene, name: str, peer: dict[str, float]) -> str
 
 def rows(options: Namespace) -> Iterator[str]:
     pages = [page for page in SITE.algorithms.values() if options.only in f"/{page.name}"]
+    nearest = {page.name: NEAREST.get(page.name, ("tree", None)) for page in pages}
     with servers.chromium() as browser:
         with servers.baseline() as server:
-            theirs = baseline_steps(browser, server.url, {NEAREST[page.name][0] for page in pages})
+            theirs = baseline_steps(browser, server.url, {model for model, _ in nearest.values()})
         with servers.ours() as server:
             lab = Lab(browser, server.url)
             for page in pages:
-                model, value = NEAREST[page.name]
+                model, value = nearest[page.name]
                 peer = {f"baseline {model}": theirs[model]}
-                for scene, name in sliders_to_time(Scene(SITE, page.name, DATA | {page.main: str(value)})):
+                for scene, name in sliders_to_time(Scene(SITE, page.name, DATA).but(**{page.main: value})):
                     yield slider_row(lab, scene, name, peer)

@@ -8,12 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from app import SITE
 from benchmarks import servers
 from benchmarks.reading import make_table
 from benchmarks.timing import row
 from tests.driver import Lab
-
-PAGES = ("logistic", "knn", "tree", "forest", "gbdt")
 
 
 def write_table(path: Path, rows: int) -> None:
@@ -28,7 +27,7 @@ def rows(options: Namespace) -> Iterator[str]:
         path = Path(folder) / "table.csv"
         for count in (2_000, 20_000, 200_000):
             write_table(path, count)
-            for page in PAGES:
+            for page in SITE.algorithms:
                 if options.only in (name := f"upload to first picture: /{page}, {count:,} rows"):
                     lab = Lab(browser, server.url).open(f"/{page}?data=iris")
                     started = time.perf_counter()

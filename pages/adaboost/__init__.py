@@ -6,13 +6,7 @@ from core.model import Classifier
 from pages.adaboost import votes, working
 from pages.adaboost.listing import listing
 from pages.boosting.page import booster
-from ui.engine.counterpart import (
-    TREE_NOTES,
-    Counterpart,
-    call_like,
-    options_of,
-    tree_like,
-)
+from ui.engine.counterpart import TREE_NOTES, Counterpart, call_like, options_of, tree_like
 from ui.engine.page import Measure
 from ui.engine.scene import Scene
 from ui.views import worded

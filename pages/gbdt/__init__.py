@@ -5,12 +5,7 @@ from core.gbdt import GBDT
 from pages.boosting import gradient
 from pages.boosting.page import CLASS, SUBSAMPLE, booster, is_worked_example
 from pages.gbdt import working
-from ui.engine.counterpart import (
-    TREE_NOTES,
-    Counterpart,
-    call_like,
-    options_of,
-)
+from ui.engine.counterpart import TREE_NOTES, Counterpart, call_like, options_of
 from ui.engine.params import Choice
 from ui.engine.scene import Scene
 

@@ -6,11 +6,7 @@ from functools import partial
 from core import KNNClassifier, KNNRegressor
 from core.knn import KNN
 from pages.knn import neighbours, spread
-from ui.engine.counterpart import (
-    Counterpart,
-    call_like,
-    options_of,
-)
+from ui.engine.counterpart import Counterpart, call_like, options_of
 from ui.engine.page import Algorithm, Measure, Panel, Stage
 from ui.engine.params import Choice, Number
 from ui.engine.scene import Scene

@@ -13,12 +13,7 @@ from pages.tree import mosaic, node, overview, pruning, rows
 from pages.tree.focus import ALGORITHMS, algorithm_name, algorithm_of, all_categories, count_splits
 from pages.tree.listing import listing
 from pages.tree.measures import MEASURES
-from ui.engine.counterpart import (
-    TREE_NOTES,
-    Counterpart,
-    options_of,
-    tree_like,
-)
+from ui.engine.counterpart import TREE_NOTES, Counterpart, options_of, tree_like
 from ui.engine.page import Algorithm, Panel, Stage, Subject, always
 from ui.engine.params import Choice, Flag, Number, Param, Point
 from ui.engine.scene import Scene

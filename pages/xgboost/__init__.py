@@ -6,13 +6,7 @@ from pages.boosting import gradient
 from pages.boosting.page import ALL_ROUNDS, CLASS, SUBSAMPLE, booster, is_worked_example
 from pages.xgboost import no_split, working
 from pages.xgboost.listing import listing
-from ui.engine.counterpart import (
-    TREE_NOTES,
-    Call,
-    Counterpart,
-    call_like,
-    options_of,
-)
+from ui.engine.counterpart import TREE_NOTES, Call, Counterpart, call_like, options_of
 from ui.engine.page import Stage
 from ui.engine.params import Flag, Number
 from ui.engine.scene import Scene

@@ -17,6 +17,7 @@ from core.problem import Problem
 from pages.compare import contest
 from tests.ui.scenes import check_picture, scene_of, words_in
 from ui.engine import log, memory
+from ui.engine.ingredients import changes
 from ui.engine.pin import pin_of, pinned
 from ui.engine.scene import Scene
 from ui.engine.stages import opening_views
@@ -280,3 +281,10 @@ def test_compare_shows_each_pages_own_scores(data):
         assert any(mark["kind"] == "image" for mark in card["blocks"][0]["marks"]) == (data == "moons")
     assert "k = 3" in words_in(draw(scene, "knn"))
     draw(scene, "ranking")
+
+
+def test_a_stages_own_settings_are_not_listed_as_changes():
+    forest = scene_of("forest", trees=20)
+    assert changes(forest, forest.but(view="member", member=3)) == [
+        "Random forest → Random forest (One tree)"
+    ]
