@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Floats3D, Int32s, Ints
-from core.cart import best_split
+from core.arrays import Bools, Floats, Int32s, Ints
 from core.fast import walk
-from core.fast.grower import Grower, between, next_node, start_at_root
+from core.fast.grower import Grower
+from core.fast.node_scan import scan_line, try_root
 from core.fast.presort import ROW
-from core.fast.split_scan import GINI, SECOND_ORDER, TIE, Rules, count_present, scan
-from core.kernels import kernel
+from core.fast.split_scan import GINI, SECOND_ORDER, TIE, Rules
 from core.lazy import cached_property
 from core.trees.sample import Sample, class_impurity
 from core.trees.structure import Tree
@@ -96,7 +95,7 @@ def node_working(sample: Sample, tree: Tree, node: int) -> NodeWorking:
     """Work out a node of `tree`, which was grown from `sample` and may have been cut or pruned since."""
     sample = replace(sample, weights=sample.weights * walk.reach(tree, sample.data.rows, node))
     rules, grower, rows = sample.rules, sample.grower(), np.flatnonzero(sample.weights)
-    _try_root(grower, sample.targets, sample.weights, sample.seed)
+    try_root(grower, sample.targets, sample.weights, sample.seed)
     n_tried = grower.cursor["tried"][0]
     tried, tie = grower.drawn[:n_tried].tolist(), TIE * grower.drafts[0]["spread"]
     features, bests, chosen = [], [], None
@@ -120,7 +119,7 @@ def _candidates(
     rules, draft, feature = sample.rules, grower.drafts[0], int(sample.features[line])
     gains, thresholds = np.full((2, draft["end"], 2), -np.inf), np.empty(draft["end"])
     unbound = rules._replace(min_samples_leaf=1, min_child_weight=0.0)
-    _scan_line((unbound, rules), grower, line, gains, thresholds)
+    scan_line((unbound, rules), grower, line, gains, thresholds)
     positions, sides = np.nonzero(gains[0] > -np.inf)
     (free, bound), best = gains[:, positions, sides], gains[1].max()
     unit = 1.0 if rules.criterion == SECOND_ORDER else 1 / draft["weight"]
@@ -166,32 +165,3 @@ def _statistics(sums: Floats, centre: float, rules: Rules) -> Statistics:
         return Statistics(count, weight, own[:, 0] * value, value=value, G=own[:, 0])
     offset, square = own.T / weight
     return Statistics(count, weight, np.maximum(square - offset**2, 0), value=centre + offset)
-
-
-@kernel
-def _try_root(grower: Grower, targets: Floats, weights: Floats, seed: int) -> None:
-    """Make the rows that have weight the grower's one node, and let it draw that node's features."""
-    start_at_root(grower, targets, weights)
-    best_split(grower, next_node(grower, targets, weights), seed)
-
-
-@kernel
-def _scan_line(
-    rule_sets: tuple[Rules, Rules],
-    grower: Grower,
-    line: int,
-    gains: Floats3D,
-    thresholds: Floats,
-) -> None:
-    """Write gains[set of rules, position, side for missing values], and each position's threshold."""
-    entries, feature = grower.entries[line][: len(thresholds)], grower.features[line]
-    data, present = grower.data, count_present(entries)
-    for which in range(2):
-        scan(grower.drafts[0], entries, present, data.is_category[feature], rule_sets[which], grower.tallies)
-        for i in range(present):
-            for side in range(1 + (present < len(entries))):
-                gains[which, i, side] = grower.tallies.gains[side, i]
-    for i in range(present):
-        thresholds[i] = data.rows[entries[i] & ROW, feature]
-        if not data.is_category[feature] and i + 1 < len(entries):
-            thresholds[i] = between(thresholds[i], data.rows[entries[i + 1] & ROW, feature])
