@@ -14,13 +14,12 @@ from core.fast.gain_scan import TOLERANCE, Scores, score
 from core.fast.routing import NO_TEST
 from core.model import Table
 from core.parameters import depth_limit, positive, whole
-from core.trees.multiway.growth import GrowingTree, Refusal, Splitter, Tests, Verdict
+from core.trees.multiway.growth import GrowingTree, Splitter, Tests, Verdict
 from core.trees.multiway.layout import lay_out
 from core.trees.multiway.model import MultiwayTree
 from core.trees.multiway.pruning import collapse, deviate, leaf_errors, prune
 from core.trees.multiway.table import Cases, CodedTable
-from core.trees.multiway.working import Comparison, Pruning
-from core.trees.structure import LEAF
+from core.trees.working import Comparison, Pruning, Refusal
 
 MANY_VALUES = 0.3  # a column with this many categories per training row has an inflated gain
 SLACK = 1e-3  # a gain this little below the average still counts as average
@@ -69,6 +68,8 @@ def average_gain(
 class C45Classifier(MultiwayTree):
     """A test must leave `min_cases` in two of its branches. A lower `confidence` prunes more."""
 
+    _by_ratio = True
+
     def __init__(
         self, max_depth: int | None = None, confidence: float = 0.25, min_cases: int = 2, prune: bool = True
     ) -> None:
@@ -111,16 +112,11 @@ class C45Classifier(MultiwayTree):
         if self._comparisons is None:
             return None
         tree, slot = self._layout.tree, self._layout.slot[node]
-
-        def errors(leaf: int) -> float:
-            return leaf_errors(tree.weight[leaf] * tree.value[leaf], self.confidence)
-
-        below = ~tree.survivors(np.arange(tree.n_nodes) == node)
-        leaves = np.flatnonzero(below & (tree.kind == LEAF) & (tree.weight > 0)).tolist() or [node]
         last, raising = (
-            None if slot == NO_TEST or np.isnan(made[slot, 0]) else Comparison(*made[slot].tolist())
+            None if slot == NO_TEST or np.isnan(made[slot, 0]) else Comparison(*made[slot, 1:].tolist())
             for made in self._comparisons
         )
         weight, z = float(tree.weight[node]), deviate(self.confidence)
         wrong = round(weight * (1 - float(tree.value[node].max())), 10)
-        return Pruning(weight, wrong, z, errors(node), sum(map(errors, leaves)), last, raising)
+        as_leaf = leaf_errors(weight * tree.value[node], self.confidence)
+        return Pruning(weight, wrong, self.confidence, z, as_leaf, last, raising)

@@ -12,7 +12,8 @@ from core.arrays import Floats, Ints
 from core.knn import KNNClassifier
 from core.logistic import LogisticRegression
 from core.trees.cart_model import TreeClassifier
-from core.trees.working import Candidates, NodeWorking
+from core.trees.cart_working import stump_errors
+from core.trees.working import Candidates, Working
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,8 @@ def vote(seed: int) -> Vote:
 class Gain:
     features: Floats  # 0 or 1
     labels: Ints
-    gini: NodeWorking
-    entropy: NodeWorking
+    gini: Working
+    entropy: Working
 
 
 def gain(seed: int) -> Gain:
@@ -97,5 +98,5 @@ def boost(seed: int) -> Boost:
         root = first.learner.working(0)
         if root.chosen and 0.05 < first.error < 0.35:
             cuts, chosen = root.features[0], root.chosen[1]
-            if np.flatnonzero(cuts.errors < first.error + 0.05).tolist() == [chosen]:
+            if np.flatnonzero(stump_errors(cuts) < first.error + 0.05).tolist() == [chosen]:
                 return Boost(x, signs, first, cuts, chosen)

@@ -11,11 +11,12 @@ from core.fast.grower import grower_bytes, most_nodes
 from core.fast.presort import presort
 from core.fast.split_scan import ENTROPY, GINI, SQUARED_ERROR, Rules
 from core.model import Classifier, Regressor, Table
+from core.trees.cart_working import node_working
 from core.trees.prune import PruningPath, prune, pruning_path
 from core.trees.sample import Sample, checked_targets
 from core.trees.single import SingleTree
 from core.trees.structure import Tree
-from core.trees.working import NodeWorking, node_working
+from core.trees.working import Working
 
 
 class Cart(SingleTree):
@@ -31,9 +32,8 @@ class Cart(SingleTree):
         model.unpruned_ = self.unpruned_.cut(value)
         return model
 
-    def working(self, node: int) -> NodeWorking:
-        """Every candidate split at a node of `tree_`."""
-        return node_working(self.sample_, self.tree_, node)
+    def working(self, node: int) -> Working:
+        return node_working(self.sample_, self.tree_, node, parameters.depth_limit(self.max_depth))
 
     def pruning_path(self) -> PruningPath:
         """The subtrees that `ccp_alpha` can choose from."""

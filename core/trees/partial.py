@@ -8,6 +8,7 @@ from sklearn.base import clone
 
 from core.model import Classifier, Regressor, Table
 from core.trees.single import SingleTree
+from core.trees.working import Working
 
 
 class PartialTree(SingleTree):
@@ -25,6 +26,10 @@ class PartialTree(SingleTree):
 
     def at(self, value: int) -> Self:
         return copy(self)._part_of(self.whole_.at(value))
+
+    def working(self, node: int) -> Working:
+        """The finished tree's, so that a leaf shows the test that it will get."""
+        return self.whole_.working(node)
 
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
         return self.estimator.fit_bytes(n_rows, n_columns, n_outputs, n_categories)

@@ -1,5 +1,6 @@
 """What every model that is one tree has in common."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from copy import copy
 from typing import Self
@@ -11,6 +12,7 @@ from core.arrays import Floats
 from core.fast import walk
 from core.model import Classifier, Model, Plane
 from core.trees.structure import LEAF, Tree
+from core.trees.working import Working
 
 
 class SingleTree(Model):
@@ -36,6 +38,10 @@ class SingleTree(Model):
         model = self.showing(self._tree_at(value))
         model.max_depth = value
         return model
+
+    @abstractmethod
+    def working(self, node: int) -> Working:
+        """The arithmetic behind a node of `tree_`."""
 
     def showing(self, tree: Tree) -> Self:
         """This model answering with another tree, such as `tree_.first_splits(3)`."""

@@ -1,167 +1,113 @@
-"""The working at one node, as data. Its gains come from the very scan that grew the tree."""
+"""The working at one node of any single tree, as data. Its gains come from the scan that grew the tree."""
 
-from dataclasses import dataclass, replace
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
-import numpy as np
+from core.arrays import Bools, Floats, Ints
 
-from core.arrays import Bools, Floats, Int32s, Ints
-from core.fast import walk
-from core.fast.grower import Grower
-from core.fast.node_scan import scan_line, try_root
-from core.fast.presort import ROW
-from core.fast.split_scan import GINI, SECOND_ORDER, TIE, Rules
-from core.lazy import cached_property
-from core.trees.sample import Sample, class_impurity
-from core.trees.structure import Tree
+# The node has a test; or why growth made it a leaf; or how it lost the test that it had.
+Outcome = Literal[
+    "split", "pure", "max_depth",
+    "smallest_leaf", "same_rows", "ccp_pruned",  # CART
+    "empty", "too_few_cases", "no_test", "collapsed", "pruned",  # ID3 and C4.5
+]  # fmt: skip
+
+Refusal = Literal[
+    "one_value",  # the cases with a value all have the same one, or there are none
+    "too_few_cases",  # no test leaves enough cases in two branches
+    "no_gain",  # none is left after the correction
+    "many_values",  # the only tests are of columns with so many categories that they set no average
+    "below_average_gain",
+]
 
 
 @dataclass(frozen=True)
 class Statistics:
-    """Sets of rows, one per line. Fields that the criterion has no use for are None."""
+    """Sets of rows, one per line."""
 
-    count: Ints  # distinct rows
-    weight: Floats  # their weight; for XGBoost, H
+    weight: Floats  # for XGBoost, H
     impurity: Floats  # Gini, entropy in bits, or mean squared error; for XGBoost, −G² / (H + λ)
     class_weights: Floats | None = None
-    value: Floats | None = None  # the mean; for XGBoost, the leaf weight −G / (H + λ)
-    G: Floats | None = None
+    mean: Floats | None = None
 
 
 @dataclass(frozen=True)
-class Candidates:
-    """Every split of one node on one feature, by ascending threshold or category code."""
+class Split:
+    """One candidate, worked out."""
+
+    branches: Statistics  # yes and no, or a line for each category or bin
+    known: Statistics | None = None  # the branches together, if they leave out rows that miss the value
+    split_info: float = math.nan
+    gain_ratio: float = math.nan  # (gain − correction) / split_info; 0 if split_info is
+
+
+@dataclass(frozen=True, kw_only=True)
+class Candidates(ABC):
+    """Every test of one node on one feature, by ascending threshold or category code."""
 
     feature: int
-    is_category: bool
-    drawn: bool  # whether the grower tried this feature here; only a forest leaves any out
+    kind: int  # THRESHOLD, ONE_VS_REST, or PER_CATEGORY: a single test, of categories or of bins
     thresholds: Floats  # ∞ parts the rows that have a value from those that miss it
-    missing_left: Bools  # with missing values in the node, each threshold comes twice: right, then left
-    gains: Floats  # the fall in impurity, the children weighted by their shares; for XGBoost, its own gain
-    allowed: Bools  # False where min_samples_leaf or min_child_weight forbids the split
+    missing_left: Bools  # CART tries each threshold twice if values are missing: right, then left
+    gains: Floats  # the fall in impurity, the branches weighted by their shares; for XGBoost, its own gain
+    allowed: Bools  # False where a side would be too small
     tied: Bools  # allowed, and as good as this feature's best
+    best: int | None  # its index, if any is allowed
 
-    _sample: Sample
-    _order: Int32s  # the node's rows in this feature's order, with those that miss it last
-    _ends: Int32s  # where in that order each candidate's value ends
-
-    @property
-    def best(self) -> int | None:
-        """The index of this feature's best candidate, if any is allowed."""
-        return int(self.tied.argmax()) if self.tied.any() else None
+    refusal: Refusal | None = None  # why ID3 or C4.5 rules the feature out
+    correction: float = 0.0  # C4.5's log₂(allowed thresholds) / weight
+    gain_ratio: float = math.nan  # of the best
+    lowered: float | None = None  # C4.5's best threshold, moved down to a value in the table
 
     @property
-    def left(self) -> Statistics:
-        return self._sides[0]
+    def gain(self) -> float:
+        return 0.0 if self.best is None else float(self.gains[self.best])
 
-    @property
-    def right(self) -> Statistics:
-        return self._sides[1]
-
-    @property
-    def errors(self) -> Floats:
-        """For classes: the weight that each candidate gets wrong, if each side answers its commonest."""
-        wrong = np.zeros(len(self.gains))
-        for side in self._sides:
-            assert side.class_weights is not None
-            wrong += side.weight - side.class_weights.max(axis=1)
-        return wrong
-
-    @cached_property
-    def _sides(self) -> tuple[Statistics, Statistics]:
-        amounts, centre = _amounts(self._sample, self._order)
-        values = self._sample.data.rows[self._order, self.feature]
-        present = np.count_nonzero(~np.isnan(values))
-        starts = np.searchsorted(values, self.thresholds) if self.is_category else np.zeros_like(self._ends)
-        # Sums from each end, so that neither side is a small difference between large totals.
-        none = np.zeros((1, amounts.shape[1]))
-        before = np.concatenate([none, amounts[:present].cumsum(axis=0)])
-        after = np.concatenate([amounts[:present][::-1].cumsum(axis=0)[::-1], none])
-        missing, goes_left = amounts[present:].sum(axis=0), self.missing_left[:, None]
-        left = before[self._ends] - before[starts] + missing * goes_left
-        right = before[starts] + after[self._ends] + missing * ~goes_left
-        return _statistics(left, centre, self._sample.rules), _statistics(right, centre, self._sample.rules)
+    @abstractmethod
+    def split(self, index: int) -> Split:
+        """Computed on demand, since a page shows one of thousands."""
 
 
 @dataclass(frozen=True)
-class NodeWorking:
+class Comparison:
+    """Estimated errors, as C4.5's pruning saw them when it weighed a node's test."""
+
+    as_leaf: float
+    as_subtree: float
+    as_largest_branch: float  # equal to as_leaf if that branch was a leaf
+
+
+@dataclass(frozen=True)
+class Pruning:
+    weight: float  # N, in the final tree
+    errors: float  # E: the weight outside its commonest class
+    confidence: float
+    z: float  # the normal deviate that the confidence stands for
+    as_leaf: float  # estimated errors of the node in the final tree
+    last: Comparison | None  # what kept the test, or pruned it
+    raising: Comparison | None  # what replaced the test grown here by one from below
+
+
+@dataclass(frozen=True)
+class Working:
+    """The node as it was grown: for a test that C4.5 raised, at its old place."""
+
+    outcome: Outcome
     rows: Ints  # the training rows in the node
+    criterion: str  # the name of its impurity
     own: Statistics  # one line
-    features: list[Candidates]  # those that the tree may use, ascending
-    tied_features: list[int]  # the drawn features whose best is as good as any, in the order tried
-    chosen: tuple[int, int] | None  # the tree's split, as an index of `features` and one of its candidates
+    features: Sequence[Candidates]  # those that the tree may use, ascending; none in an empty node
+    tied_features: list[int]  # the eligible features whose best is as good as any; the first is chosen
+    chosen: tuple[int, int] | None  # the tree's test, as an index of `features` and one of its candidates
 
+    by_ratio: bool = False  # whether features compete by gain ratio, as in C4.5
+    average_gain: float | None = None  # C4.5's bar for a corrected gain
+    grown_on_other_rows: bool = False  # whether subtree raising has changed the node's rows since
+    pruning: Pruning | None = None
 
-def node_working(sample: Sample, tree: Tree, node: int) -> NodeWorking:
-    """Work out a node of `tree`, which was grown from `sample` and may have been cut or pruned since."""
-    sample = replace(sample, weights=sample.weights * walk.reach(tree, sample.data.rows, node))
-    rules, grower, rows = sample.rules, sample.grower(), np.flatnonzero(sample.weights)
-    try_root(grower, sample.targets, sample.weights, sample.seed)
-    n_tried = grower.cursor["tried"][0]
-    tried, tie = grower.drawn[:n_tried].tolist(), TIE * grower.drafts[0]["spread"]
-    features, bests, chosen = [], [], None
-    for line, feature in enumerate(sample.features.tolist()):
-        candidates, best = _candidates(sample, grower, line, line in tried, tie)
-        features.append(candidates)
-        bests.append(best)
-        if tree.n_children[node] and feature == tree.feature[node]:
-            same = np.flatnonzero(candidates.thresholds == tree.threshold[node])
-            chosen = line, int(same[-1] if tree.fallback[node] == 0 else same[0])
-    top = max(bests[line] for line in tried)
-    tied = [features[line].feature for line in tried if bests[line] >= top - tie > -np.inf]
-    amounts, centre = _amounts(sample, rows)
-    return NodeWorking(rows, _statistics(amounts.sum(axis=0)[None], centre, rules), features, tied, chosen)
-
-
-def _candidates(
-    sample: Sample, grower: Grower, line: int, drawn: bool, tie: float
-) -> tuple[Candidates, float]:
-    """One feature's candidates, and the best gain allowed, in the scan's own unit."""
-    rules, draft, feature = sample.rules, grower.drafts[0], int(sample.features[line])
-    gains, thresholds = np.full((2, draft["end"], 2), -np.inf), np.empty(draft["end"])
-    unbound = rules._replace(min_samples_leaf=1, min_child_weight=0.0)
-    scan_line((unbound, rules), grower, line, gains, thresholds)
-    positions, sides = np.nonzero(gains[0] > -np.inf)
-    (free, bound), best = gains[:, positions, sides], gains[1].max()
-    unit = 1.0 if rules.criterion == SECOND_ORDER else 1 / draft["weight"]
-    if rules.criterion == GINI and rules.n_classes == 2:
-        unit *= 2  # scanned as the variance of a 0/1 label, which is half the Gini impurity
-    candidates = Candidates(
-        feature=feature,
-        is_category=bool(sample.data.is_category[feature]),
-        drawn=drawn,
-        thresholds=thresholds[positions],
-        missing_left=sides == 1,
-        gains=np.where(np.abs(free) <= tie, 0.0, free * unit),
-        allowed=bound > -np.inf,
-        tied=(bound > -np.inf) & (bound >= best - tie),
-        _sample=sample,
-        _order=(grower.entries[line, : draft["end"]] & ROW).astype(np.int32),
-        _ends=(positions + 1).astype(np.int32),
-    )
-    return candidates, best
-
-
-def _amounts(sample: Sample, rows: Ints | Int32s) -> tuple[Floats, float]:
-    """What each row adds to the sums that `_statistics` reads, and where targets are measured from."""
-    targets, weights = sample.targets[rows], sample.weights[rows]
-    centre = 0.0
-    if sample.rules.n_classes:
-        own = weights[:, None] * (targets[:, None] == np.arange(sample.rules.n_classes))
-    elif sample.rules.criterion == SECOND_ORDER:
-        own = targets[:, None]
-    else:
-        centre = float(np.average(targets, weights=weights))
-        own = weights[:, None] * (targets[:, None] - centre) ** [1, 2]
-    return np.column_stack([np.ones(len(rows)), weights, own]), centre
-
-
-def _statistics(sums: Floats, centre: float, rules: Rules) -> Statistics:
-    count, weight, own = sums[:, 0].astype(np.int64), sums[:, 1], sums[:, 2:]
-    if rules.n_classes:
-        shares = own / np.maximum(weight, np.finfo(float).tiny)[:, None]
-        return Statistics(count, weight, class_impurity(shares, rules.criterion), class_weights=own)
-    if rules.criterion == SECOND_ORDER:
-        value = -own[:, 0] / np.maximum(weight + rules.reg_lambda, 1e-16)
-        return Statistics(count, weight, own[:, 0] * value, value=value, G=own[:, 0])
-    offset, square = own.T / weight
-    return Statistics(count, weight, np.maximum(square - offset**2, 0), value=centre + offset)
+    @property
+    def impurity(self) -> float:
+        return float(self.own.impurity[0])

@@ -9,7 +9,8 @@ from core.adaboost import AdaBoost, AdaBoostRound
 from core.arrays import Bools
 from core.fast.split_scan import TIE
 from core.scoring import predictions_of
-from core.trees.structure import Tree
+from core.trees.cart_working import stump_errors
+from core.trees.structure import ONE_VS_REST, Tree
 from core.trees.working import Candidates
 from pages.boosting import rounds
 from pages.boosting.rounds import precise
@@ -191,7 +192,7 @@ def candidates(scene: Scene[AdaBoost]) -> Picture:
 
     def test(options: Candidates, index: int) -> str:
         feature, value = options.feature, options.thresholds[index]
-        if options.is_category:
+        if options.kind == ONE_VS_REST:
             outcome = f"= {scene.value_name(feature, value)}"
         else:
             outcome = (
@@ -212,10 +213,9 @@ def candidates(scene: Scene[AdaBoost]) -> Picture:
             :MOST_CANDIDATES
         ]
     ]
-    errors = [options.errors for options in root.features] if scene.classifies else []
+    errors = [stump_errors(options) for options in root.features] if scene.classifies else []
     gains = {
-        (line, place): settled(root.features[line].gains[place], root.own.impurity[0])
-        for line, place in leaders
+        (line, place): settled(root.features[line].gains[place], root.impurity) for line, place in leaders
     }
     show = precise.ranking(gains.values())
     body = [

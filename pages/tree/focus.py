@@ -2,17 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.lazy import cached_property
-from core.trees.cart_model import Cart
 from core.trees.partial import PartialTree
 from core.trees.single import SingleTree
-from core.trees.structure import LEAF, Tree
-from core.trees.working import Candidates
+from core.trees.structure import LEAF, PER_CATEGORY, Tree
+from core.trees.working import Candidates, Working
 from ui.engine.digits import settled
 from ui.engine.params import write
 from ui.engine.scene import Scene
@@ -34,7 +32,7 @@ def all_categories(scene: Scene[SingleTree]) -> bool:
     return all(scene.split.columns.categories)
 
 
-def whole_model(scene: Scene[SingleTree]) -> Any:
+def whole_model(scene: Scene[SingleTree]) -> SingleTree:
     """The finished tree's model, even while only its first splits are drawn."""
     return scene.model.whole_ if isinstance(scene.model, PartialTree) else scene.model
 
@@ -54,10 +52,12 @@ class Curve:
     places: Ints  # where each stands among the model's own candidates
 
 
-def _cart_curve(own: Candidates) -> Curve:
+def _curve(own: Candidates) -> Curve:
     """Each threshold once, with missing values on the better of the two sides."""
-    order = np.lexsort((-own.gains * ~own.tied, ~own.tied, ~own.allowed))
-    places = order[np.unique(own.thresholds[order], return_index=True)[1]]
+    places = np.arange(len(own.gains))
+    if own.missing_left.any():
+        order = np.lexsort((-own.gains * ~own.tied, ~own.tied, ~own.allowed))
+        places = order[np.unique(own.thresholds[order], return_index=True)[1]]
     places = places[np.isfinite(own.thresholds[places])]
     return Curve(own.thresholds[places], own.gains[places], own.allowed[places], own.tied[places], places)
 
@@ -68,7 +68,6 @@ class Focus:
     def __init__(self, scene: Scene[SingleTree]) -> None:
         self.scene, self.model = scene, whole_model(scene)
         self.tree: Tree = scene.model.tree_
-        self.is_cart = isinstance(self.model, Cart)
         self.wording = Wording(scene, self.model.tree_)
         newest = np.flatnonzero(self.tree.kind != LEAF)[-1:].tolist() if scene["view"] == "grow" else []
         self.node: int = next(node for node in (*scene["node"][:1], *newest, 0) if node < self.tree.n_nodes)
@@ -78,19 +77,18 @@ class Focus:
         self.tried: float = threshold if picked else math.nan  # the visitor's own threshold, or category
 
     @cached_property
-    def working(self) -> Any:
-        """A `NodeWorking` for CART; for ID3 and C4.5, a `Working`."""
+    def working(self) -> Working:
         key = (self.scene.fit_key, self.scene["depth"], "working", self.node)
         return self.scene.remember(key, lambda: self.model.working(self.node))
 
     def settled(self, amount: float) -> float:
         """An impurity or a gain at this node, or 0 if it is only what rounding left."""
-        return settled(amount, self.working.own.impurity[0] if self.is_cart else 1)
+        return settled(amount, 1 if self.scene.classifies else self.working.impurity)
 
     @property
     def rows(self) -> Ints:
         """The training rows on which the candidates were weighed, numbered as in the data set."""
-        rows: Ints = self.scene.split.train[self.working.rows if self.is_cart else self.working.cases.rows]
+        rows: Ints = self.scene.split.train[self.working.rows]
         return rows
 
     @property
@@ -102,18 +100,24 @@ class Focus:
         return (self.best_feature or 0) if self._picked is None else self._picked
 
     @property
+    def candidates(self) -> Candidates:
+        return self.working.features[self.feature]
+
+    def name(self, feature: int) -> str:
+        return self.wording.clipped(self.scene.feature_name(feature))
+
+    @property
     def is_numeric(self) -> bool:
         return not self.scene.split.columns.categories[self.feature]
 
     @cached_property
     def curve(self) -> Curve | None:
         """None where the test has one branch per category or bin."""
-        if self.is_cart:
-            return _cart_curve(self.working.features[self.feature])
-        curve = self.working.candidates[self.feature].curve if self.working.candidates else None
-        if curve is None:
-            return None
-        return Curve(curve.thresholds, curve.gains, curve.allowed, curve.tied, np.arange(len(curve.gains)))
+        return (
+            _curve(self.candidates)
+            if self.working.features and self.candidates.kind != PER_CATEGORY
+            else None
+        )
 
     @cached_property
     def gaps(self) -> tuple[Floats, Floats]:
@@ -131,6 +135,15 @@ class Focus:
             return None
         starts = self.gaps[0] if self.is_numeric else self.curve.thresholds
         return max(int(starts.searchsorted(self.tried, "right")) - 1, 0)
+
+    @property
+    def worked(self) -> int | None:
+        """Which of `candidates` the formulas work out: the visitor's, or else the best."""
+        return (
+            self.candidates.best
+            if self.curve is None or self.trial is None
+            else int(self.curve.places[self.trial])
+        )
 
     @cached_property
     def cut(self) -> tuple[float, float] | None:

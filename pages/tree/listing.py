@@ -1,13 +1,15 @@
 """The tree page's Code view, with the numbers of the last split on the query's way down."""
 
+from collections.abc import Iterable
+
 from core.c45 import c45, highest_gain_ratio
 from core.cart import best_split, grow_tree
 from core.fast import walk
 from core.id3 import id3
-from core.trees.multiway.working import Working
+from core.trees.cart_model import Cart
 from core.trees.single import SingleTree
 from core.trees.structure import LEAF
-from pages.tree import cart_node
+from core.trees.working import Candidates
 from pages.tree.focus import Focus, algorithm_of
 from pages.tree.sums import amount, count
 from ui.engine.page import Listing
@@ -28,46 +30,41 @@ def listing(scene: Scene[SingleTree]) -> Listing:
     return Listing(name, (c45, highest_gain_ratio), _of_c45(focus), caption)
 
 
-def _gains(focus: Focus, gains: dict[int, float]) -> str:
+def _gains(focus: Focus, features: Iterable[Candidates]) -> str:
     """The highest few, each after its feature's name."""
-    gains = {feature: focus.settled(gain) for feature, gain in gains.items()}
+    gains = {own.feature: focus.settled(own.gain) for own in features}
     show, best = amount.ranking(gains.values()), sorted(gains, key=lambda feature: -gains[feature])
-    named = [f"{_name(focus, feature)}: {show(gains[feature])}" for feature in best[:MOST_GAINS]]
+    named = [f"{focus.name(feature)}: {show(gains[feature])}" for feature in best[:MOST_GAINS]]
     return focus.scene.t.listing(named + ["…"] * (len(best) > MOST_GAINS))
 
 
-def _name(focus: Focus, feature: int) -> str:
-    return focus.wording.clipped(focus.scene.feature_name(feature))
-
-
-def _node(focus: Focus, rows: float, measure: str, impurity: float) -> str:
-    return f"n = {count(rows)}, {focus.scene.t(f'measure.{measure}')} = {amount(focus.settled(impurity))}"
+def _node(focus: Focus) -> str:
+    working, measure = focus.working, focus.scene.t(f"measure.{focus.working.criterion}")
+    return f"n = {count(working.own.weight[0])}, {measure} = {amount(focus.settled(working.impurity))}"
 
 
 def _of_cart(focus: Focus) -> dict[str, str]:
-    t, tree, own = focus.scene.t, focus.tree, focus.working.own
+    t, tree = focus.scene.t, focus.tree
+    assert isinstance(focus.model, Cart)
     grown = int((focus.model.unpruned_.kind == LEAF).sum())
     numbers = {
         "start_at_root(": f"n = {count(tree.weight[0])}",
-        "node =": _node(focus, own.weight[0], focus.model.criterion, own.impurity[0]),
+        "node =": _node(focus),
         "return finished_tree": t("code.leaves", count=grown),
     }
     if (left := focus.model.get_n_leaves()) < grown:
         numbers["return finished_tree"] += t("code.pruned_to", count=left)
     if children := tree.children(focus.node):
-        gains = {j: cart_node.best_gain(focus, j) for j in range(focus.scene.n_features)}
-        numbers["gain ="] = _gains(focus, {j: gain for j, gain in gains.items() if gain is not None})
+        numbers["gain ="] = _gains(focus, (own for own in focus.working.features if own.best is not None))
         numbers["best = split_with"] = focus.wording.question(focus.node)
         numbers["divide("] = "n = " + " + ".join(count(tree.weight[child]) for child in children)
     return numbers
 
 
 def _of_multiway(focus: Focus) -> dict[str, str]:
-    t = focus.scene.t
-    working: Working = focus.working
-    numbers = {"for D in": _node(focus, working.class_weights.sum(), "entropy", working.entropy)}
+    t, numbers = focus.scene.t, {"for D in": _node(focus)}
     if children := focus.tree.children(focus.node):
-        numbers["scores ="] = _gains(focus, {own.feature: own.gain for own in working.candidates})
+        numbers["scores ="] = _gains(focus, focus.working.features)
         numbers["best ="] = focus.wording.question(focus.node)
         numbers["tree.split("] = t("code.branches", count=len(children))
     return numbers
@@ -79,14 +76,13 @@ def _of_id3(focus: Focus) -> dict[str, str]:
 
 
 def _of_c45(focus: Focus) -> dict[str, str]:
-    numbers = _of_multiway(focus)
-    working: Working = focus.working
-    if focus.tree.children(focus.node):
-        own = working.candidates[focus.tree.feature[focus.node]]
-        gain = own.gain - own.correction
-        show = amount.enough(lambda r: r(gain) / r(own.split_info), own.gain_ratio)
+    numbers, working = _of_multiway(focus), focus.working
+    if working.chosen and focus.tree.children(focus.node):
+        own = working.features[working.chosen[0]]
+        gain, split_info = own.gain - own.correction, own.split(working.chosen[1]).split_info
+        show = amount.enough(lambda r: r(gain) / r(split_info), own.gain_ratio)
         numbers["cost ="], numbers["gain ="] = amount(own.correction), amount(gain)
-        numbers["ratio ="] = f"{show(gain)} / {show(own.split_info)} = {amount(own.gain_ratio)}"
+        numbers["ratio ="] = f"{show(gain)} / {show(split_info)} = {amount(own.gain_ratio)}"
         if working.average_gain is not None:
             numbers["average,"] = amount(focus.settled(working.average_gain))
     return numbers

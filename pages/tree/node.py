@@ -1,13 +1,11 @@
 """The chosen node: its candidates and arithmetic, and the gain along one feature's threshold."""
 
-from typing import Any
-
 import numpy as np
 
 from core.arrays import Bools
 from core.trees.single import SingleTree
 from core.trees.structure import LEAF
-from pages.tree import cart_node, multiway_node
+from pages.tree import working
 from pages.tree.focus import Curve, Focus, algorithm_name
 from pages.tree.sums import amount, count
 from ui.engine.figures import Picture, marks
@@ -20,13 +18,13 @@ from ui.engine.scene import Scene
 MOST_STEPS = 800
 MOST_TIES = 5  # that a sentence names
 TRIAL = "#8455c9"
-SMALL_PLOT: dict[str, Any] = {"margin": {"l": 44, "r": 8, "t": 4, "b": 34}, "showlegend": False}
+SMALL_PLOT: Picture = {"margin": {"l": 44, "r": 8, "t": 4, "b": 34}, "showlegend": False}
 
 
 def panel(scene: Scene[SingleTree]) -> Picture:
     focus, t = Focus(scene), scene.t
     title = t("node.title", node=focus.node, rows=count(focus.tree.weight[focus.node]))
-    outcome = cart_node.outcome(focus) if focus.is_cart else focus.working.outcome
+    outcome = focus.working.outcome
     if outcome == "split":
         key = "next" if focus.tree.kind[focus.node] == LEAF else "split"
         said = t(f"outcome.{key}", algorithm=algorithm_name(scene), test=focus.wording.question(focus.node))
@@ -34,12 +32,28 @@ def panel(scene: Scene[SingleTree]) -> Picture:
         said = t(f"outcome.{outcome}")
     if not len(focus.rows):
         return card(title, said)
-    said = " ".join([said, *(_ties(focus) if outcome != "pure" else [])])
-    if focus.is_cart:
-        return card(title, said, cart_node.candidates(focus), cart_node.arithmetic(focus))
-    candidates, arithmetic = multiway_node.candidates(focus), multiway_node.arithmetic(focus)
-    said, remarks = " ".join([said, *multiway_node.moved(focus)]), " ".join(multiway_node.remarks(focus))
-    return card(title, said, candidates, arithmetic, *multiway_node.pruning(focus), remarks)
+    if outcome != "pure":
+        said = " ".join([said, *_ties(focus), *_moved(focus)])
+    worked = working.candidates(focus), working.arithmetic(focus), *working.estimates(focus)
+    return card(title, said, *worked, _remarks(focus))
+
+
+def _moved(focus: Focus) -> list[str]:
+    """Why the table's threshold is not the diagram's."""
+    own = focus.candidates
+    if own.lowered is None or own.best is None or focus.trial is not None:
+        return []
+    midpoint, moved = (
+        focus.wording.threshold(own.feature, x) for x in (float(own.thresholds[own.best]), own.lowered)
+    )
+    return [] if midpoint == moved else [focus.scene.t("node.moved", midpoint=midpoint, threshold=moved)]
+
+
+def _remarks(focus: Focus) -> str:
+    """What C4.5 does besides taking the highest score."""
+    t, average = focus.scene.t, focus.working.average_gain
+    said = [] if average is None else [t("node.average", gain=amount(focus.settled(average)))]
+    return " ".join(said + [t("node.raised")] * focus.working.grown_on_other_rows)
 
 
 def _ties(focus: Focus) -> list[str]:
@@ -49,11 +63,11 @@ def _ties(focus: Focus) -> list[str]:
         return scene.t.listing(names + ["…"] * (total > len(names)))
 
     if len(tied := focus.working.tied_features) > 1:
-        names = [focus.wording.clipped(scene.feature_name(feature)) for feature in tied[:MOST_TIES]]
+        names = [focus.name(feature) for feature in tied[:MOST_TIES]]
         said.append(scene.t("node.tied_features", names=listing(names, len(tied))))
-    if curve and focus.is_numeric and len(tied := curve.thresholds[curve.tied]) > 1:
-        values = [focus.wording.threshold(focus.feature, value) for value in tied[:MOST_TIES]]
-        said.append(scene.t("node.tied_thresholds", values=listing(values, len(tied))))
+    if curve and focus.is_numeric and len(cuts := curve.thresholds[curve.tied]) > 1:
+        values = [focus.wording.threshold(focus.feature, value) for value in cuts[:MOST_TIES]]
+        said.append(scene.t("node.tied_thresholds", values=listing(values, len(cuts))))
     return said
 
 
@@ -64,17 +78,17 @@ def challenge(scene: Scene[SingleTree]) -> str:
     if curve is None or place is None:
         return t("trial.drag" if focus.cut else "trial.click")
     # C4.5 compares features by ratio, but one feature's thresholds by gain; so that is the fair contest.
-    rival = focus.best_feature if focus.is_cart else focus.feature
-    best = None if rival is None else (cart_node if focus.is_cart else multiway_node).best_gain(focus, rival)
+    by_ratio = focus.working.by_ratio
+    rival = focus.feature if by_ratio else focus.best_feature
     gain = focus.settled(curve.gains[place])
-    if best is None or not curve.allowed[place]:
+    if rival is None or not curve.allowed[place]:
         return f"{t('trial.yours', gain=amount(gain))} {t('trial.forbidden')}"
-    best = focus.settled(best)
-    if curve.tied[place] and (not focus.is_cart or focus.feature in focus.working.tied_features):
+    best = focus.settled(focus.working.features[rival].gain)
+    if curve.tied[place] and (by_ratio or focus.feature in focus.working.tied_features):
         verdict, gain = "equal", best
     else:
         verdict = "worse"
-    show, name = amount.apart(gain, best), focus.wording.clipped(scene.feature_name(rival or 0))
+    show, name = amount.apart(gain, best), focus.name(rival)
     theirs = t(f"trial.{verdict}", algorithm=algorithm_name(scene), gain=show(best), name=name)
     return f"{t('trial.yours', gain=show(gain))} {theirs}"
 
@@ -82,17 +96,17 @@ def challenge(scene: Scene[SingleTree]) -> str:
 def gain_view(scene: Scene[SingleTree]) -> Picture:
     """Along a threshold, a curve; for categories and bins, a table."""
     focus, t = Focus(scene), scene.t
-    name = focus.wording.clipped(scene.feature_name(focus.feature))
+    name = focus.name(focus.feature)
     if not len(focus.rows) or (focus.curve and not len(focus.curve.gains)):
         return card(name, t("node.nothing_to_split"))
     if focus.curve is None:
-        return card(t("node.branches", name=name), multiway_node.branches(focus))
+        return card(t("node.branches", name=name), working.branches(focus))
     if focus.cut is None:
-        return card(t("node.categories", name=name), cart_node.categories(focus))
+        return card(t("node.categories", name=name), working.categories(focus))
 
     curve, (below, above) = focus.curve, focus.gaps
-    rival = focus.best_feature if focus.is_cart else None
-    to_beat = None if rival is None else cart_node.best_gain(focus, rival)
+    rival = None if focus.working.by_ratio else focus.best_feature
+    to_beat = None if rival is None else focus.working.features[rival].gain
     layers = [
         _steps(focus, curve, ~curve.allowed, MUTED),
         _steps(focus, curve, curve.allowed, TEST),

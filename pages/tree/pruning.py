@@ -9,7 +9,7 @@ from core.scoring import sweep_scores
 from core.trees.cart_model import Cart
 from core.trees.prune import PruningPath, prune
 from core.trees.single import SingleTree
-from pages.tree import multiway_node
+from pages.tree import working
 from pages.tree.focus import Focus, algorithm_of
 from pages.tree.sums import amount
 from ui.engine.digits import settled
@@ -114,6 +114,6 @@ def _c45_view(scene: Scene[SingleTree]) -> Picture:
     picks = [{"prune": flag, "node": None, "open": None} for flag in "01"]
     both = table(["", t("pruning.leaves"), t("score.train"), t("score.test")], rows, picks=picks)
     focus = Focus(scene)
-    estimates = multiway_node.pruning(focus)
+    estimates = working.estimates(focus)
     heading = t("pruning.estimates", node=focus.node) if estimates else ""
     return card(t("pruning.c45_title"), both, heading, *estimates)

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.arrays import Bools, Floats
 from core.trees.structure import LEAF, Tree
-from core.trees.working import NodeWorking
+from core.trees.working import Working
 from core.xgboost import XGBoost, XGBoostTree
 from pages.boosting import gradient, rounds
 from pages.boosting.rounds import precise
@@ -135,9 +135,7 @@ def _title(scene: Scene[XGBoost], tree: Tree, node: int) -> str:
     return scene.t("node.title", depth=tree.depth[node], condition=condition)
 
 
-def _node_parts(
-    scene: Scene[XGBoost], this: XGBoostTree, node: int, working: NodeWorking
-) -> list[str | Picture]:
+def _node_parts(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: Working) -> list[str | Picture]:
     """`node` is numbered in the unpruned tree."""
     t, tree, λ = scene.t, this.unpruned.tree_, scene["lambda"]
     G, H, w = this.G, this.H, tree.value[node, 0]
@@ -166,7 +164,7 @@ def _node_parts(
     return [sums, formula(weight), formula(worked), " ".join(said), _missing(scene, this, node, working)]
 
 
-def _gains(scene: Scene[XGBoost], this: XGBoostTree, working: NodeWorking) -> tuple[Floats, Bools]:
+def _gains(scene: Scene[XGBoost], this: XGBoostTree, working: Working) -> tuple[Floats, Bools]:
     """Of every candidate, and which are allowed. A gain of 0 but for rounding reads 0."""
     gains = np.concatenate([options.gains for options in working.features])
     g, h = this.g[working.rows], this.h[working.rows]
@@ -175,7 +173,7 @@ def _gains(scene: Scene[XGBoost], this: XGBoostTree, working: NodeWorking) -> tu
     return np.where(np.abs(gains) > ROUNDING * size, gains, 0.0) * g.any(), allowed
 
 
-def _why_a_leaf(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: NodeWorking) -> str:
+def _why_a_leaf(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: Working) -> str:
     if this.unpruned.tree_.depth[node] >= scene["depth"]:
         return scene.t("leaf.depth")
     (gains, allowed), least = _gains(scene, this, working), exact(scene["min_child"])
@@ -189,7 +187,7 @@ def _why_a_leaf(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: No
     return scene.t("leaf.light_gain" if gains.max() > floor else "leaf.no_gain", least=least, **facts)
 
 
-def _forbidden(scene: Scene[XGBoost], this: XGBoostTree, working: NodeWorking) -> str:
+def _forbidden(scene: Scene[XGBoost], this: XGBoostTree, working: Working) -> str:
     gains, allowed = _gains(scene, this, working)
     facts = {"least": exact(scene["min_child"]), "total": len(gains)}
     if allowed.all():
@@ -199,7 +197,7 @@ def _forbidden(scene: Scene[XGBoost], this: XGBoostTree, working: NodeWorking) -
     )
 
 
-def _missing(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: NodeWorking) -> str:
+def _missing(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: Working) -> str:
     """Where a missing value goes, and the gain that sending it the other way would have had."""
     assert working.chosen is not None
     t, (line, index) = scene.t, working.chosen

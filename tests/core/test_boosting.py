@@ -7,6 +7,7 @@ from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import core
+from core.trees.cart_working import stump_errors
 
 
 def problem(n_classes, rows=500, missing=0.0):
@@ -39,7 +40,7 @@ def test_adaboost_on_the_textbooks_ten_signs():
     np.testing.assert_allclose(rounds[0].weights_after, np.where(rounds[0].missed, 1 / 6, 1 / 14))
     assert rounds[0].normaliser == pytest.approx(2 * np.sqrt(0.3 * 0.7))
     stumps = rounds[0].learner.working(0).features[0]
-    np.testing.assert_allclose(stumps.errors[np.isin(stumps.thresholds, [2.5, 8.5])], 0.3)
+    np.testing.assert_allclose(stump_errors(stumps)[np.isin(stumps.thresholds, [2.5, 8.5])], 0.3)
     products = np.cumprod([one.normaliser for one in rounds])
     np.testing.assert_allclose(model.staged_loss(X, (y + 1) // 2, [1, 2, 3]), products)
     assert model.score(X, y) == 1
@@ -144,12 +145,13 @@ def test_a_rounds_working_is_the_tree_that_was_added(family, n_classes):
         for node in np.flatnonzero(one.unpruned.tree_.n_children):
             working, left = one.unpruned.working(node), one.unpruned.tree_.first_child[node]
             found, index = working.features[working.chosen[0]], working.chosen[1]
-            shown = found.gains[index], found.left.G[index], found.right.weight[index]
-            np.testing.assert_allclose(shown, (one.gains[node], one.G[left], one.H[left + 1]))
+            sides, children = found.split(index).branches, [left, left + 1]
+            np.testing.assert_allclose(found.gains[index], one.gains[node])
+            np.testing.assert_allclose(sides.weight, one.H[children])
+            np.testing.assert_allclose(sides.impurity, -(one.G[children] ** 2) / (one.H[children] + 1))
             assert index == found.best
-            np.testing.assert_array_equal(
-                found.allowed, np.minimum(found.left.weight, found.right.weight) >= 1
-            )
+            lightest = [found.split(i).branches.weight.min() for i in range(len(found.gains))]
+            np.testing.assert_array_equal(found.allowed, np.array(lightest) >= 1)
 
 
 def test_adaboost_says_why_it_stopped():

@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from core import TreeClassifier, TreeRegressor
 from core.fast import walk
-from core.trees.structure import LEAF
+from core.trees.structure import LEAF, ONE_VS_REST
 
 
 def problem(criterion, n_classes=3, rows=400):
@@ -69,14 +69,15 @@ def test_every_nodes_working_matches_brute_force(criterion, n_values, seed):
         for line, found in enumerate(working.features):
             x, parts = rows[:, line], []
             for value in np.unique(x[~np.isnan(x)]):
-                left = x == value if found.is_category else x <= value
+                left = x == value if found.kind == ONE_VS_REST else x <= value
                 parts += [left, left | np.isnan(x)] if np.isnan(x).any() else [left]
             parts = [left for left in parts if not left.all()]
             assert len(parts) == len(found.gains)
             for i, left in enumerate(parts):
                 sides = impurity(own[left], criterion), impurity(own[~left], criterion)
                 gain = impurity(own, criterion) - left.mean() * sides[0] - (~left).mean() * sides[1]
-                shown = found.gains[i], found.left.impurity[i], found.right.impurity[i], found.left.count[i]
+                branches = found.split(i).branches
+                shown = found.gains[i], *branches.impurity, branches.weight[0]
                 np.testing.assert_allclose(shown, (gain, *sides, left.sum()), atol=1e-10)
                 assert found.allowed[i] == (min(left.sum(), (~left).sum()) >= smallest)
                 allowed += [(-round(gain, 9), line, i)] * int(found.allowed[i])

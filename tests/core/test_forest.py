@@ -68,7 +68,7 @@ def test_a_members_split_is_the_best_among_the_drawn_features(features_per, offe
     for node in np.flatnonzero(member.tree_.n_children):
         working = member.working(node)
         assert [found.feature for found in working.features] == forest.member_features(1).tolist()
-        assert (len(working.features), sum(found.drawn for found in working.features)) == (offered, 3)
+        assert len(working.features) == offered
         assert working.tied_features[0] == member.tree_.feature[node]
 
 

@@ -90,10 +90,10 @@ def test_id3_picks_the_highest_mutual_information_at_every_node():
         gains = np.array([mutual_info_score(column[rows], y[rows]) for column in codes.T]) / np.log(2)
         varies = np.ptp(codes[rows], axis=0) > 0
         working = model.working(node)
-        assert [candidate.gain for candidate in working.candidates] == pytest.approx(gains, abs=1e-9)
+        assert [candidate.gain for candidate in working.features] == pytest.approx(gains, abs=1e-9)
         if np.ptp(y[rows]) and varies.any():
             tied = np.flatnonzero(varies & (gains > gains.max() - 1e-9))
-            assert working.tied_features == tuple(tied)
+            assert working.tied_features == tied.tolist()
             assert model.tree_.feature[node] == tied[0]
         else:
             assert working.outcome == ("no_test" if np.ptp(y[rows]) else "pure")
@@ -131,42 +131,42 @@ def test_working_can_be_checked_by_hand(model, seed):
     tree, rows = model.tree_, model.encode(X)
     for node in np.flatnonzero(tree.weight)[:12]:
         working = model.working(node)
-        present = np.bincount(*working.present, len(y))
-        assert present == pytest.approx(walk.reach(tree, rows, node))
-        assert (working.outcome == "split") == (tree.kind[node] != LEAF)
-        if working.outcome == "split":
-            chosen = working.candidates[working.tied_features[0]]
+        reach, total = walk.reach(tree, rows, node), working.own.weight[0]
+        if not working.grown_on_other_rows:
+            assert working.rows.tolist() == np.flatnonzero(reach).tolist()
+            assert total == pytest.approx(reach.sum())
+        assert (working.outcome == "split") == (tree.kind[node] != LEAF) == bool(working.chosen)
+        if working.chosen:
+            chosen = working.features[working.chosen[0]]
             assert (chosen.feature, chosen.refusal) == (tree.feature[node], None)
-            assert chosen.threshold == (tree.threshold[node] if tree.kind[node] == THRESHOLD else None)
-        total = working.cases.weights.sum()
-        for candidate in (each for each in working.candidates if each.branch_weights.any()):
-            branches = candidate.branch_weights
-            sizes, known = branches.sum(axis=1), branches.sum()
-            after = sum(size / known * bits(branch) for size, branch in zip(sizes, branches, strict=True))
-            assert candidate.known_share == pytest.approx(known / total)
-            assert candidate.known_entropy == pytest.approx(bits(branches.sum(axis=0)))
-            assert candidate.gain == pytest.approx(
-                known / total * (candidate.known_entropy - after), abs=1e-9
-            )
-            assert candidate.split_info == pytest.approx(bits([*sizes, max(total - known, 0)]), abs=1e-9)
-            assert candidate.gain_ratio * candidate.split_info == pytest.approx(
-                candidate.gain - candidate.correction, abs=1e-9
-            )
+            assert chosen.lowered == (tree.threshold[node] if tree.kind[node] == THRESHOLD else None)
+        for own in working.features:
+            for index in {0, own.best or 0} if len(own.gains) else ():
+                split, gain = own.split(index), own.gains[index]
+                branches, sizes = split.branches.class_weights, split.branches.weight
+                if not (known := sizes.sum()):
+                    continue
+                before = (split.known or working.own).impurity[0]
+                after = sum(size / known * bits(branch) for size, branch in zip(sizes, branches, strict=True))
+                assert before == pytest.approx(bits(branches.sum(axis=0)))
+                assert gain == pytest.approx(known / total * (before - after), abs=1e-9)
+                assert split.split_info == pytest.approx(bits([*sizes, max(total - known, 0)]), abs=1e-9)
+                assert split.gain_ratio * split.split_info == pytest.approx(gain - own.correction, abs=1e-9)
 
 
 def test_gain_at_every_threshold_and_the_correction():
     X, y = mixed_table(0, gaps=0)
-    candidate = C45Classifier().fit(X, y).working(0).candidates[2]
-    curve, values = candidate.curve, np.unique(X["x"])
+    curve = C45Classifier().fit(X, y).working(0).features[2]
+    values = np.unique(X["x"])
     assert curve.thresholds == pytest.approx((values[1:] + values[:-1]) / 2)
     assert curve.gains == pytest.approx(
         [mutual_info_score(X["x"] <= t, y) / np.log(2) for t in curve.thresholds]
     )
     below = np.array([(X["x"] <= t).sum() for t in curve.thresholds])
     assert curve.allowed.tolist() == (np.minimum(below, 120 - below) >= 120 / 3 / 10).tolist()
-    assert candidate.correction == pytest.approx(np.log2(curve.allowed.sum()) / 120)
-    assert candidate.midpoint == curve.thresholds[curve.tied.argmax()]
-    assert candidate.threshold == values[values < candidate.midpoint].max()
+    assert curve.correction == pytest.approx(np.log2(curve.allowed.sum()) / 120)
+    assert curve.best == curve.tied.argmax()
+    assert curve.lowered == values[values < curve.thresholds[curve.best]].max()
 
 
 def test_working_says_why_a_feature_is_not_eligible():
@@ -179,7 +179,7 @@ def test_working_says_why_a_feature_is_not_eligible():
     }
     X = pd.DataFrame({name: list(cells) for name, cells in columns.items()})
     working = C45Classifier().fit(X, list("ppppqqqq")).working(0)
-    refusals = [candidate.refusal for candidate in working.candidates]
+    refusals = [candidate.refusal for candidate in working.features]
     assert refusals == [None, "below_average_gain", "one_value", "too_few_cases", "no_gain"]
     assert working.average_gain == pytest.approx((1 + (1 - bits([1, 3])) + 0) / 3)
 
@@ -189,19 +189,22 @@ def test_working_owns_up_to_subtree_raising():
     assert not model.working(0).grown_on_other_rows
     working = model.working(1)
     assert working.grown_on_other_rows
-    assert (len(working.cases.rows), len(working.present.rows)) == (5, 12)
-    assert working.tied_features == (2,)
+    assert (len(working.rows), model.tree_.weight[1]) == (5, 12)
+    assert working.tied_features == [2]
     raising = working.pruning.raising
     before = [[2, 1], [2, 0], [2, 0], [3, 0], [1, 1]]
     assert raising.as_subtree == pytest.approx(sum(leaf_errors(np.array(leaf), 0.25) for leaf in before))
-    assert raising.as_largest_branch == pytest.approx(working.pruning.as_subtree)
+    tree = model.tree_
+    leaves = [node for node in np.flatnonzero(tree.kind == LEAF) if 1 in tree.lineage(node)]
+    after = sum(leaf_errors(tree.weight[leaf] * tree.value[leaf], 0.25) for leaf in leaves)
+    assert raising.as_largest_branch == pytest.approx(after)
     assert raising.as_leaf == pytest.approx(working.pruning.as_leaf)
 
 
 def test_a_pruned_leaf_shows_the_test_that_it_lost():
     model = C45Classifier().fit(*j48_table("collapse_and_empty_branch"))
     working = model.working(3)
-    assert (working.outcome, working.tied_features) == ("pruned", (0,))
+    assert (working.outcome, working.tied_features) == ("pruned", [0])
     assert working.pruning.last.as_leaf == pytest.approx(working.pruning.as_leaf)
     assert working.pruning.last.as_leaf < working.pruning.last.as_subtree
 

@@ -261,7 +261,7 @@ def test_the_id_column_fools_id3_and_the_ratio_but_not_c45():
     f, id3 = facts_of("id-column"), at("id-column", 2)
     assert (id3.feature_name(id3.model.tree_.feature[0]), id3.model.get_depth()) == ("day", 1)
     assert (f.leaves, f.train) == (f.days, 1)
-    assert f.day_gain == pytest.approx(id3.model.working(0).entropy)
+    assert f.day_gain == pytest.approx(id3.model.working(0).impurity)
     assert len(set(at("id-column", 3).scores[1].predictions[-1])) == 1
     assert f.day_ratio > f.outlook_ratio
     assert id3.feature_name(f.c45_root) == at("id-column", 1).feature_name(f.plain_root) == "outlook"

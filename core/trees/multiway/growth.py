@@ -2,22 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from core.arrays import Bools, Floats, Ints
 from core.fast.gain_scan import TOLERANCE, Scores, score
 from core.trees.multiway.table import NO_CUT, Cases, CodedTable, Division
+from core.trees.working import Refusal
 from core.work import checkpoint
-
-Refusal = Literal[
-    "one_value",  # the cases with a value all have the same one, or there are none
-    "too_few_cases",  # no test leaves enough cases in two branches
-    "no_gain",  # none is left after the correction
-    "many_values",  # the only tests are of columns with so many categories that they set no average
-    "below_average_gain",
-]
 
 
 class Verdict(NamedTuple):

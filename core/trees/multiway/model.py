@@ -8,18 +8,19 @@ from core.fast.routing import NO_TEST
 from core.model import Classifier
 from core.parameters import depth_limit
 from core.trees.multiway.growth import Splitter, Tests
-from core.trees.multiway.layout import Layout, entropy, max_nodes
-from core.trees.multiway.working import Candidate, Outcome, Pruning, Working, candidate, candidate_at
+from core.trees.multiway.layout import Layout, max_nodes
+from core.trees.multiway.working import candidates, statistics
 from core.trees.single import SingleTree
+from core.trees.working import Outcome, Pruning, Working
 
 
 class MultiwayTree(SingleTree, Classifier):
+    _by_ratio = False
     _splitter: Splitter
     _tests: Tests
     _layout: Layout
 
     def working(self, node: int) -> Working:
-        """The arithmetic behind a node of `tree_`."""
         check_is_fitted(self)
         splitter, tests, layout, tree = self._splitter, self._tests, self._layout, self._layout.tree
         path = [
@@ -32,14 +33,14 @@ class MultiwayTree(SingleTree, Classifier):
         else:
             grown_path = tests.path(*path[-1]) if path else []
         cases = splitter.cases_along(tests, grown_path)
-        counts = np.bincount(splitter.table.labels[cases.rows], cases.weights, len(self.classes_)).astype(
-            float
-        )
-        candidates, average_gain, winners = [], None, []
+        present = cases if path == grown_path else splitter.cases_along(tests, path)
+        same_cases = np.array_equal(cases.rows, present.rows) and np.allclose(cases.weights, present.weights)
+        labels = splitter.table.labels[cases.rows]
+        counts = np.bincount(labels, cases.weights, len(self.classes_)).astype(float)
+        features, average_gain, winners = [], None, []
         if len(cases.rows):
             scores, verdict = splitter.judge(cases)
-            features = range(self.n_features_in_)
-            candidates = [candidate(splitter, cases, scores, verdict, feature) for feature in features]
+            features = [candidates(splitter, cases, scores, verdict, j) for j in range(self.n_features_in_)]
             average_gain, winners = verdict.average_gain, verdict.winners().tolist()
 
         outcome: Outcome
@@ -60,19 +61,17 @@ class MultiwayTree(SingleTree, Classifier):
             outcome = "pruned"
         return Working(
             outcome=outcome,
-            cases=cases,
-            class_weights=counts,
-            entropy=float(entropy(counts)),
-            candidates=tuple(candidates),
+            rows=cases.rows,
+            criterion="entropy",
+            own=statistics(counts),
+            features=features,
+            tied_features=winners,
+            chosen=(winners[0], features[winners[0]].best or 0) if outcome == "split" else None,
+            by_ratio=self._by_ratio,
             average_gain=average_gain,
-            tied_features=tuple(winners),
-            present=cases if path == grown_path else splitter.cases_along(tests, path),
+            grown_on_other_rows=not same_cases,
             pruning=pruning,
         )
-
-    def try_threshold(self, working: Working, feature: int, place: int) -> Candidate:
-        """The test at any `place` on a numeric feature's curve, whether or not it is the best."""
-        return candidate_at(self._splitter, working.cases, working.candidates[feature], place)
 
     def fit_bytes(self, n_rows: int, n_columns: int, n_outputs: int, n_categories: int) -> int:
         # A cell has its value, code, level, sort key and gain. A row has its test, and its place in the

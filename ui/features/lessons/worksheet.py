@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from core import exercises
-from core.trees.working import NodeWorking, Statistics
+from core.trees.cart_working import stump_errors
+from core.trees.working import Statistics, Working
 from ui.engine.digits import places
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import card, formula, table
@@ -67,22 +68,22 @@ def _vote(t: Text, seed: int) -> Exercise:
     )
 
 
-def _impurity(rows: Statistics, gini: bool) -> str:
+def _impurity(rows: Statistics, line: int, gini: bool) -> str:
     assert rows.class_weights is not None
-    shares = [f"{count:.0f}/{rows.count[0]}" for count in rows.class_weights[0] if count]
+    shares = [f"{count:.0f}/{rows.weight[line]:.0f}" for count in rows.class_weights[line] if count]
     terms = [f"({share})²" if gini else f"({share}) log₂({share})" for share in shares]
-    return f"{'1 − ' if gini else '−'}{' − '.join(terms)} = {_three(rows.impurity[0])}"
+    return f"{'1 − ' if gini else '−'}{' − '.join(terms)} = {_three(rows.impurity[line])}"
 
 
-def _gains(t: Text, working: NodeWorking, letter: str, *, gini: bool) -> Picture:
+def _gains(t: Text, working: Working, letter: str, *, gini: bool) -> Picture:
     symbol = "Gini" if gini else "H"
-    lines = [f"({letter}) {symbol} = {_impurity(working.own, gini)}"]
+    lines = [f"({letter}) {symbol} = {_impurity(working.own, 0, gini)}"]
     for name, own in zip("AB", working.features, strict=True):
-        sides, total = (own.left, own.right), working.own.count[0]
-        lines += [f"{symbol}({name} = {value}) = {_impurity(side, gini)}" for value, side in enumerate(sides)]
-        parts = " − ".join(f"{side.count[0]}/{total} × {_three(side.impurity[0])}" for side in sides)
+        sides, total = own.split(0).branches, working.own.weight[0]
+        lines += [f"{symbol}({name} = {value}) = {_impurity(sides, value, gini)}" for value in (0, 1)]
+        parts = " − ".join(f"{sides.weight[i]:.0f}/{total:.0f} × {_three(sides.impurity[i])}" for i in (0, 1))
         gain = t("gain.fall" if gini else "gain.gain", name=name)
-        lines.append(f"{gain} = {_three(working.own.impurity[0])} − {parts} ≈ {_three(own.gains[0])}")
+        lines.append(f"{gain} = {_three(working.impurity)} − {parts} ≈ {_three(own.gains[0])}")
     return formula("\n".join(lines))
 
 
@@ -171,7 +172,7 @@ def _boost(t: Text, seed: int) -> Exercise:
         t("boost.title"),
         _across(
             (f"(a) {t('boost.cut')}", map(exact, task.cuts.thresholds)),
-            (t("boost.mistakes"), (round(share * n) for share in task.cuts.errors)),
+            (t("boost.mistakes"), (round(share * n) for share in stump_errors(task.cuts))),
         ),
         t("boost.verdict", missed=t.listing(list(map(exact, task.x[first.missed]))), **stump),
         formula("\n".join(lines)),
