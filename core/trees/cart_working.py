@@ -22,7 +22,7 @@ class CartCandidates(Candidates):
     order: Int32s  # the node's rows in this feature's order, with those that miss it last
     ends: Int32s  # where in that order each candidate's value ends
 
-    def split(self, index: int) -> Split:
+    def _split(self, index: int) -> Split:
         left, right, centre = self.sides
         return Split(_statistics(np.array([left[index], right[index]]), centre, self.sample.rules))
 

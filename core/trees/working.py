@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.arrays import Bools, Floats, Ints
+from core.lazy import cached_property
 
 # The node has a test; or why growth made it a leaf; or how it lost the test that it had.
 Outcome = Literal[
@@ -66,9 +67,16 @@ class Candidates(ABC):
     def gain(self) -> float:
         return 0.0 if self.best is None else float(self.gains[self.best])
 
-    @abstractmethod
     def split(self, index: int) -> Split:
         """Computed on demand, since a page shows one of thousands."""
+        return self._best_split if index == self.best else self._split(index)
+
+    @cached_property
+    def _best_split(self) -> Split:
+        return self._split(self.best or 0)
+
+    @abstractmethod
+    def _split(self, index: int) -> Split: ...
 
 
 @dataclass(frozen=True)

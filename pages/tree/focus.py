@@ -1,15 +1,14 @@
 """Which tree the page draws, and the node, feature and threshold that the visitor is looking into."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Bools, Floats, Ints
+from core.arrays import Floats, Ints
 from core.lazy import cached_property
 from core.trees.partial import PartialTree
 from core.trees.single import SingleTree
-from core.trees.structure import LEAF, PER_CATEGORY, Tree
+from core.trees.structure import LEAF, Tree
 from core.trees.working import Candidates, Working
 from ui.engine.digits import settled
 from ui.engine.params import write
@@ -41,27 +40,6 @@ def count_splits(tree: Tree) -> int:
     return int(np.count_nonzero(tree.kind != LEAF))
 
 
-@dataclass(frozen=True)
-class Curve:
-    """One feature's two-way splits of a node, by ascending threshold or category."""
-
-    thresholds: Floats
-    gains: Floats
-    allowed: Bools
-    tied: Bools  # allowed, and as good as this feature's best
-    places: Ints  # where each stands among the model's own candidates
-
-
-def _curve(own: Candidates) -> Curve:
-    """Each threshold once, with missing values on the better of the two sides."""
-    places = np.arange(len(own.gains))
-    if own.missing_left.any():
-        order = np.lexsort((-own.gains * ~own.tied, ~own.tied, ~own.allowed))
-        places = order[np.unique(own.thresholds[order], return_index=True)[1]]
-    places = places[np.isfinite(own.thresholds[places])]
-    return Curve(own.thresholds[places], own.gains[places], own.allowed[places], own.tied[places], places)
-
-
 class Focus:
     """`node` is the one that was clicked; otherwise the root, or the newest split of a growing tree."""
 
@@ -86,12 +64,6 @@ class Focus:
         return settled(amount, 1 if self.scene.classifies else self.working.impurity)
 
     @property
-    def rows(self) -> Ints:
-        """The training rows on which the candidates were weighed, numbered as in the data set."""
-        rows: Ints = self.scene.split.train[self.working.rows]
-        return rows
-
-    @property
     def best_feature(self) -> int | None:
         return next(iter(self.working.tied_features), None)
 
@@ -111,51 +83,46 @@ class Focus:
         return not self.scene.split.columns.categories[self.feature]
 
     @cached_property
-    def curve(self) -> Curve | None:
-        """None where the test has one branch per category or bin."""
-        return (
-            _curve(self.candidates)
-            if self.working.features and self.candidates.kind != PER_CATEGORY
-            else None
-        )
+    def places(self) -> Ints:
+        """The two-way `candidates` on offer: each threshold once, with missing values on the better side."""
+        if not self.working.features:
+            return np.arange(0)
+        own = self.candidates
+        places = np.arange(len(own.gains))
+        if own.missing_left.any():
+            order = np.lexsort((-own.gains * ~own.tied, ~own.tied, ~own.allowed))
+            places = order[np.unique(own.thresholds[order], return_index=True)[1]]
+        return places[np.isfinite(own.thresholds[places])]
 
     @cached_property
     def gaps(self) -> tuple[Floats, Floats]:
         """The node's values just below and just above each threshold. Any cut between them does the same."""
-        assert self.curve is not None
-        values = np.unique(self.scene.split.rows[self.rows, self.feature])
+        values = np.unique(self.scene.split.rows[self.scene.split.train[self.working.rows], self.feature])
         values = values[~np.isnan(values)]
-        above = values.searchsorted(self.curve.thresholds, "right").clip(1, len(values) - 1)
+        above = values.searchsorted(self.candidates.thresholds, "right").clip(1, len(values) - 1)
         return values[above - 1], values[above]
 
     @cached_property
     def trial(self) -> int | None:
-        """The place on `curve` of the split that the visitor is trying, if they are."""
-        if math.isnan(self.tried) or self.curve is None or not len(self.curve.gains):
+        """Which of `candidates` the visitor is trying, if any."""
+        if math.isnan(self.tried) or not len(self.places):
             return None
-        starts = self.gaps[0] if self.is_numeric else self.curve.thresholds
-        return max(int(starts.searchsorted(self.tried, "right")) - 1, 0)
+        starts = self.gaps[0] if self.is_numeric else self.candidates.thresholds
+        return int(self.places[max(int(starts[self.places].searchsorted(self.tried, "right")) - 1, 0)])
 
     @property
     def worked(self) -> int | None:
-        """Which of `candidates` the formulas work out: the visitor's, or else the best."""
-        return (
-            self.candidates.best
-            if self.curve is None or self.trial is None
-            else int(self.curve.places[self.trial])
-        )
+        return self.candidates.best if self.trial is None else self.trial
 
     @cached_property
     def cut(self) -> tuple[float, float] | None:
         """Where the threshold's handle stands, and the gain there."""
-        if self.curve is None or not len(self.curve.gains) or not self.is_numeric:
+        if not len(self.places) or not self.is_numeric:
             return None
-        if self.trial is None:
-            place = int(self.curve.tied.argmax())
-            return float(self.curve.thresholds[place]), float(self.curve.gains[place])
-        below, above = (side[self.trial] for side in self.gaps)
-        inside = below <= self.tried < above
-        return self.tried if inside else self.curve.thresholds[self.trial], self.curve.gains[self.trial]
+        own = self.candidates
+        index = self.places[own.tied[self.places].argmax()] if self.trial is None else self.trial
+        inside = self.trial is not None and self.gaps[0][index] <= self.tried < self.gaps[1][index]
+        return self.tried if inside else float(own.thresholds[index]), float(own.gains[index])
 
     def pick(self, feature: int, threshold: float = math.nan) -> dict[str, str | None]:
         return {"trial": write((self.node, feature, float(threshold)))}

@@ -26,7 +26,8 @@ def listing(scene: Scene[SingleTree]) -> Listing:
     if name == "cart":
         return Listing(name, (grow_tree, best_split), _of_cart(focus), caption)
     if name == "id3":
-        return Listing(name, (id3,), _of_id3(focus), caption)
+        leaves = scene.t("code.leaves", count=focus.model.get_n_leaves())
+        return Listing(name, (id3,), _of_multiway(focus) | {"return": leaves}, caption)
     return Listing(name, (c45, highest_gain_ratio), _of_c45(focus), caption)
 
 
@@ -68,11 +69,6 @@ def _of_multiway(focus: Focus) -> dict[str, str]:
         numbers["best ="] = focus.wording.question(focus.node)
         numbers["tree.split("] = t("code.branches", count=len(children))
     return numbers
-
-
-def _of_id3(focus: Focus) -> dict[str, str]:
-    leaves = focus.scene.t("code.leaves", count=focus.model.get_n_leaves())
-    return _of_multiway(focus) | {"return": leaves}
 
 
 def _of_c45(focus: Focus) -> dict[str, str]:

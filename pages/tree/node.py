@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from core.arrays import Bools
 from core.trees.single import SingleTree
-from core.trees.structure import LEAF
+from core.trees.structure import LEAF, PER_CATEGORY
 from pages.tree import working
-from pages.tree.focus import Curve, Focus, algorithm_name
+from pages.tree.focus import Focus, algorithm_name
 from pages.tree.sums import amount, count
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import card
@@ -30,7 +29,7 @@ def panel(scene: Scene[SingleTree]) -> Picture:
         said = t(f"outcome.{key}", algorithm=algorithm_name(scene), test=focus.wording.question(focus.node))
     else:
         said = t(f"outcome.{outcome}")
-    if not len(focus.rows):
+    if not focus.working.features:
         return card(title, said)
     if outcome != "pure":
         said = " ".join([said, *_ties(focus), *_moved(focus)])
@@ -57,7 +56,7 @@ def _remarks(focus: Focus) -> str:
 
 
 def _ties(focus: Focus) -> list[str]:
-    scene, curve, said = focus.scene, focus.curve, []
+    scene, own, said = focus.scene, focus.candidates, []
 
     def listing(names: list[str], total: int) -> str:
         return scene.t.listing(names + ["…"] * (total > len(names)))
@@ -65,7 +64,7 @@ def _ties(focus: Focus) -> list[str]:
     if len(tied := focus.working.tied_features) > 1:
         names = [focus.name(feature) for feature in tied[:MOST_TIES]]
         said.append(scene.t("node.tied_features", names=listing(names, len(tied))))
-    if curve and focus.is_numeric and len(cuts := curve.thresholds[curve.tied]) > 1:
+    if focus.is_numeric and len(cuts := own.thresholds[focus.places][own.tied[focus.places]]) > 1:
         values = [focus.wording.threshold(focus.feature, value) for value in cuts[:MOST_TIES]]
         said.append(scene.t("node.tied_thresholds", values=listing(values, len(cuts))))
     return said
@@ -74,17 +73,16 @@ def _ties(focus: Focus) -> list[str]:
 def challenge(scene: Scene[SingleTree]) -> str:
     """How the visitor's own split compares with the algorithm's, or an invitation to try."""
     focus, t = Focus(scene), scene.t
-    curve, place = focus.curve, focus.trial
-    if curve is None or place is None:
+    if (place := focus.trial) is None:
         return t("trial.drag" if focus.cut else "trial.click")
     # C4.5 compares features by ratio, but one feature's thresholds by gain; so that is the fair contest.
-    by_ratio = focus.working.by_ratio
+    own, by_ratio = focus.candidates, focus.working.by_ratio
     rival = focus.feature if by_ratio else focus.best_feature
-    gain = focus.settled(curve.gains[place])
-    if rival is None or not curve.allowed[place]:
+    gain = focus.settled(own.gains[place])
+    if rival is None or not own.allowed[place]:
         return f"{t('trial.yours', gain=amount(gain))} {t('trial.forbidden')}"
     best = focus.settled(focus.working.features[rival].gain)
-    if curve.tied[place] and (by_ratio or focus.feature in focus.working.tied_features):
+    if own.tied[place] and (by_ratio or focus.feature in focus.working.tied_features):
         verdict, gain = "equal", best
     else:
         verdict = "worse"
@@ -97,34 +95,30 @@ def gain_view(scene: Scene[SingleTree]) -> Picture:
     """Along a threshold, a curve; for categories and bins, a table."""
     focus, t = Focus(scene), scene.t
     name = focus.name(focus.feature)
-    if not len(focus.rows) or (focus.curve and not len(focus.curve.gains)):
-        return card(name, t("node.nothing_to_split"))
-    if focus.curve is None:
+    if focus.working.features and focus.candidates.kind == PER_CATEGORY:
         return card(t("node.branches", name=name), working.branches(focus))
+    if not len(focus.places):
+        return card(name, t("node.nothing_to_split"))
     if focus.cut is None:
         return card(t("node.categories", name=name), working.categories(focus))
 
-    curve, (below, above) = focus.curve, focus.gaps
+    own, places, (below, above) = focus.candidates, focus.places, focus.gaps
+    tied = places[own.tied[places]][:MOST_STEPS]
     rival = None if focus.working.by_ratio else focus.best_feature
     to_beat = None if rival is None else focus.working.features[rival].gain
+    # The gain holds between neighbouring values. A long curve is thinned, but keeps its peak.
+    kept = np.union1d(places[:: len(places) // MOST_STEPS + 1], [*tied[:1], places[-1]])
+    xs, gains = np.column_stack([below[kept], above[kept]]), own.gains[kept]
     layers = [
-        _steps(focus, curve, ~curve.allowed, MUTED),
-        _steps(focus, curve, curve.allowed, TEST),
-        marks.rings(curve.thresholds[curve.tied][:MOST_STEPS], curve.gains[curve.tied][:MOST_STEPS], size=12),
+        marks.line(xs, np.where(own.allowed[kept], np.nan, gains).repeat(2), MUTED),
+        marks.line(xs, np.where(own.allowed[kept], gains, np.nan).repeat(2), TEST),
+        marks.rings(own.thresholds[tied], own.gains[tied], size=12),
         *([] if to_beat is None else [marks.rule(y=to_beat, colour=INK)]),
         handle(focus, *focus.cut, side=0, follows_clicks=True),
     ]
-    top = max(curve.gains.max(), to_beat or 0) or 1.0
-    x, y = axis(name, span_of([below[0], above[-1]])), axis(t("node.gain"), (-0.08 * top, 1.15 * top))
+    top = max(own.gains[places].max(), to_beat or 0) or 1.0
+    x, y = axis(name, span_of(xs[[0, -1], [0, 1]])), axis(t("node.gain"), (-0.08 * top, 1.15 * top))
     return plot(t("node.gain_title"), x, y, marks=layers, **SMALL_PLOT)
-
-
-def _steps(focus: Focus, curve: Curve, drawn: Bools, colour: str) -> Mark:
-    """The gain holds between neighbouring values. A long curve is thinned, but keeps its peak."""
-    every = len(curve.gains) // MOST_STEPS + 1
-    kept = np.union1d(np.arange(0, len(curve.gains), every), [curve.tied.argmax(), len(curve.gains) - 1])
-    xs = np.column_stack([side[kept] for side in focus.gaps])
-    return marks.line(xs, np.where(drawn, curve.gains, np.nan)[kept].repeat(2), colour)
 
 
 def handle(focus: Focus, x: float, y: float, *, side: int, follows_clicks: bool = False) -> Mark:

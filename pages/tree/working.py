@@ -47,13 +47,7 @@ def _merit(focus: Focus, own: Candidates, index: int | None) -> float:
     return focus.settled(own.gain_ratio if focus.working.by_ratio else _gain(own, index))
 
 
-def _table(
-    focus: Focus,
-    heading: str,
-    tests: Sequence[tuple[Candidates, int | None]],
-    strong: Sequence[bool],
-    picks: list[dict[str, str | None]],
-) -> Picture:
+def _table(focus: Focus, tests: Sequence[tuple[Candidates, int | None]], *, bests: bool) -> Picture:
     """A line for each test, with a bar in the column by which they compete."""
     t, working = focus.scene.t, focus.working
     corrects = any(own.correction for own in working.features)
@@ -73,35 +67,29 @@ def _table(
             return show(focus.settled(working.impurity - _gain(own, index)))
         return amount(focus.settled(_gain(own, index) - own.correction * (column == "corrected")))
 
-    rows = [
-        [cell(_question(focus, *test), strong=bold), *(entry(column, *test, bold) for column in columns)]
-        for test, bold in zip(tests, strong, strict=True)
-    ]
+    rows, picks = [], []
+    for own, index in tests:
+        strong = own.feature == focus.feature if bests else index == focus.worked
+        question = cell(_question(focus, own, index), strong=strong)
+        rows.append([question, *(entry(column, own, index, strong) for column in columns)])
+        picks.append(focus.pick(own.feature, math.nan if bests else float(own.thresholds[index])))
     measure = t(f"measure.{working.criterion}")
     head = ["" if column == "refusal" else t(f"node.{column}", name=measure) for column in columns]
-    return table([t(heading), *head], rows, picks=picks)
+    return table([t("node.best" if bests else "node.test"), *head], rows, picks=picks)
 
 
 def candidates(focus: Focus) -> Picture:
     """Each feature's best test. A click turns the gain view and the formulas to that feature."""
-    bests = [(own, own.best) for own in focus.working.features]
-    order = sums.listed_order(
-        [_merit(focus, own, i) - 100 * bool(i is None or own.refusal) for own, i in bests]
-    )
-    strong, picks = [j == focus.feature for j in order], [focus.pick(j) for j in order]
-    return _table(focus, "node.best", [bests[j] for j in order], strong, picks)
+    features = focus.working.features
+    merits = [_merit(focus, own, own.best) - 100 * bool(own.best is None or own.refusal) for own in features]
+    return _table(focus, [(features[j], features[j].best) for j in sums.listed_order(merits)], bests=True)
 
 
 def categories(focus: Focus) -> Picture:
     """Each category against the rest."""
-    own, curve = focus.candidates, focus.curve
-    assert curve is not None
-    shown = curve.places[np.sort((-curve.gains).argsort(kind="stable")[:MOST_LINES])].tolist()
-    strong, picks = (
-        [i == focus.worked for i in shown],
-        [focus.pick(own.feature, own.thresholds[i]) for i in shown],
-    )
-    return _table(focus, "node.test", [(own, i) for i in shown], strong, picks)
+    own, places = focus.candidates, focus.places
+    shown = np.sort(places[(-own.gains[places]).argsort(kind="stable")[:MOST_LINES]])
+    return _table(focus, [(own, index) for index in shown.tolist()], bests=False)
 
 
 def branches(focus: Focus) -> Picture:

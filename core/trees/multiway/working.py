@@ -24,7 +24,7 @@ class MultiwayCandidates(Candidates):
     cases: Cases
     cuts: Ints  # the largest code that each test sends left, or NO_CUT
 
-    def split(self, index: int) -> Split:
+    def _split(self, index: int) -> Split:
         division = Division(self.table, self.cases, self.feature, self.cuts[index])
         branches, unknown = statistics(division.known), division.unknown.sum()
         split_info = float(entropy(np.append(branches.weight, unknown)))
