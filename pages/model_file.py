@@ -108,11 +108,9 @@ def _workbench(name: str, file: ModelFile, features: Sequence[Feature]) -> Page:
     controls = [key for key in (main, *others) if key][:3]
 
     def estimator(scene: Scene) -> Refitted:
-        if file.classifies not in (None, scene.classifies):
-            code = "model_needs_classes" if file.classifies else "model_needs_numbers"
-            raise Problem(code, "The model is for another kind of target.", file=file.path.name)
+        classifies = scene.classifies if file.classifies is None else file.classifies
         settings = tuple((key, params[key].to_arg(scene[key])) for key in others)
-        return (RefittedClassifier if scene.classifies else RefittedRegressor)(file, main, settings=settings)
+        return (RefittedClassifier if classifies else RefittedRegressor)(file, main, settings=settings)
 
     def source(scene: Scene) -> Picture:
         return card(file.path.name, {"kind": "snippet", "label": "", "text": file.source})

@@ -14,7 +14,8 @@ from pathlib import Path
 from app import SITE
 from tests.ui.scenes import scene_of
 from tests.ui.sharing import own_scene
-from ui.features.sharing.script import OLDEST, reasons, script
+from ui.features.sharing.script import OLDEST, script
+from ui.views.model_code import reasons
 
 SHORT = {"forest": {"trees": 10}, **{page: {"rounds": 8} for page in ("adaboost", "gbdt", "xgboost")}}
 FURTHER = [

@@ -123,14 +123,17 @@ function restThenFetchAhead(target) {
 }
 
 /** Most of a lesson's steps are only looked at, and a slow link is better left to the first pictures. */
-const worthFetching = (target) => target.touched || (settings.state().main?.fetchesAhead && !server.linkIsSlow());
+const worthFetching = (target) =>
+  target.touched || (settings.state().main?.fetchesAhead && !server.linkIsSlow());
 
 async function fetchAhead(target) {
   if (target !== sweep || !target.rested || target.ahead || !settings.state().main) return;
   target.ahead = new AbortController();
   const { name, notches, default: usual } = settings.state().main;
   while (target === sweep) {
-    const { value, order } = wanted();
+    const { key, value, order } = wanted();
+    // Other settings are waiting for their page, and these views may not be on it.
+    if (key !== target.key) return;
     const place = Math.max(notches.indexOf(value || usual), 0);
     const [block] = Array.from({ length: Math.ceil(notches.length / BLOCK) }, (_, index) => index)
       .filter((index) => !target.blocks.has(index))

@@ -11,16 +11,24 @@ function highlighted(line) {
   return line.split(KEYWORDS).map(token);
 }
 
+/** A line that wraps goes on further in than it began, so that the indentation still reads. */
+const indented = (line) =>
+  html("code", { style: `--indent:${line.search(/\S/) + 4}ch` }, ...highlighted(line));
+
 export function listing({ steps }) {
-  const line = ([code, numbers]) =>
-    html("div", {}, html("code", {}, ...highlighted(code)), numbers && html("mark", {}, numbers));
+  const line = ([code, numbers]) => html("div", {}, indented(code), numbers && html("mark", {}, numbers));
   const step = ({ words, lines }) =>
     html("div", { class: "lab-step" }, html("p", {}, words), html("div", {}, ...lines.map(line)));
   return html("div", { class: "lab-listing" }, ...steps.map(step));
 }
 
-export function snippet({ label, text }) {
+export function snippet({ label, text, notes = [] }) {
   const code = html("pre", { tabindex: 0 }, ...highlighted(text));
   const copy = copyButton(() => getSelection().selectAllChildren(code));
-  return html("div", { class: "lab-step lab-snippet" }, html("p", {}, label, " ", copy), code);
+  return html(
+    "div",
+    { class: "lab-step lab-snippet" },
+    html("p", {}, label, " ", copy),
+    html("div", {}, code, ...notes.map((note) => html("p", { class: "lab-hint" }, note))),
+  );
 }

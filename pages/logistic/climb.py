@@ -13,6 +13,7 @@ from ui.engine.figures.cards import Cell, card, cell, formula, table
 from ui.engine.figures.palette import INK, QUERY, TEST
 from ui.engine.figures.plot import axis, key, plot, span_of
 from ui.engine.scene import Scene
+from ui.engine.stages import opening_views
 from ui.engine.text import fixed, number
 from ui.views.curve import across_slider
 from ui.views.results import class_cell
@@ -39,7 +40,13 @@ def status(scene: Scene[LogisticRegression]) -> str:
     if newton.path_.levelled_off and gap > 1e-10:
         said.append(t("status.penalised_gap" if scene["l2"] else "status.gap", gap=number(gap, 3)))
     if scene["step"] == 0:
-        said.append(t("status.by_hand" if fit.two_coefficients(scene) else "status.press"))
+        said.append(
+            t(
+                "status.by_hand"
+                if "likelihood" in opening_views(scene) and fit.two_coefficients(scene)
+                else "status.press"
+            )
+        )
     elif scene["solver"] == "gradient" and not scene["scale"]:
         said.append(t("status.standardise"))
     return " ".join(said)

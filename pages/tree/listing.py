@@ -1,4 +1,4 @@
-"""The tree page's Code view, with the numbers of the last split on the query's way down."""
+"""The tree page's Code view, with the numbers of the chosen node, or else of the query's last split."""
 
 from collections.abc import Iterable
 
@@ -21,8 +21,10 @@ MOST_GAINS = 4
 def listing(scene: Scene[SingleTree]) -> Listing:
     tree = scene.model.tree_
     splits = [node for node in walk.path(tree, scene.query_row) if tree.kind[node] != LEAF]
-    focus, name = Focus(scene.but(node=splits[-1] if splits else 0, trial=None)), algorithm_of(scene)
-    caption = scene.t("code.caption" if splits else "code.no_split", node=focus.node)
+    focus, name = Focus(scene.but(node=scene["node"] or tuple(splits[-1:]), trial=None)), algorithm_of(scene)
+    caption = scene.t(
+        "code.chosen" if scene["node"] else "code.caption" if splits else "code.no_split", node=focus.node
+    )
     if name == "cart":
         return Listing(name, (grow_tree, best_split), _of_cart(focus), caption)
     if name == "id3":
@@ -31,9 +33,9 @@ def listing(scene: Scene[SingleTree]) -> Listing:
     return Listing(name, (c45, highest_gain_ratio), _of_c45(focus), caption)
 
 
-def _gains(focus: Focus, features: Iterable[Candidates]) -> str:
+def _gains(focus: Focus, features: Iterable[Candidates], *, ratios: bool = False) -> str:
     """The highest few, each after its feature's name."""
-    gains = {own.feature: focus.settled(own.gain) for own in features}
+    gains = {own.feature: focus.settled(own.gain_ratio if ratios else own.gain) for own in features}
     show, best = amount.ranking(gains.values()), sorted(gains, key=lambda feature: -gains[feature])
     named = [f"{focus.name(feature)}: {show(gains[feature])}" for feature in best[:MOST_GAINS]]
     return focus.scene.t.listing(named + ["…"] * (len(best) > MOST_GAINS))
@@ -79,6 +81,7 @@ def _of_c45(focus: Focus) -> dict[str, str]:
         show = amount.enough(lambda r: r(gain) / r(split_info), own.gain_ratio)
         numbers["cost ="], numbers["gain ="] = amount(own.correction), amount(gain)
         numbers["ratio ="] = f"{show(gain)} / {show(split_info)} = {amount(own.gain_ratio)}"
+        numbers["return Verdict"] = _gains(focus, working.features, ratios=True)
         if working.average_gain is not None:
             numbers["average,"] = amount(focus.settled(working.average_gain))
     return numbers

@@ -10,11 +10,12 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from app import SITE
-from tests.ui.scenes import scene_of
+from tests.ui.scenes import picture_of, scene_of
 from tests.ui.sharing import drawn_scene, own_scene
 from tests.ui.small_tables import table_scene
 from ui.engine import sources
-from ui.features.sharing.script import differences, reasons, script
+from ui.features.sharing.script import script
+from ui.views.model_code import differences, reasons
 
 PAGES = list(SITE.algorithms)
 SHORT = {"forest": {"trees": 25}, **{page: {"rounds": 8} for page in ("adaboost", "gbdt", "xgboost")}}
@@ -168,3 +169,14 @@ def test_xgboost_on_a_tiny_target_scores_as_the_library_does_on_the_standardised
     with table_scene("xgboost", columns, small_target=True, gamma=gamma) as scene:
         assert scene.scores[0].score[scene.position] > 0.8
         check_scores(scene, 1e-4)
+
+
+def test_the_code_views_lines_keep_the_threshold_and_say_where_they_differ():
+    scene = scene_of("logistic", data="moons", threshold=0.9)
+    rows, target, split = scene.split.rows, scene.split.dataset.target, scene.split
+    names = {"X_train": rows[split.train], "y_train": target[split.train], "X_test": rows[split.test]}
+    exec(picture_of("logistic", "code", data="moons", threshold=0.9)["blocks"][-1]["text"], names)
+    assert (names["y_pred"] == target[split.test]).mean() == pytest.approx(
+        scene.scores[1].score[scene.position]
+    )
+    assert "no ID3" in picture_of("tree", "code", algorithm="id3")["blocks"][-1]["notes"][0]

@@ -26,7 +26,8 @@ from ui.features.experiments import heat_map, log_tab
 from ui.features.predict.predictions import predictions
 from ui.features.sharing import offline
 from ui.features.sharing.saving import save
-from ui.features.sharing.script import reasons, script
+from ui.features.sharing.script import script
+from ui.views.model_code import reasons
 
 SETTINGS = {
     "forest": {"trees": 9, "member": 5, "resample": 3},

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from core.data.drawing import Unfinished
 from core.problem import Problem
 from core.work import Cancelled, checkpoint
 from ui.engine.figures import Picture
@@ -30,20 +29,28 @@ def has_message(frames: Sequence[Frame]) -> bool:
 
 
 def frame(scene: Scene, views: Sequence[str]) -> Frame:
-    pictures: dict[str, Picture] = {}
-    for name in views:
-        checkpoint()
-        try:
-            pictures[name] = scene.page.views[name](scene)
-        except Problem as problem:
-            said_elsewhere = isinstance(problem, Unfinished) and name != "scores" and "scores" in views
-            pictures[name] = message("" if said_elsewhere else scene.t.problem(problem))
-        except Cancelled:
-            raise
-        except Exception:
-            log.exception("The view %s/%s failed", scene.page.name, name)
-            pictures[name] = message(scene.t("live.failed"))
+    """What keeps the scores from being drawn is said there, and not again by each view."""
+    pictures = {name: _picture(scene, name) for name in views}
+    if (said := pictures.get("scores")) and said["kind"] == "message":
+        pictures |= {
+            name: message("")
+            for name, one in pictures.items()
+            if one is not said and one.get("text") == said["text"]
+        }
     return {"shows": shown_settings(scene), "views": pictures}
+
+
+def _picture(scene: Scene, view: str) -> Picture:
+    checkpoint()
+    try:
+        return scene.page.views[view](scene)
+    except Problem as problem:
+        return message(scene.t.problem(problem))
+    except Cancelled:
+        raise
+    except Exception:
+        log.exception("The view %s/%s failed", scene.page.name, view)
+        return message(scene.t("live.failed"))
 
 
 def shown_settings(scene: Scene) -> dict[str, Any]:

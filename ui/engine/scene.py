@@ -14,6 +14,7 @@ from core.data.disturb import Disturbance, disturb
 from core.data.split import Split
 from core.lazy import cached_property
 from core.model import Classifier, Model
+from core.problem import Problem
 from core.scoring import Scores, predictions_of, sweep_scores
 from ui.engine import own_table, sources
 from ui.engine.memory import EVERYONE, Address, reserve, results
@@ -248,6 +249,9 @@ class Scene(Settings, Generic[Fitted]):
     def estimator(self, main: float | None = None) -> Fitted:
         """A new, unfitted estimator with these settings; `main` overrides the main slider."""
         model = cast(Fitted, self.algorithm.estimator(self))
+        if isinstance(model, Classifier) != self.classifies:
+            code = "needs_numbers" if self.classifies else "needs_classes"
+            raise Problem(code, "The model is for another kind of target.")
         for name in self.page.params:
             param = self.param(name)
             if param.arg and param.applies:

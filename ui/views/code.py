@@ -10,7 +10,7 @@ from typing import Any
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import card
 from ui.engine.scene import Scene
-from ui.views.model_code import counterpart_of, model_lines
+from ui.views.model_code import counterpart_of, differences, model_lines
 
 STEP = re.compile(r"\s*# (\d+)\. ")  # a comment that begins one of the textbook's steps
 
@@ -53,6 +53,7 @@ def view(scene: Scene) -> Picture:
         "kind": "snippet",
         "label": t("code.library", library=counterpart_of(scene).library),
         "text": model_lines(scene),
+        "notes": differences(scene),
     }
     title = f"{t(f'code.{listing.name}.title')} · {t.listing(list(files))} · {listing.caption}"
     return card(title, {"kind": "listing", "steps": steps}, to_copy)

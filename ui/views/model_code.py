@@ -23,7 +23,14 @@ def model_lines(scene: Scene) -> str:
     model, imports = counterpart_of(scene), set[str]()
     steps = preparation(scene.shown, model, imports)
     lines = [*steps, *construction(model, imports, prepared=bool(steps)), "model.fit(X_train, y_train)"]
+    lines.append(f"y_pred = {prediction(model, 'X_test')}")
     return "\n".join([import_lines(imports), *lines])
+
+
+def prediction(model: Counterpart, rows: str) -> str:
+    if model.threshold == 0.5:
+        return f"model.predict({rows})"
+    return f"model.classes_[(model.predict_proba({rows})[:, 1] >= {model.threshold!r}).astype(int)]"
 
 
 def construction(model: Counterpart, imports: set[str], *, prepared: bool) -> list[str]:
@@ -100,3 +107,30 @@ def import_lines(imports: set[str]) -> str:
     whole = [module for module in names if module.startswith("import ")]
     parts = [f"{module} import {', '.join(taken)}" for module, taken in names.items() if module not in whole]
     return "\n".join(whole + parts)
+
+
+def reasons(scene: Scene) -> list[str]:
+    """Why the script's scores may differ from the screen's, as names under `script.note`."""
+    model, scene = counterpart_of(scene), scene.shown
+    split = scene.split
+    found, categories = list(model.notes), split.columns.sizes > 0
+    gaps = gap_columns(scene)
+    if model.is_tree and gaps.any():
+        found.append("gaps_routed" if model.takes_gaps else "gaps_filled")
+    if model.is_tree and categories.any():
+        found.append("categories")
+    if not model.is_tree and any(map(_has_two_modes, split.rows[split.train][:, gaps & categories].T)):
+        found.append("fill_tie")
+    if model.is_tree and scene.classifies and len(scene.classifier.classes_) < 2:
+        found.append("one_class")
+    return found
+
+
+def differences(scene: Scene) -> list[str]:
+    library = counterpart_of(scene).library
+    return [scene.t(f"script.note.{reason}", library=library) for reason in reasons(scene)]
+
+
+def _has_two_modes(codes: np.ndarray) -> bool:
+    counts = np.bincount(codes[~np.isnan(codes)].astype(np.int64), minlength=1)
+    return bool((counts == counts.max()).sum() > 1)

@@ -18,6 +18,7 @@ from ui.toolkit import hosting, session
 from ui.toolkit.controls import button
 from ui.toolkit.downloads import download_button
 from ui.toolkit.elements import element
+from ui.views import model_code
 from ui.views.model_code import counterpart_of
 
 POPOVER = "share"
@@ -116,7 +117,7 @@ def _script(scene: Scene) -> None:
     t = scene.t
     _download(scene, "script", partial(script.script, scene), "py", "text/x-python")
     about = t("share.script_about", library=counterpart_of(scene).library)
-    if notes := script.differences(scene):
+    if notes := model_code.differences(scene):
         about += f" {t('script.differences')}" + "".join(f"\n- {as_typed(note)}" for note in notes)
     st.caption(about)
 

@@ -3,8 +3,6 @@
 import math
 import textwrap
 
-import numpy as np
-
 from ui.engine import sources
 from ui.engine.counterpart import Counterpart, print_line
 from ui.engine.scene import Scene
@@ -14,35 +12,14 @@ from ui.views.model_code import (
     WIDTH,
     construction,
     counterpart_of,
-    gap_columns,
+    differences,
     import_lines,
+    prediction,
     preparation,
 )
 
 # tests/old_libraries.py checks these, and docs/sharing.md says what earlier releases do differently.
 OLDEST = {"scikit-learn": "1.6", "xgboost": "3.1"}
-
-
-def reasons(scene: Scene) -> list[str]:
-    """Why the script's scores may differ from the screen's, as names under `script.note`."""
-    model, scene = counterpart_of(scene), scene.shown
-    split = scene.split
-    found, categories = list(model.notes), split.columns.sizes > 0
-    gaps = gap_columns(scene)
-    if model.is_tree and gaps.any():
-        found.append("gaps_routed" if model.takes_gaps else "gaps_filled")
-    if model.is_tree and categories.any():
-        found.append("categories")
-    if not model.is_tree and any(map(_has_two_modes, split.rows[split.train][:, gaps & categories].T)):
-        found.append("fill_tie")
-    if model.is_tree and scene.classifies and len(scene.classifier.classes_) < 2:
-        found.append("one_class")
-    return found
-
-
-def differences(scene: Scene) -> list[str]:
-    library = counterpart_of(scene).library
-    return [scene.t(f"script.note.{reason}", library=library) for reason in reasons(scene)]
 
 
 def script(scene: Scene) -> str:
@@ -77,18 +54,13 @@ def _heading(scene: Scene, model: Counterpart) -> str:
     return '"""' + "\n".join(lines) + '\n"""'
 
 
-def _has_two_modes(codes: np.ndarray) -> bool:
-    counts = np.bincount(codes[~np.isnan(codes)].astype(np.int64), minlength=1)
-    return bool((counts == counts.max()).sum() > 1)
-
-
 def _fit_and_score(
     scene: Scene, model: Counterpart, imports: set[str], *, prepared: bool, name: str
 ) -> list[str]:
     t = scene.t
     # XGBoost refuses a column whose name has [, ] or <.
     table = "X_{}.to_numpy(float)" if model.library == "XGBoost" and not prepared else "X_{}"
-    lines, target, predicted = [], "y_train", f"model.predict({table})"
+    lines, target, predicted = [], "y_train", prediction(model, table)
     if (
         model.library == "XGBoost"
         and scene.classifies
@@ -97,8 +69,6 @@ def _fit_and_score(
         imports.add(NUMPY)
         lines += [f"# {t('script.relabel')}", "classes, labels = np.unique(y_train, return_inverse=True)"]
         target, predicted = "labels", f"classes[{predicted}]"
-    if model.threshold != 0.5:
-        predicted = f"model.classes_[(model.predict_proba({table})[:, 1] >= {model.threshold!r}).astype(int)]"
     rows = table.format("train")
     if model.draws:
         imports.add(NUMPY)
