@@ -16,34 +16,34 @@ from ui.toolkit.controls import button, control
 from ui.toolkit.downloads import download_button
 from ui.toolkit.elements import live
 
-ACROSS = 4
-
 
 def start(station: course.Station, _: Scene) -> None:
     navigation.start(station)
 
 
 def lessons(scene: Scene) -> None:
-    lang, entries = scene["lang"], list(enumerate(course.lessons().items(), 1))
-    for first in range(0, len(entries), ACROSS):
-        row = entries[first : first + ACROSS]
-        for (number, (name, lesson)), column in zip(row, st.columns(ACROSS), strict=False):
-            with column, st.container(border=True, gap="xxsmall", height="stretch"):
+    lang = scene["lang"]
+    with st.container(key="cards"):
+        for number, (name, lesson) in enumerate(course.lessons().items(), 1):
+            with st.container(border=True, gap="xxsmall", height="stretch"):
                 label = f"{number}. {lesson.title[lang]} →"
                 button(f"start_{name}", label, partial(start, lesson.steps[0]), look="link")
-                st.caption(lesson.summary[lang])
+                st.caption("  \n".join(filter(None, (lesson.summary[lang], lesson.source.get(lang)))))
 
 
 def challenges(scene: Scene) -> None:
-    pages = list(scene.site.algorithms.values())
-    for first in range(0, len(pages), ACROSS):
-        for page, column in zip(pages[first : first + ACROSS], st.columns(ACROSS), strict=False):
-            with column, st.container(border=True, gap="xsmall", height="stretch"):
-                st.markdown(f"**{scene.t(f'{page.name}.title')}**")
-                for name, challenge in course.challenges().items():
-                    if challenge.page == page.name:
-                        title = challenge.title[scene["lang"]]
-                        button(f"try_{name}", title, partial(start, challenge), wide=True)
+    with st.container(key="cards"):
+        for page in scene.site.algorithms:
+            if own := {name: one for name, one in course.challenges().items() if one.page == page}:
+                with st.container(border=True, gap="xsmall", height="stretch"):
+                    st.markdown(f"**{scene.t(f'{page}.title')}**")
+                    for name, challenge in own.items():
+                        button(
+                            f"try_{name}",
+                            challenge.title[scene["lang"]],
+                            partial(start, challenge),
+                            wide=True,
+                        )
 
 
 def worksheets(scene: Scene) -> None:

@@ -23,7 +23,6 @@ from ui.engine.settings import Role, Setting
 from ui.engine.shared_params import STANDARDISE, VISITOR, data_choice
 from ui.engine.site import Feature
 from ui.toolkit.mirror import SHARED
-from ui.views import results
 from ui.web.paths import FOLDERS
 
 MOST_BUTTONS, MOST_LETTERS = 4, 24  # more or longer values go in a menu
@@ -130,7 +129,7 @@ def _workbench(name: str, file: ModelFile, features: Sequence[Feature]) -> Page:
             main or NO_SLIDER: replace(slider, arg="value"),
         },
         estimator=estimator,
-        notice=lambda scene: [results.generalisation(scene)] if main else [],
+        notice=lambda scene: [scene.t("summary")],
         views={"code": source},
         stages={
             "boundary": stage("boundary", lambda scene: scene.flat),

@@ -1,9 +1,8 @@
 // Keeps the address bar and the browser's history in step with the settings.
 
+import { FIRST_PAGE } from "./page-link.js";
 import * as settings from "./settings.js";
 import { followAddress } from "./streamlit-internals.js";
-
-const FIRST_PAGE = "start";
 
 let turned = ""; // the last of the server's headings that was followed
 

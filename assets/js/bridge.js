@@ -2,6 +2,7 @@
 
 import { onReconnect } from "./streamlit-internals.js";
 import "./address.js";
+import "./reveal.js";
 import { html, isPressKey } from "./dom.js";
 import { plotlyReady } from "./plot.js";
 import * as settings from "./settings.js";

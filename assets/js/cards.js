@@ -3,6 +3,7 @@
 import { html, same, svg } from "./dom.js";
 import { listing, snippet } from "./listing.js";
 import { markLayer } from "./marks.js";
+import { pageLink } from "./page-link.js";
 import * as settings from "./settings.js";
 import { shapePath } from "./shapes.js";
 
@@ -74,15 +75,17 @@ const BLOCKS = {
       );
     const buttons = tags.map(([text, pick]) => pickButton(text, pick, "lab-tag"));
     const remarks = closedUp(sentences.filter(Boolean).join(" "));
-    const notice = html("p", { class: "lab-notice", tabindex: 0 }, ...buttons, remarks);
+    const notice = html("p", { class: "lab-notice" }, ...buttons, remarks);
     return html("div", { class: "lab-scoreboard" }, ...figures.map(figure), notice);
   },
 
-  tile({ caption, box, marks, pick, chosen }) {
+  tile({ heading, caption, box, marks, pick, chosen, opens }) {
     const layer = markLayer();
     layer.draw(marks, box, ...TILE);
     const attributes = { class: `lab-tile${chosen ? " lab-chosen" : ""}`, ...picking(pick) };
-    return html("figure", attributes, layer.element, caption && html("figcaption", {}, caption));
+    const words = caption && html("figcaption", {}, heading && html("b", {}, heading), caption);
+    const figure = html("figure", attributes, layer.element, words);
+    return opens ? pageLink(opens, {}, figure) : figure;
   },
 
   tiles: ({ tiles }) => html("div", { class: "lab-gallery" }, ...tiles.map(BLOCKS.tile)),
@@ -104,7 +107,7 @@ export function cardPainter(root) {
     paint(picture) {
       const blocks = blocksOf(picture);
       // An untitled thumbnail keeps its head in a corner, for the download button.
-      head.hidden = !picture.title && blocks[0]?.kind !== "tile";
+      head.hidden = !picture.title && (blocks[0]?.kind !== "tile" || "opens" in picture);
       head.classList.toggle("lab-corner", !picture.title);
       title.textContent = picture.title ?? "";
       for (const [index, block] of blocks.entries()) {

@@ -17,7 +17,7 @@ export function toggleHelp(element, text) {
   const again = shown?.element === element;
   close();
   if (again || !text) return;
-  // On the body, since the sidebar would cut it off.
+  // On the body, since the panel would cut it off.
   const bubble = wearTheme(
     html("div", { class: "lab lab-help", role: "alert", onclick: close }, text),
     element,

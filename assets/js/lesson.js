@@ -1,4 +1,4 @@
-// The bar of a lesson or a challenge: its words come with each frame, and its moves go to Python.
+// The words of a lesson's step or of a challenge: they come with each frame, and the moves go to Python.
 
 import { button, entitle, html, setText } from "./dom.js";
 import { addView } from "./frames.js";
@@ -14,10 +14,18 @@ const USES_PAGE_KEYS = "textarea, [role=listbox], [role=combobox][aria-expanded=
 export default function lesson(parent) {
   let spec, unregister;
 
-  const [before, say, ask] = [html("b"), html("span"), html("strong")];
-  const words = html("p", { class: "lab-words", "aria-live": "polite", tabindex: 0 });
-  words.append(before, " ", say, " ", ask);
-  const [title, count] = [html("span", { class: "lab-title" }), html("span", { class: "lab-count" })];
+  const [before, say, ask] = [html("b"), html("span"), html("p", { class: "lab-ask" })];
+  const words = html(
+    "div",
+    { class: "lab-words", "aria-live": "polite" },
+    html("p", {}, before, " ", say),
+    ask,
+  );
+  const [title, source, count] = [
+    html("h2"),
+    html("span", { class: "lab-hint" }),
+    html("span", { class: "lab-count" }),
+  ];
   const buttons = {
     back: button("", "‹", () => go(-1)),
     next: button("", "›", () => go(1)),
@@ -27,9 +35,14 @@ export default function lesson(parent) {
   for (const [name, element] of Object.entries(buttons)) element.dataset.move = name;
   const { back, next, restore, leave } = buttons;
   const line = html("div", { class: "lab-line" }, back, count, next, restore, leave);
-  const side = html("div", { class: "lab-moves" }, title, line);
   const root = parent.appendChild(
-    html("section", { class: "lab lab-lesson", "data-view": "lesson" }, words, side),
+    html(
+      "section",
+      { class: "lab lab-lesson", "data-view": "lesson" },
+      line,
+      html("header", {}, title, source),
+      words,
+    ),
   );
 
   function go(by) {
@@ -73,13 +86,15 @@ export default function lesson(parent) {
       title.textContent = spec.title;
       root.setAttribute("aria-label", spec.title);
       count.textContent = spec.count;
-      root.classList.toggle("lab-projected", spec.projected);
+      source.textContent = spec.source;
+      document.documentElement.classList.toggle("lab-slide", !spec.challenges);
       for (const [name, element] of Object.entries(buttons)) entitle(element, spec.words[name]);
       next.textContent = spec.ends ? "»" : "›";
       back.disabled = spec.place === 0;
     },
     remove() {
       document.removeEventListener("keydown", pressed, true);
+      document.documentElement.classList.remove("lab-slide");
       unregister?.();
     },
   };

@@ -81,6 +81,7 @@ export function plotPainter(root) {
   const marks = markLayer();
   const handles = handleLayer();
   const brush = brushLayer(() => postponed && drawFigure());
+  marks.element.dataset.plot = "";
   const body = html("div", { class: "lab-plot" }, marks.element, chart, brush.element, handles.element);
   root.append(html("div", { class: "lab-head" }, title, unzoom, brush.toggle), brush.toolbar, body);
   unzoom.hidden = true;

@@ -63,15 +63,6 @@ export default function slider(parent) {
     entitle(forward, settings.word("forward"));
   }
 
-  /** The label opens the help, and gives its own words in full where they are cut short. */
-  function offerHelp() {
-    if (!spec) return;
-    const clipped = label.scrollWidth > label.clientWidth;
-    setHelp([clipped && spec.label, spec.help].filter(Boolean).join("\n"));
-  }
-  const resizes = new ResizeObserver(offerHelp);
-  resizes.observe(label);
-
   function jumpTo(value) {
     moveTo(value);
     settings.releaseSlider();
@@ -149,14 +140,13 @@ export default function slider(parent) {
       label.textContent = spec.label;
       for (const input of [range, box]) input.setAttribute("aria-label", spec.label);
       box.inputMode = spec.typed.low < 0 ? "text" : "decimal"; // iOS's keypads for numbers have no minus
-      offerHelp();
+      setHelp(spec.help ?? "");
       play.hidden = back.hidden = forward.hidden = !spec.plays;
       show();
     },
     remove() {
       stop();
       unlisten();
-      resizes.disconnect();
     },
   };
 }

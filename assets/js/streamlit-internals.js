@@ -23,13 +23,6 @@ export const followAddress = (state) => dispatchEvent(new PopStateEvent("popstat
 
 export const scrollToTop = () => page()?.scrollTo(0, 0);
 
-/** Closes the sidebar that holds `element`, if it covers the page, as it does on a phone. */
-export function uncoverPage(element) {
-  const sidebar = element.closest("[data-testid=stSidebar]");
-  if (sidebar?.dataset.collapsed === "false" && page().getBoundingClientRect().left < 1)
-    sidebar.querySelector("[data-testid=stSidebarCollapseButton] button").click();
-}
-
 /** The class of the box around a setting's control. */
 export const controlClass = (name) => `st-key-${name}`;
 export const isInControl = (target, name) => Boolean(target.closest?.(`.${controlClass(name)}`));

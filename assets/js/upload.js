@@ -3,7 +3,7 @@
 import { button, entitle, html, textButton } from "./dom.js";
 import { toggleHelp } from "./help.js";
 import { act, listen, word } from "./settings.js";
-import { scrollToTop, uncoverPage } from "./streamlit-internals.js";
+import { scrollToTop } from "./streamlit-internals.js";
 import { sendWatched } from "./waiting.js";
 
 export default function upload(parent) {
@@ -68,7 +68,6 @@ export default function upload(parent) {
         if (text.value === sent) text.value = "";
         typed();
         act("upload", answer.recipe);
-        uncoverPage(root);
         scrollToTop(); // where the table is about to appear
       } else if (answer.mark) {
         const [seen, other] = answer.mark === "." ? [".", ","] : [",", "."];

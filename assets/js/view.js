@@ -26,6 +26,7 @@ export default function view(parent) {
       root.querySelector(".lab-head")?.append(downloadMenu(root));
     }
     painted = picture;
+    root.dataset.kind = picture.kind;
     return painter.paint(picture);
   }
 

@@ -20,7 +20,6 @@ from ui.engine.shared_params import LARGEST_SEED
 from ui.engine.sources import COLUMNS
 from ui.toolkit.elements import side_by_side
 from ui.toolkit.tree_downloads import downloads
-from ui.views import results
 from ui.views.tree_diagram import Looks, diagram_params
 
 CONTROLS = ("rounds", "rate", "depth")
@@ -52,7 +51,7 @@ CLASS = Setting(_class_choice, depends_on=COLUMNS)
 def notice(scene: Scene[Booster], sentence: Callable[[Scene[Any]], str]) -> list[str]:
     if reason := rounds.why_stopped(scene):
         return [reason]
-    return [sentence(scene), results.generalisation(scene)]
+    return [sentence(scene)]
 
 
 def booster(

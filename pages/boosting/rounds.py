@@ -81,7 +81,7 @@ def level(scene: Scene[Booster], picture: Picture) -> Picture:
 
 def sum_so_far(scene: Scene[Booster]) -> Picture:
     plane, title = PlaneView(scene), scene.t("boosting.so_far", count=scene.model.n_rounds_)
-    layers = [*plane.layered(plane.shading(scene.model), plane.data_marks()), plane.query()]
+    layers = [*plane.layered(plane.shading(scene.model), plane.data_marks()), *plane.query()]
     legend = plane.legend() + [key(scene.t("plane.tie"), TIE, "square", size=12)] * scene.classifies
     return level(scene, plane.picture(title, layers, legend=legend))
 

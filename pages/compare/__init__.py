@@ -1,10 +1,12 @@
 """All the algorithms on the same data and split."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 import streamlit as st
 
+from core.problem import Problem
 from pages.compare import contest
 from ui.engine.page import Algorithm, Page, View
 from ui.engine.scene import Scene
@@ -12,9 +14,7 @@ from ui.engine.shared_params import DATA, STANDARDISE, VISITOR
 from ui.toolkit import session
 from ui.toolkit.controls import button
 from ui.toolkit.elements import live
-from ui.web.sidebar import data_sidebar
-
-ACROSS = 4
+from ui.web import panel
 
 
 def untune(scene: Scene) -> None:
@@ -28,27 +28,25 @@ def open_page(page: Algorithm, scene: Scene) -> None:
 
 
 def draw(scene: Scene) -> None:
-    with st.sidebar:
-        data_sidebar(scene)
-    if (tuned := contest.tuning(scene, session.current().mirror.homes)) != scene["tuned"]:
-        session.choose(scene, tuned=tuned or None)
-        st.rerun()
-
-    pages = scene.site.algorithms.values()
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        st.title(scene.t("title"), anchor=False, width="content")
-        if tuned:
-            button("untune", scene.t("reset"), untune, look="link")
-    live(scene, "lead")
-    with st.container(key="stage"):
-        places = [place for _ in range(len(pages) // ACROSS + 1) for place in st.columns(ACROSS)]
-    for page, place in zip(pages, places, strict=False):
-        with place, st.container(gap=None):
-            title = scene.t(f"{page.name}.title")
-            button(f"open_{page.name}", f"{title} →", partial(open_page, page), look="link")
-            live(scene, page.name)
-    with places[len(pages)]:
+    with suppress(Problem):  # the entries say what is wrong
+        if (tuned := contest.tuning(scene, session.current().mirror.homes)) != scene["tuned"]:
+            session.choose(scene, tuned=tuned or None)
+            st.rerun()
+    with panel.beside_panel(scene, _panel), st.container(key="content"), st.container(key="cards"):
+        for page in scene.site.algorithms.values():
+            with st.container(gap=None):
+                title = scene.t(f"{page.name}.title")
+                button(f"open_{page.name}", f"{title} →", partial(open_page, page), look="link")
+                live(scene, page.name)
         live(scene, "ranking")
+
+
+def _panel(scene: Scene) -> None:
+    panel.title(scene)
+    live(scene, "lead")
+    if scene["tuned"]:
+        button("untune", scene.t("reset"), untune, wide=True)
+    panel.data_and_more(scene)
 
 
 def page(models: Sequence[Page]) -> Page:

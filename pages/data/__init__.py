@@ -13,23 +13,29 @@ from ui.engine.scene import Scene
 from ui.engine.shared_params import DATA, VISITOR
 from ui.engine.text import as_typed
 from ui.features.own_data import bring, choices, review
-from ui.toolkit import session
-from ui.toolkit.controls import control
+from ui.toolkit.controls import control, page_link
 from ui.toolkit.elements import live
-from ui.web.sidebar import data_sidebar
+from ui.web import panel
 
 
 def draw(scene: Scene) -> None:
-    with st.sidebar, suppress(Problem):  # the page itself says what is wrong, below the way to mend it
-        data_sidebar(scene)
-    st.title(scene.t("title"), anchor=False)
+    with panel.beside_panel(scene, _panel), st.container(key="content", gap="xsmall"):
+        _content(scene)
+
+
+def _panel(scene: Scene) -> None:
+    panel.title(scene)
+    panel.data_and_more(scene)
+
+
+def _content(scene: Scene) -> None:
     bring.uploader(scene, paste=True)
     if scene["data"] == sources.OWN:
         review.on_data_page(scene)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="train_with"):
         st.markdown(f"**{scene.t('train_with')}**", width="content")
         for page in scene.site.algorithms.values():
-            st.page_link(session.current().links[page.name], label=f":primary[{scene.t(f'{page.name}.nav')}]")
+            page_link(page.name, scene.t(f"{page.name}.nav"), look="usual")
     with st.container(
         gap="xsmall"
     ):  # an edit may leave nothing to learn, and the grid below must stay to mend that

@@ -60,11 +60,21 @@ def notice(scene: Scene[Forest]) -> list[str]:
         return [members.draws_sentence(scene), members.features_sentence(scene)]
     if scene["view"] in ("resample", "variance"):
         return [resampling.sentence(scene)]
-    if scene.model.max_features_ == scene.n_features:
-        return [votes.outcome(scene), votes.out_of_bag(scene), scene.t("plain_bagging")]
-    if scene["per"] == "tree" and scene.flat:
-        return [scene.t("crippled"), votes.out_of_bag(scene)]
-    return [votes.outcome(scene), votes.out_of_bag(scene)]
+    return [scene.t("crippled") if _is_crippled(scene) else votes.outcome(scene)]
+
+
+def _is_crippled(scene: Scene[Forest]) -> bool:
+    return scene["per"] == "tree" and scene.flat and scene.model.max_features_ < scene.n_features
+
+
+def remarks(scene: Scene[Forest]) -> list[str]:
+    if scene["view"] == "member":
+        return []
+    forest = forest_of(scene)
+    return [
+        votes.out_of_bag(forest),
+        scene.t("plain_bagging") * (forest.model.max_features_ == scene.n_features),
+    ]
 
 
 def of_forest(view: View) -> View:
@@ -98,6 +108,7 @@ PAGE = Algorithm(
     },
     estimator=lambda scene: ForestClassifier() if scene.classifies else ForestRegressor(),
     notice=notice,
+    remarks=remarks,
     views={
         "members": members.thumbnails,
         "tree": members.diagram,
@@ -116,7 +127,7 @@ PAGE = Algorithm(
         "sequence": of_forest(order.sequence),
     },
     stages={
-        "boundary": Stage([(9, ["boundary"]), (8, ["members"])], CONTROLS, lambda scene: scene.flat),
+        "boundary": Stage([(3, ["boundary"]), (2, ["members"])], CONTROLS, lambda scene: scene.flat),
         "predicted": Stage(
             [(3, ["predicted"]), (2, ["importance"])], CONTROLS, lambda scene: not scene.classifies
         ),

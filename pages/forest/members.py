@@ -11,6 +11,7 @@ from ui.engine.figures.marks import Mark
 from ui.engine.figures.palette import INK, MUTED, QUERY
 from ui.engine.figures.plot import key
 from ui.engine.scene import Scene
+from ui.engine.stages import stage_of
 from ui.engine.text import percent
 from ui.views import tree_diagram
 from ui.views.plane import PlaneView
@@ -38,19 +39,22 @@ def thumbnails(scene: Scene[Forest]) -> Picture:
     votes = scene.model.votes(scene.query_row[None])[:, 0]
     x, y = plane.query_spot
     query = marks.rule(x=x, colour=QUERY) if plane.y is None else marks.points([x], [y], QUERY, size=14)
-    tiles = [
-        tile(
-            scene.t("members.caption", number=index + 1, vote=vote_name(scene, votes[index])),
+    stage = stage_of(scene)
+
+    def thumbnail(index: int, region: Mark) -> Picture:
+        facts = {"number": index + 1, "vote": vote_name(scene, votes[index])}
+        pick = {"member": str(index + 1), "view": "member", "node": None, "open": None}
+        return tile(
+            scene.t("members.caption" if stage.has_query else "shown.tree", **facts),
             plane.box,
-            [region, query],
-            pick={"member": str(index + 1), "view": "member", "node": None, "open": None},
-            chosen=index == chosen(scene),
+            [region, *[query] * stage.has_query],
+            pick=None if stage.is_slide else pick,
+            chosen=index == chosen(scene) and not stage.is_slide,
         )
-        for index, region in zip(range(first, len(votes)), regions, strict=False)
-    ]
-    return gallery(
-        scene.t("members.title", first=first + 1, last=first + len(tiles), count=len(votes)), tiles
-    )
+
+    tiles = list(map(thumbnail, range(first, len(votes)), regions))
+    title = scene.t("members.title", first=first + 1, last=first + len(tiles), count=len(votes))
+    return gallery(title if stage.is_slide else f"{title} {scene.t('members.click')}", tiles)
 
 
 def diagram(scene: Scene[Forest]) -> Picture:
@@ -103,7 +107,7 @@ def sample(scene: Scene[Forest]) -> Picture:
         marks.points(x, y, MUTED, shape="x", size=size * 0.8),
         *plane.points(rows[drawn], size=size * np.sqrt(counts[drawn])),
     ]
-    layers = [*plane.layered(plane.shading(scene.model.member(index), voter=True), points), plane.query()]
+    layers = [*plane.layered(plane.shading(scene.model.member(index), voter=True), points), *plane.query()]
     legend = [key(t("sample.never"), MUTED, "x", size=6)]
     legend += [key(f"{times}×", INK, size=round(size * times**0.5)) for times in (1, 2, 3)]
     return plane.picture(t("sample.plane", number=index + 1), layers, legend=legend)

@@ -12,7 +12,7 @@ from ui.engine.params import Choice, Number
 from ui.engine.scene import Scene
 from ui.engine.shared_params import STANDARDISE
 from ui.toolkit.elements import live
-from ui.views import results, worded
+from ui.views import worded
 
 LARGEST_K = 100
 CONTROLS = ("k", "p", "weights")
@@ -32,8 +32,8 @@ def notice(scene: Scene[KNN]) -> list[str]:
         if scene.scores[0].error[scene.position] > 1e-9:
             reason = t("clashing_duplicates")
     else:
-        reason = neighbours.cost(scene)
-    return [reason, results.generalisation(scene)]
+        reason = t("smooths" if scene.classifies else "averages", k=scene["k"])
+    return [reason]
 
 
 def counterpart(scene: Scene[KNN]) -> Counterpart:
@@ -64,6 +64,7 @@ PAGE = Algorithm(
     },
     estimator=lambda scene: KNNClassifier() if scene.classifies else KNNRegressor(),
     notice=notice,
+    remarks=lambda scene: [neighbours.cost(scene)],
     views={
         "boundary": neighbours.plane_view,
         "votes": neighbours.table_view,
@@ -72,7 +73,7 @@ PAGE = Algorithm(
         **spread.VIEWS,
     },
     stages={
-        "boundary": Stage([(2, ["boundary"]), (1, ["votes", "curve"])], CONTROLS, lambda scene: scene.flat),
+        "boundary": Stage([(2.1, ["boundary"]), (1, ["votes", "curve"])], CONTROLS, lambda scene: scene.flat),
         "predicted": Stage(
             [(3, ["predicted"]), (2, ["curve"])], CONTROLS, lambda scene: not scene.classifies
         ),

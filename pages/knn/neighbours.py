@@ -17,6 +17,7 @@ from ui.engine.figures.cards import Cell, card, cell, formula, table
 from ui.engine.figures.palette import QUERY
 from ui.engine.page import Listing
 from ui.engine.scene import Scene
+from ui.engine.stages import stage_of
 from ui.engine.text import NO_VALUE, exact, number, percent
 from ui.views import boundary
 from ui.views.plane import PlaneView
@@ -29,7 +30,9 @@ MEAN, WEIGHT = Style(digits=5), Style(digits=3)
 
 def plane_view(scene: Scene[KNN]) -> Picture:
     """The boundary, with lines to the neighbours and the ball through the k-th."""
-    plane = PlaneView(scene)
+    plane = PlaneView(scene, equal=True)
+    if not stage_of(scene).has_query:
+        return boundary.with_marks(plane, [])
     near: Neighbours = scene.model.neighbours(scene.query_row)
     rows = scene.split.train[near.rows]
     (x, y), (xs, ys) = plane.query_spot, plane.spots[rows].T
@@ -42,7 +45,7 @@ def plane_view(scene: Scene[KNN]) -> Picture:
         ball_xs, ball_ys = scene.model.ball(scene.query_row, (plane.x, plane.y))
         layers.insert(0, marks.line(ball_xs, ball_ys, QUERY, fill=0.13))
         note = "" if plane.can_scale_equally else scene.t("unequal_axes")
-    return boundary.with_marks(plane, [*layers, plane.query()], equal=True, note=note)
+    return boundary.with_marks(plane, [*layers, *plane.query()], note=note)
 
 
 def table_view(scene: Scene[KNN], *, features: bool = False) -> Picture:

@@ -10,14 +10,12 @@ from pages.logistic import climb, equation, fit, sigmoid, step, threshold, why
 from pages.logistic.counterpart import counterpart
 from pages.logistic.settings import PARAMS
 from pages.logistic.shown import SIGMOID
-from ui.engine.figures import Picture
 from ui.engine.page import Algorithm, Measure, Panel, Stage
 from ui.engine.scene import Scene
-from ui.engine.text import fixed
 from ui.toolkit.controls import button
-from ui.toolkit.elements import live
+from ui.toolkit.elements import live, side_by_side
 from ui.toolkit.session import choose
-from ui.views import results, worded
+from ui.views import worded
 
 CUTTING = ("threshold", "class", "step")
 TALLIES = ["confusion", "rates"]
@@ -49,23 +47,18 @@ STAGES = {
         can_open=False,  # it comes first, as in the lesson
     ),
     "fit": Stage(
-        [(1.2, ["sigmoid"]), (1, ["likelihood"]), (0.95, ["equation"])],
+        [(1.7, ["sigmoid"]), (1, ["likelihood", "equation"])],
         ("step", "solver", "form"),
         variants=[
             Stage(
-                [(1.5, ["boundary"]), (0.95, ["sigmoid", "likelihood"]), (0.85, ["equation"])],
+                [(1.7, ["boundary"]), (1, ["sigmoid", "equation"])],
                 ("step", "solver", "degree"),
                 two_features,
-            ),
-            Stage(  # the legend needs the width
-                [(1.5, ["sigmoid"]), (0.8, ["likelihood"]), (1, ["equation"])],
-                ("step", "solver", "form"),
-                several_classes,
             ),
         ],
     ),
     "threshold": Stage(
-        [(1.2, ["sigmoid"]), (1, ["roc"]), (0.95, TALLIES)],
+        [(1.7, ["sigmoid"]), (1, ["roc", *TALLIES])],
         CUTTING,
         variants=[
             Stage(
@@ -73,7 +66,7 @@ STAGES = {
                 CUTTING,
                 lambda scene: two_features(scene) and several_classes(scene),
             ),
-            Stage([(1.2, ["boundary"]), (0.95, ["roc"]), (1, TALLIES)], CUTTING, two_features),
+            Stage([(1.7, ["boundary"]), (1, ["roc", *TALLIES])], CUTTING, two_features),
             Stage([(1, ["roc", "rates"]), (2, ["confusion"])], CUTTING, many_classes),
             Stage([(1, ["roc"]), (1, TALLIES)], CUTTING, several_classes),
         ],
@@ -119,13 +112,6 @@ def notice(scene: Scene[LogisticRegression]) -> list[str]:
     ]
 
 
-def scores(scene: Scene[LogisticRegression]) -> Picture:
-    board = results.scores(scene, notice(scene))
-    if scene["view"] != "threshold":
-        board["figures"].append((scene.t("climb.measure"), fixed(scene.model.path_.log_likelihood[-1]), ""))
-    return board
-
-
 def offer(scene: Scene[LogisticRegression], data: str) -> None:
     def take(seen: Scene[LogisticRegression]) -> None:
         choose(seen, data=data, view=seen["view"] if seen["view"] in ("why", "threshold") else None)
@@ -154,7 +140,6 @@ PAGE = Algorithm(
     estimator=estimator,
     notice=notice,
     views={
-        "scores": scores,
         "line": partial(why.view, which=0),
         "curve_fit": partial(why.view, which=1),
         "sigmoid": sigmoid.view,
@@ -175,6 +160,8 @@ PAGE = Algorithm(
     more=["class", "a0", "a1", "ascent_rate", "l2", "degree", "threshold", "solver", "form", "row"],
     tabs={
         "working": Panel(lambda scene: live(scene, "terms")),
-        "likelihood": Panel(lambda scene: live(scene, "rows")),
+        "likelihood": Panel(
+            lambda scene: side_by_side(scene, "likelihood", "rows", height="24rem", place="-tab")
+        ),
     },
 )

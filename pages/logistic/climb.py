@@ -64,7 +64,12 @@ def _by_step(scene: Scene[LogisticRegression]) -> Picture:
     whole = scene.full_fit.path_.penalised
     heights = whole[np.minimum(scene.swept_values, len(whole) - 1)]
     upright = axis(_measure(scene), span_of(heights))
-    picture = across_slider(scene, scene.t("climb.by_step"), upright, [(_measure(scene), heights, TEST)])
+    picture = across_slider(
+        scene,
+        scene.t("climb.by_step", height=fixed(heights[scene.position])),
+        upright,
+        [(_measure(scene), heights, TEST)],
+    )
     picture["figure"]["layout"]["showlegend"] = False
     return picture
 

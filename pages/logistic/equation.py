@@ -16,6 +16,7 @@ from ui.engine.digits import FOUR_PLACES, SIX_DIGITS, Rounder, Style, places
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import Cell, card, cell, formula, table
 from ui.engine.scene import Scene
+from ui.engine.stages import stage_of
 
 MOST_TERMS = 4  # of a sum that is written out
 MOST_IN_TABLE = 100
@@ -38,7 +39,7 @@ def view(scene: Scene[LogisticRegression]) -> Picture:
         "" if fit.two_classes(scene) else t("equation.own_z", name=scene.class_name(fit.positive(scene))),
         formula(f"z = {_sum(terms.printed(1 + MOST_TERMS), terms.names[1:])}"),
         terms.remarks(),
-        *_at_query(terms),
+        *(_at_query(terms) if stage_of(scene).has_query else []),
     ]
     if fit.two_coefficients(scene):
         done = model.path_.levelled_off

@@ -15,6 +15,7 @@ from ui.engine.figures.marks import Box, Mark
 from ui.engine.figures.palette import INK, MUTED, QUERY, TIE, class_colour, class_shape
 from ui.engine.figures.plot import axis, plot
 from ui.engine.scene import Scene
+from ui.engine.stages import stage_of
 from ui.views.plane import PlaneView
 
 CURVE_POINTS = 400
@@ -80,7 +81,7 @@ def view(scene: Scene[LogisticRegression]) -> Picture:
             layers.append(marks.rule(y=float(_in_form(form, cut)[0])))
     layers += _data(scene, plane)
     layers.append(marks.line(xs, _in_form(form, zs), INK, width=2.5))
-    layers += _query(scene)
+    layers += _query(scene) if stage_of(scene).has_query else []
 
     name = scene.class_name(fit.positive(scene))
     across = scene.feature_name(0) if by_x else t("sigmoid.z" if binary else "sigmoid.z_of", name=name)

@@ -17,6 +17,7 @@ from ui.engine.figures.marks import Box, Mark
 from ui.engine.figures.palette import INK, MUTED, QUERY
 from ui.engine.figures.plot import axis, plot
 from ui.engine.scene import Scene
+from ui.engine.stages import stage_of
 from ui.views.plane import PlaneView
 from ui.views.tree_diagram import Wording, usual_looks
 
@@ -55,7 +56,7 @@ def view(scene: Scene[SingleTree]) -> Picture:
 
     layers = [_outlines(tiles, colour, width=1, fill=0.2) for colour, tiles in by_colour.items()]
     reached = [boxes[node] for node in walk.path(tree, scene.query_row) if node in leaves]
-    layers.append(_outlines(reached, QUERY, width=3))
+    layers += [_outlines(reached, QUERY, width=3)] * stage_of(scene).has_query
     title = scene.t("rows.mosaic" if tree is whole else "rows.coarse_mosaic", depth=tree.depth[-1])
     if homeless := np.count_nonzero(homes < 0):
         title += " " + scene.t("rows.no_tile", count=homeless)

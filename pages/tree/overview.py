@@ -9,6 +9,7 @@ from ui.engine.figures import Picture
 from ui.engine.figures.cards import card, table
 from ui.engine.scene import Scene
 from ui.engine.shared_params import TINY_TABLE
+from ui.engine.stages import stage_of
 from ui.engine.text import NO_VALUE, exact, percent
 from ui.views import results
 from ui.views.tree_diagram import MOST_COUNTS, Wording, diagram, path_sentence, value_text
@@ -38,7 +39,7 @@ def notice(scene: Scene[SingleTree]) -> list[str]:
         name = value_text(answer, (scene.split.dataset.target.min(), scene.split.dataset.target.max()))
     if (model.tree_.kind == BINNED).any():
         said.append(t("binned", count=scene["bins"]))
-    return [path_sentence(scene, model.tree_, name), *(said or [results.generalisation(scene)])]
+    return [path_sentence(scene, model.tree_, name), *said]
 
 
 def scores(scene: Scene[SingleTree]) -> Picture:
@@ -86,10 +87,11 @@ def tree_view(scene: Scene[SingleTree]) -> Picture:
     shown = scene.but(node=Focus(scene).node) if stage in ("node", "grow") else scene
     if stage == "tree" and scene.classifies:  # no plot beside it has a legend
         title += f" {_counts_key(scene)}"
-    if stage not in STAYING:
+    leads_on = stage not in STAYING and not stage_of(scene).is_slide
+    if leads_on:
         title += f" {scene.t('click')}"
     picture = diagram(shown, scene.model.tree_, title, tips=TIPS.get(stage, 8))
-    if stage not in STAYING:
+    if leads_on:
         _lead_to_working(picture)
     return picture
 
@@ -104,6 +106,8 @@ def compared(algorithm: str, scene: Scene[SingleTree]) -> Picture:
     own = _with(scene, algorithm)
     tips = TIPS["compare"] + 2 * (len(scene.split.train) <= TINY_TABLE)  # a textbook's trees show whole
     picture = diagram(own, own.model.tree_, _size(own), tips=tips)
+    if stage_of(scene).is_slide:
+        return picture | {"picks": {}}
     _lead_to_working(picture)
     if own is not scene:
         for pick in picture["picks"].values():

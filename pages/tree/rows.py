@@ -37,7 +37,7 @@ def view(scene: Scene[SingleTree]) -> Picture:
         return plot(title, x, y, marks=layers, **node.SMALL_PLOT)
     left, right, bottom, top = region
     outline = marks.line([left, right, right, left, left], [bottom, bottom, top, top, bottom], INK)
-    picture = plane.picture(title, [plane.shading(scene.model), outline, *layers, plane.query()], legend=[])
+    picture = plane.picture(title, [plane.shading(scene.model), outline, *layers, *plane.query()], legend=[])
     picture["figure"]["layout"] |= node.SMALL_PLOT
     return picture
 

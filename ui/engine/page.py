@@ -64,7 +64,9 @@ class Stage:
     subject: Subject = Subject()
     slider: Callable[["Scene[Any]"], str] = lambda _: ""  # what an offline page keeps, if not the main slider
     can_open: bool = True  # whether the page may open on it
-    fetches_ahead: bool = True  # before the main slider is touched
+    is_slide: bool = False  # a lesson's step: the picture and its words, and no click that leads elsewhere
+    has_scores: bool = True
+    has_query: bool = True  # whether its pictures show the query point
 
 
 @dataclass(frozen=True)
@@ -98,11 +100,12 @@ class Algorithm(Page):
     """A page on the workbench, which adds the settings, views and tabs that they all have."""
 
     estimator: Callable[["Scene[Any]"], Model]  # unfitted; the table's `arg`s are set on it afterwards
-    notice: Callable[["Scene[Any]"], list[str]]  # a sentence or two, beside the scores
+    notice: Callable[["Scene[Any]"], list[str]]  # a sentence beside the scores, and any warnings
+    remarks: Callable[["Scene[Any]"], list[str]] = lambda _: []  # further sentences, for the Results tab
     stages: Mapping[str, Stage]  # it opens on the first that applies; worded by `param.view.<name>`
-    more: Sequence[str] = ()  # the model's further controls, in the sidebar
+    more: Sequence[str] = ()  # the model's further controls, under More
     tabs: Mapping[str, Panel] = field(default_factory=dict)  # worded by `param.tab.<name>`
-    aside: Panel | None = None  # ends the sidebar
+    aside: Panel | None = None  # after those controls
     instead: Panel | None = None  # of the picture, for data that it cannot learn
     reasons: str = ""  # the view that explains its answer at the query point
     equal_scales: bool = False  # on the two axes of its boundary
@@ -114,6 +117,6 @@ class Algorithm(Page):
 
     @property
     def controls(self) -> list[str]:
-        """The model's, from every stage and the sidebar."""
+        """The model's, from every stage and from More."""
         stages = (one for stage in self.stages.values() for one in (stage, *stage.variants))
         return list(dict.fromkeys([*(name for stage in stages for name in stage.controls), *self.more]))

@@ -12,7 +12,9 @@ from ui.engine.settings import Table
 if TYPE_CHECKING:
     from ui.engine.scene import Scene
 
-Slot = Literal["above_page", "beside_title", "under_data"]
+Slot = Literal[
+    "header", "above_page", "above_controls", "beside_views", "under_data", "more_tools", "more_data"
+]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,8 +6,6 @@ They are our own elements, which read and change the tab's settings. Streamlit's
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
-import streamlit as st
-
 from core.data.drawing import Unfinished
 from ui.engine.params import Choice, Flag, Number, Picks, write
 from ui.engine.scene import Scene
@@ -46,7 +44,7 @@ def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
         }
         usual = len(scene.stale_after(name, None))
         data["resetsFor"] = {one: more for one in options if (more := scene.stale_after(name, one)[usual:])}
-        element("choice", name, data, width="stretch" if labelled or param.style == "tabs" else "content")
+        element("choice", name, data, width="stretch" if labelled or param.style == "pills" else "content")
 
 
 def menu(
@@ -66,6 +64,7 @@ def question(
     *,
     style: Literal["menu", "buttons", "pills", "switch"] = "menu",
     none: str = "",
+    wide: bool = False,
 ) -> None:
     """A control for a value that is no setting. `answer` is given the option that was picked.
 
@@ -84,7 +83,7 @@ def question(
         "choice" if isinstance(value, str) else "picks",
         key,
         data,
-        width=240 if style == "menu" else "content",
+        width="stretch" if wide else 240 if style == "menu" else "content",
     )
 
 
@@ -104,6 +103,13 @@ def button(
     element("action", key, data, width="stretch" if wide else "content")
 
 
+def page_link(
+    page: str, label: str, *, look: Literal["usual", "primary", "link"] = "link", key: str = ""
+) -> None:
+    """To another page, at the settings that the visitor has there."""
+    element("page-link", key or f"to_{page}", {"page": page, "label": label, "look": look}, width="content")
+
+
 def _data(scene: Scene, name: str) -> dict[str, Any]:
     param = scene.param(name)
     return {
@@ -115,17 +121,6 @@ def _data(scene: Scene, name: str) -> dict[str, Any]:
         "default": scene[name] if name == "lang" else write(param.default),
         "resets": scene.site.dependents(scene.page, name),
     }
-
-
-def controls_row(scene: Scene, *names: str) -> None:
-    shown = [name for name in names if applies(scene, name)]
-    if shown:
-        widths = [1.5 if name == scene.page.main else 1.0 for name in shown]
-        for name, column in zip(
-            shown, st.columns(widths, gap="medium", vertical_alignment="top"), strict=True
-        ):
-            with column:
-                control(scene, name)
 
 
 def slider_data(scene: Scene, name: str) -> dict[str, Any]:

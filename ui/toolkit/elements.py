@@ -50,3 +50,8 @@ def draw_slot(scene: Scene, slot: Slot) -> None:
     for feature in scene.site.features:
         if draw := feature.slots.get(slot):
             draw(scene)
+
+
+def reveal(key: str, content: str = "") -> None:
+    """Scroll this key's container into view, if a click has just opened it or changed its `content`."""
+    element("reveal", f"reveal-{key}", {"key": key, "content": content})

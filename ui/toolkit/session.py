@@ -39,7 +39,6 @@ class Session:
     heading: Heading | None = None
     linked: Mapping[str, str] = field(default_factory=dict)  # a link's settings, until they have been judged
     runs: int = 0
-    links: dict[str, st.Page] = field(default_factory=dict)
 
     def scene(self, page: str, query: Mapping[str, str] | None = None) -> Scene:
         """At the settings that the tab last reported, unless others are given."""

@@ -38,8 +38,8 @@ def start_tags(folder: str) -> list[str]:
 
 
 def element_scripts() -> list[Path]:
-    """Those that it loads only on meeting an element of which every page has one."""
-    return [file for name in ("BidiComponent", "PageLink") for file in (STATIC / "js").glob(f"{name}.*.js")]
+    """Those that it loads only on meeting the first of our elements."""
+    return list((STATIC / "js").glob("BidiComponent.*.js"))
 
 
 def send_without_delay() -> None:

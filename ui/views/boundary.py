@@ -13,10 +13,10 @@ from ui.views.plane import PlaneView
 
 def view(scene: Scene) -> Picture:
     plane = PlaneView(scene)
-    return with_marks(plane, [plane.query()])
+    return with_marks(plane, plane.query())
 
 
-def with_marks(plane: PlaneView, extra: Sequence[Mark], *, equal: bool = False, note: str = "") -> Picture:
+def with_marks(plane: PlaneView, extra: Sequence[Mark], *, note: str = "") -> Picture:
     """The boundary, with a page's own marks on top."""
     scene = plane.scene
     legend = plane.legend()
@@ -24,7 +24,7 @@ def with_marks(plane: PlaneView, extra: Sequence[Mark], *, equal: bool = False, 
         legend.append(key(scene.t("plane.tie"), TIE, "square", size=12))
     title = scene.t("plane.boundary" if scene.classifies else "plane.fit")
     layers = [*plane.layered(_shading(plane), plane.data_marks()), *extra]
-    return plane.picture(f"{title} {note}".strip(), layers, legend=legend, equal=equal)
+    return plane.picture(f"{title} {note}".strip(), layers, legend=legend)
 
 
 def _shading(plane: PlaneView) -> Mark:

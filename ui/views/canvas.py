@@ -44,7 +44,7 @@ def paintable(view: View, equal: bool = False) -> View:
         in_use = [list(names) for names in scene.split.columns.categories]
         if canvas and not scene["rare"] and canvas.categories == in_use:
             return _with_tools(scene, picture, canvas, shown_as_is=True)
-        copy = scene.remember((scene.split_key, scene["x"], "drawing"), lambda: _copy(scene))
+        copy = scene.remember((scene.split_key, scene["x"], "drawing", equal), lambda: _copy(scene, equal))
         axes = [int(scene["x"]), int(scene["y"])][: scene.n_features]
         held = {
             **_defaults_to_hold(scene, copy),
@@ -55,9 +55,9 @@ def paintable(view: View, equal: bool = False) -> View:
     return with_brush
 
 
-def _copy(scene: Scene) -> Drawing:
+def _copy(scene: Scene, equal: bool) -> Drawing:
     """The points on screen, as a drawing."""
-    plane, split = PlaneView(scene), scene.split
+    plane, split = PlaneView(scene, equal=equal), scene.split
     features = [plane.x] if plane.y is None else [plane.x, plane.y]
     empty = replace(
         Drawing.blank(len(features), 0),

@@ -20,17 +20,20 @@ from ui.engine.figures.marks import Box, Mark
 from ui.engine.figures.palette import INK, MUTED, PAPER, TIE, class_colour, class_shape, ramp
 from ui.engine.figures.plot import Trace, axis, colour_bar, key, plot, span_of
 from ui.engine.scene import Scene
+from ui.engine.stages import stage_of
 
 CELLS = 300
 SHADES = 6
 RAMP = [ramp(index / 47) for index in range(48)]
 POINT_COLOURS = 16
 MOST_IN_LEGEND = 12
+WIDEST_PLANE = 1.15
 LONGEST_ASPECT = 6  # past this, equal scales would leave only a sliver
 
 
 class PlaneView:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, *, equal: bool = False) -> None:
+        """`equal` asks for one scale on both axes, where the data allows."""
         self.scene, self.split = scene, scene.split
         self.x = int(scene["x"])
         self.y = int(scene["y"]) if scene.n_features > 1 else None
@@ -39,6 +42,9 @@ class PlaneView:
             (scene.split_key, self.x, self.y), self._lay_out
         )
         self.box: Box = scene["zoom"] or self.home
+        self.equal = equal
+        if equal and self.can_scale_equally and not (scene["zoom"] or sources.canvas(scene)):
+            self.box = self.home = _squarer(self.home)
 
     def _lay_out(self) -> tuple[Floats, Box, tuple[float, float]]:
         """Where each row stands. Categories are scattered a little, so that equal rows stay countable."""
@@ -193,14 +199,17 @@ class PlaneView:
         middle = (self.box[2] + self.box[3]) / 2
         return row[self.x], middle if self.scene.classifies else float(self.scene.model.answer(row[None])[0])
 
-    def query(self) -> Mark:
+    def query(self) -> list[Mark]:
+        """Its handle, on a stage that has one."""
+        if not stage_of(self.scene).has_query:
+            return []
         whole = (bool(self.ticks[0]), bool(self.ticks[1]))
         name, row, slots = self.scene.t("plane.query"), self.scene.query_cells, (self.x, self.y)
         codes = [[] if slot is None else self.scene.category_cells[slot] for slot in slots]
         # A missing value has no place, so the point waits just outside the plot, where it can be picked up.
         left, right, bottom, top = self.box
         x, y = np.where(np.isnan(self.query_spot), (2 * left - right, 2 * bottom - top), self.query_spot)
-        return marks.handle(x, y, name, sets="q", values=row, slots=slots, whole=whole, codes=codes)
+        return [marks.handle(x, y, name, sets="q", values=row, slots=slots, whole=whole, codes=codes)]
 
     # The whole plot
 
@@ -221,15 +230,13 @@ class PlaneView:
             entries.append(key(scene.t("plane.mistake"), INK, hollow=True, size=14))
         return entries
 
-    def picture(
-        self, title: str, layers: list[Mark], *, legend: list[Trace] | None = None, equal: bool = False
-    ) -> Picture:
+    def picture(self, title: str, layers: list[Mark], *, legend: list[Trace] | None = None) -> Picture:
         scene = self.scene
         upright = scene.named(scene.source.target_name) if self.y is None else scene.feature_name(self.y)
         bare: dict[str, Any] = {"showgrid": False, "constrain": "domain"}
         x = axis(scene.feature_name(self.x), self.box[:2], self.ticks[0], **bare)
         y = axis(upright, self.box[2:], self.ticks[1], **bare)
-        if equal and self.can_scale_equally:
+        if self.equal and self.can_scale_equally:
             y["scaleanchor"] = "x"
         traces = self.legend() if legend is None else legend
         return plot(" ".join([title, *self._caveats()]), x, y, traces=traces, marks=layers, zooms="zoom")
@@ -248,6 +255,16 @@ class PlaneView:
 
 def fits_equal_scales(box: Sequence[float]) -> bool:
     return 1 / LONGEST_ASPECT <= (box[1] - box[0]) / (box[3] - box[2]) <= LONGEST_ASPECT
+
+
+def _squarer(box: Box) -> Box:
+    """With more of its shorter side, so that equal scales do not leave the plot a strip."""
+    left, right, bottom, top = box
+    width, height = right - left, top - bottom
+    across, up = (
+        max(long / WIDEST_PLANE - short, 0) / 2 for long, short in ((height, width), (width, height))
+    )
+    return left - across, right + across, bottom - up, top + up
 
 
 def _binned(values: NDArray[Any], span: tuple[float, float], bins: int) -> Ints:

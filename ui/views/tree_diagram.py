@@ -20,6 +20,7 @@ from ui.engine.params import Picks, write
 from ui.engine.scene import Scene
 from ui.engine.settings import Role, Setting, Table
 from ui.engine.sources import COLUMNS
+from ui.engine.stages import stage_of
 from ui.engine.text import number
 
 NODES = 2**31
@@ -221,10 +222,10 @@ def diagram(
     scene: Scene, tree: Tree, title: str, looks: Looks | None = None, *, tips: int = OPEN_TIPS
 ) -> Picture:
     """The top of the tree and the query's path, lit. A click chooses a node, and opens or shuts its fold."""
-    path = walk.path(tree, scene.query_row)
+    path = walk.path(tree, scene.query_row) if stage_of(scene).has_query else []
     chosen = [node for node in scene["node"][:1] if node < tree.n_nodes]
     opened = [node for node in scene["open"][-MOST_OPENED:] if node < tree.n_nodes]
-    ends = [*chosen, *[node for node in path if tree.kind[node] == LEAF][:tips], path[-1]]
+    ends = [*chosen, *[node for node in path if tree.kind[node] == LEAF][:tips], *path[-1:]]
     wanted = {*range(_top_nodes(tree, tips)), *opened, *ends}
     wanted |= {int(tree.parents[end]) for end in ends if end}
     nodes, folds = diagram_nodes(Wording(scene, tree), looks or usual_looks(scene, tree), wanted)

@@ -17,7 +17,7 @@ from ui.engine.page import Page
 from ui.engine.params import Number, write
 from ui.engine.scene import Scene
 from ui.engine.shared_params import VISITOR
-from ui.engine.stages import stage_of
+from ui.engine.stages import is_slide
 from ui.engine.text import browser_words
 from ui.toolkit import session
 from ui.toolkit.elements import element
@@ -156,12 +156,11 @@ def _main_slider(scene: Scene) -> dict[str, object] | None:
     try:
         if not scene.page.main or not isinstance(slider := scene.param(scene.page.main), Number):
             return None
-        fetches_ahead = stage_of(scene).fetches_ahead
     except Problem:
         return None
     return {
         "name": scene.page.main,
         "default": write(slider.default),
         "notches": list(map(write, slider.notches)),
-        "fetchesAhead": fetches_ahead,
+        "fetchesAhead": not is_slide(scene),  # most steps are only looked at
     }

@@ -16,8 +16,21 @@ from ui.toolkit import streamlit_internals
 from ui.toolkit.modules import with_imports
 from ui.web.refusal import in_each_language, no_such_page
 
-SHEETS = ("shell", "site", "views", "controls", "code", "own", "sharing", "lessons")
-OUR_ELEMENTS = ("mount", "uplink", "bridge", "view", "slider", "choice", "picks", "action", "upload", "runs")
+SHEETS = ("shell", "site", "workbench", "views", "stage", "controls", "code", "own", "sharing", "lessons")
+OUR_ELEMENTS = (
+    "mount",
+    "uplink",
+    "bridge",
+    "navigation",
+    "theme-switch",
+    "stage",
+    "slider",
+    "choice",
+    "picks",
+    "action",
+    "upload",
+    "runs",
+)
 # Plotly runs while Streamlit waits for its first reply.
 START_PLOTLY = '<script type="module">import { plotlyReady } from "./lab/js/plot.js"; plotlyReady();</script>'
 

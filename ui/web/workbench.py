@@ -1,10 +1,13 @@
-"""The frame around every algorithm page: data in the sidebar, controls over the picture, tabs below."""
+"""The frame of every algorithm page: the picture, with its controls and scores in a panel beside it."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
 
+from core.problem import Problem
 from ui.engine.figures import Picture
+from ui.engine.figures.cards import card
 from ui.engine.page import Algorithm, Panel, Stage
 from ui.engine.params import Flag
 from ui.engine.scene import Scene
@@ -13,12 +16,13 @@ from ui.engine.shared_params import DATA, VISITOR
 from ui.engine.site import Feature
 from ui.engine.sources import COLUMNS
 from ui.engine.stages import opening_views, stage_choice, stage_of, tab_choice
-from ui.toolkit.controls import applies, control, controls_row
-from ui.toolkit.elements import draw_slot, live, side_by_side
+from ui.engine.text import as_typed
+from ui.toolkit.controls import button, control
+from ui.toolkit.elements import draw_slot, element, live, reveal
+from ui.toolkit.session import choose
 from ui.views import boundary, canvas, code, curve, results
-from ui.web.sidebar import data_sidebar
+from ui.web import header, panel
 
-FOOTER_HEIGHT = "6.6rem"
 RESULTS = {
     "curve": curve.view,
     "folds": curve.folds,
@@ -36,6 +40,7 @@ def _extend(page: Algorithm) -> Algorithm:
     views = {name: results.of_shown(view) for name, view in RESULTS.items()} | {
         **page.views,
         "scores": scores,
+        "remarks": _remarks,
     }
     views["boundary"] = canvas.paintable(views.get("boundary", boundary.view), page.equal_scales)
     stages = dict(page.stages)
@@ -46,52 +51,77 @@ def _extend(page: Algorithm) -> Algorithm:
     )
 
 
+def _remarks(scene: Scene) -> Picture:
+    said = [
+        results.generalisation(scene.shown) * scene.param(scene.page.main).applies,
+        *scene.algorithm.remarks(scene),
+    ]
+    return card("", " ".join(filter(None, said)))
+
+
 def _draw(scene: Scene) -> None:
     page = scene.algorithm
-    with st.sidebar:
-        data_sidebar(scene)
-    if page.instead and page.instead.applies(scene):
-        st.title(scene.t("title"), anchor=False)
-        page.instead.draw(scene)
-        return
+    with panel.beside_panel(scene, _panel):
+        try:
+            scene.source  # noqa: B018
+            if page.instead and page.instead.applies(scene):
+                with st.container(key="instead"):
+                    page.instead.draw(scene)
+            else:
+                _stage(scene, stage_of(scene))
+        except Problem as problem:
+            with st.container(key="instead"):
+                st.warning(as_typed(scene.t.problem(problem)))
 
-    stage = stage_of(scene)
-    with st.sidebar:
-        if more := [name for name in stage.more if name not in stage.controls and applies(scene, name)]:
-            st.subheader(scene.t("site.more"), anchor=False)
-            for name in more:
+
+def _panel(scene: Scene) -> None:
+    page, stage = scene.algorithm, None
+    with suppress(Problem):  # then there is only the data to choose
+        scene.source  # noqa: B018
+        stage = None if page.instead and page.instead.applies(scene) else stage_of(scene)
+    draw_slot(scene, "above_controls")
+    if not (stage and stage.is_slide):
+        panel.title(scene)
+    if stage:
+        with suppress(Problem), st.container(key="controls", gap="xsmall"):
+            for name in stage.controls:
                 control(scene, name)
-    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
-        st.title(scene.t("title"), anchor=False, width="content")
-        with st.container(horizontal=True, gap="xsmall", width="content"):
+        if stage.has_scores:
+            live(scene, "scores")
+    if not stage:
+        panel.data_and_more(scene)
+    elif stage.is_slide:
+        header.tools(scene)
+    else:
+        panel.data_and_more(scene, _more, (*stage.controls, *stage.more))
+
+
+def _more(scene: Scene) -> None:
+    stage, aside = stage_of(scene), scene.algorithm.aside
+    control(scene, "tab", labelled=False)
+    draw_slot(scene, "more_tools")
+    panel.section(scene, "site.model", (name for name in stage.more if name not in stage.controls))
+    if aside and aside.applies(scene):
+        aside.draw(scene)
+
+
+def _stage(scene: Scene, stage: Stage) -> None:
+    with st.container(key="views", horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if not stage.is_slide:
             control(scene, "view", labelled=False)
-            draw_slot(scene, "beside_title")
-    with st.container(key="controls"):
-        controls_row(scene, *stage.controls)
-    live(scene, "scores")
-    with st.container(key="stage"):
-        _pictures(scene, stage)
-    if not stage.only_tab:
-        control(scene, "tab", labelled=False)
-    with st.container(key="pane"):
-        page.tabs[stage.only_tab or scene["tab"]].draw(scene)
-    if page.aside and page.aside.applies(scene):
-        with st.sidebar:
-            page.aside.draw(scene)
-
-
-def _pictures(scene: Scene, stage: Stage) -> None:
-    room = f"(var(--stage) - {FOOTER_HEIGHT})" if stage.footer else "(var(--stage) + 0.5rem)"
-    widths = [width for width, _ in stage.columns]
-    for (_, views), column in zip(stage.columns, st.columns(widths), strict=True):
-        with column:
-            for view in views:
-                live(scene, view, height=f"calc({room} / {len(views)} - 0.5rem)")
-    if stage.footer:
-        side_by_side(scene, *stage.footer, height=FOOTER_HEIGHT)
+            draw_slot(scene, "beside_views")
+    element("stage", "stage", {"page": scene.page.name, "columns": stage.columns, "footer": stage.footer})
+    if (tab := scene["tab"]) and not stage.is_slide:
+        with st.container(key="pane"):
+            reveal("pane", tab)
+            with st.container(horizontal=True, horizontal_alignment="distribute"):
+                st.subheader(scene.t(f"param.tab.{tab}"), anchor=False, width="content")
+                button("close_tab", scene.t("site.close"), lambda seen: choose(seen, tab=None, cv=None))
+            scene.algorithm.tabs[tab].draw(scene)
 
 
 def _results_tab(scene: Scene) -> None:
+    live(scene, "remarks")
     wanted = ["curve"] * scene.param(scene.page.main).applies
     wanted += ["confusion"] if scene.classifies else ["predicted", "residuals"]
     views = [view for view in wanted if view not in opening_views(scene)]

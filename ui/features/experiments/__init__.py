@@ -60,7 +60,7 @@ def _extend(page: Algorithm) -> Algorithm:
 
 
 def _arrange(scene: Scene, stage: Stage) -> Stage:
-    """Beside A, the sidebar also holds the model's controls that only other stages have."""
+    """Beside A, More also holds the model's controls that only other stages have."""
     others: list[str] = []
     with suppress(Unfinished):
         others = (
@@ -69,11 +69,15 @@ def _arrange(scene: Scene, stage: Stage) -> Stage:
     return replace(stage, more=list(dict.fromkeys([*others, *stage.more])))
 
 
-def _pin_buttons(scene: Scene) -> None:
-    t = scene.t
-    button("pin", t("pin.again" if scene["pin"] else "pin.pin"), _pin, about=t("pin.help"))
+def _pin_button(scene: Scene) -> None:
+    if not scene["pin"]:
+        button("pin", scene.t("pin.pin"), _pin, about=scene.t("pin.help"), wide=True)
+
+
+def _while_pinned(scene: Scene) -> None:
     if scene["pin"]:
-        button("unpin", t("pin.unpin"), lambda seen: session.choose(seen, pin=None, pinned=None))
+        button("pin", scene.t("pin.again"), _pin, about=scene.t("pin.help"))
+        button("unpin", scene.t("pin.unpin"), lambda seen: session.choose(seen, pin=None, pinned=None))
 
 
 def _pin(scene: Scene) -> None:
@@ -107,5 +111,5 @@ FEATURE = Feature(
     },
     extend=_extend,
     arrange=_arrange,
-    slots={"above_page": log_tab.keep_log, "beside_title": _pin_buttons},
+    slots={"above_page": log_tab.keep_log, "more_tools": _pin_button, "beside_views": _while_pinned},
 )

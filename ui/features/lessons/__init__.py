@@ -8,6 +8,6 @@ FEATURE = Feature(
     extend=bar.extend,
     arrange=navigation.arrange,
     needs=navigation.needed_controls,
-    slots={"above_page": navigation.draw_bar},
+    slots={"above_controls": navigation.draw_bar},
     takes_link=navigation.takes_link,
 )

@@ -37,29 +37,28 @@ PARAMS: Table = {
 def extend(page: Algorithm) -> Algorithm:
     """A step may veil any of a page's views."""
     views = {**page.views, "regions": _regions}
-    veiled: dict[str, View] = {name: partial(_unless_veiled, name, view) for name, view in views.items()}
+    veiled: dict[str, View] = {name: partial(_on_slide, name, view) for name, view in views.items()}
     return replace(page, views=veiled | {"lesson": _words})
 
 
 def _regions(scene: Scene) -> Picture:
     """The boundary without the query, whose lines to many neighbours would cover it."""
-    return boundary.with_marks(PlaneView(scene), [], equal=True)
+    return boundary.with_marks(PlaneView(scene, equal=True), [])
 
 
-def _unless_veiled(name: str, view: View, scene: Scene) -> Picture:
-    step = station_of(scene)
-    if not isinstance(step, Step) or step.show is None:
+def _on_slide(name: str, view: View, scene: Scene) -> Picture:
+    if not isinstance(step := station_of(scene), Step):
         return view(scene)
-    if name == "scores":  # its sentences look ahead along the slider, so they always go
-        board = view(scene)
-        figures = [
-            (label, value, detail) if name in step.show or value == NO_VALUE else (label, "?", "")
-            for label, value, detail in board["figures"]
-        ]
-        return scoreboard(figures, [], board["tags"])
-    if f"{name}:data" in step.show:
-        return _data_only(scene, view(scene))
-    return view(scene) if name in step.show else message(scene.t("lessons.veiled"))
+    if not step.shows(name):
+        return message(scene.t("lessons.veiled"))
+    picture = view(scene)
+    if name == "scores":  # the step's own words are the only commentary
+        return scoreboard(
+            [figure for figure in picture["figures"] if figure[1] != NO_VALUE], [], picture["tags"]
+        )
+    if f"{name}:data" in (step.show or ()):
+        picture = _data_only(scene, picture)
+    return picture | {"canvas": None} if "canvas" in picture else picture
 
 
 def _data_only(scene: Scene, picture: Picture) -> Picture:
@@ -67,7 +66,7 @@ def _data_only(scene: Scene, picture: Picture) -> Picture:
         return message(scene.t("lessons.veiled"))
     kept = [mark for mark in picture["marks"] if mark["kind"] in ("points", "handle")]
     figure = {**picture["figure"], "data": PlaneView(scene).legend(mistakes=False)}
-    return {**picture, "title": scene.t("lessons.data_only"), "figure": figure, "marks": kept}
+    return {**picture, "title": "", "figure": figure, "marks": kept}
 
 
 def _words(scene: Scene) -> Picture:
@@ -150,7 +149,7 @@ def _challenge(scene: Scene, challenge: Challenge) -> Picture:
         names = t.listing([t(f"param.{name}.label") for name in challenge.free])
         return _picture(challenge.say[lang], ask=t("lessons.unfair", names=names), state="unfair")
     met, lines = zip(*(_progress(scene, goal) for goal in challenge.goals), strict=True)
-    progress = "\u2003".join(lines)
+    progress = "\n".join(lines)
     if all(met):
         return _picture(challenge.moral[lang], before=t("lessons.solved"), ask=progress, state="solved")
     return _picture(challenge.say[lang], ask=progress, state="unsolved")

@@ -47,14 +47,25 @@ class Station(Setup, frozen=True, kw_only=True):
     title: Words
     say: Words
     free: Sequence[str] = ()  # settings that the visitor is invited to change
-    controls: Sequence[str] = ()  # in place of the stage's own
+    controls: Sequence[str] | None = None  # in place of the stage's own
     views: Sequence[str] = ()  # side by side, in place of the stage's own
+    widths: Sequence[float] = ()  # of those views, if they are not alike
 
 
 class Step(Station, frozen=True, kw_only=True):
     facts: Mapping[str, Fact]
     ask: Words = msgspec.field(default_factory=dict)
-    show: Sequence[str] | None = None  # if given, every other view is veiled
+    show: Sequence[str] | None = None  # if given, every other view is left out
+    source: Words = msgspec.field(default_factory=dict)  # its section and figure in the textbook
+    query_point: bool | None = None
+
+    @property
+    def has_query(self) -> bool:
+        """Unless it says, a step has a query point if it places one, or invites a move of it."""
+        return bool({"q", "row"} & {*self.set, *self.free}) if self.query_point is None else self.query_point
+
+    def shows(self, view: str) -> bool:
+        return self.show is None or view in self.show or f"{view}:data" in self.show
 
 
 class Goal(_Entry, frozen=True):
@@ -73,6 +84,7 @@ class Challenge(Station, frozen=True, kw_only=True):
 class Lesson(_Entry, frozen=True):
     title: Words
     summary: Words
+    source: Words
     facts: Mapping[str, Fact]
     steps: Sequence[Step]
 
@@ -86,11 +98,14 @@ def read_lesson(name: str, text: str) -> Lesson:
 
     facts = {key: msgspec.convert(placed(entry), Fact) for key, entry in file["facts"].items()}
     shared = {"title": file["title"], "facts": facts}
+    usual = {key: file[key] for key in ("source", "controls") if key in file}
     steps = [
-        msgspec.convert(placed(entry) | shared | {"address": {"lesson": name, "slide": str(slide)}}, Step)
+        msgspec.convert(
+            usual | placed(entry) | shared | {"address": {"lesson": name, "slide": str(slide)}}, Step
+        )
         for slide, entry in enumerate(file["step"], 1)
     ]
-    return Lesson(file["title"], file["summary"], facts, steps)
+    return Lesson(file["title"], file["summary"], file.get("source", {}), facts, steps)
 
 
 @cache

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, repeat
 from typing import Any
-
-import streamlit as st
 
 from ui.engine.page import Page, Stage
 from ui.engine.scene import Scene
 from ui.features.lessons import bar, course
-from ui.features.lessons.course import Challenge, Station
+from ui.features.lessons.course import Challenge, Station, Step
 from ui.toolkit import session
 from ui.toolkit.elements import element
 
@@ -54,12 +53,9 @@ def _move(seen: Scene, by: Any) -> None:
 
 
 def draw_bar(scene: Scene) -> None:
-    station = course.station_of(scene)
-    # Always one container, so that the page under it keeps its place when a lesson starts or ends.
-    with st.container(key="lesson" if station else "no-lesson"):
-        if station:
-            session.on(BAR, _move)
-            element("lesson", BAR, _bar_data(scene, station))
+    if station := course.station_of(scene):
+        session.on(BAR, _move)
+        element("lesson", BAR, _bar_data(scene, station))
 
 
 def _bar_data(scene: Scene, station: Station) -> dict[str, object]:
@@ -80,27 +76,41 @@ def _bar_data(scene: Scene, station: Station) -> dict[str, object]:
         "ends": station is siblings[-1],
         "place": place,
         "challenges": is_challenge,
-        "projected": scene["projector"] and not is_challenge,
+        "source": station.source.get(lang, "") if isinstance(station, Step) else "",
         "words": {"next": onward, **{name: t(f"lessons.{name}") for name in ("back", "restore", "leave")}},
     }
 
 
 def needed_controls(scene: Scene) -> Sequence[str]:
     station = course.station_of(scene)
-    return (*station.free, *station.controls) if station else ()
+    return (*station.free, *(station.controls or ())) if station else ()
 
 
 def arrange(scene: Scene, stage: Stage) -> Stage:
-    """With the step's own views and controls, while its own stage is chosen."""
+    """A station's own views and controls apply while its own stage is chosen."""
     if not (station := course.station_of(scene)):
         return stage
-    stage = replace(stage, fetches_ahead=isinstance(station, Challenge))  # most steps are only looked at
     home = station.scene(scene.site)
-    if (scene["view"], scene.columns_key) != (home["view"], home.columns_key):
-        return stage
+    if (scene["view"], scene.columns_key) == (home["view"], home.columns_key):
+        columns = [
+            (width, [view])
+            for view, width in zip(station.views, chain(station.widths, repeat(1.0)), strict=False)
+        ]
+        stage = replace(
+            stage,
+            columns=columns or stage.columns,
+            controls=stage.controls if station.controls is None else station.controls,
+            more=list(dict.fromkeys([*stage.controls, *stage.more])),
+        )
+    return _as_slide(stage, station) if isinstance(station, Step) else stage
+
+
+def _as_slide(stage: Stage, step: Step) -> Stage:
+    columns = [(width, shown) for width, views in stage.columns if (shown := list(filter(step.shows, views)))]
     return replace(
         stage,
-        columns=[(1.0, [view]) for view in station.views] or stage.columns,
-        controls=station.controls or stage.controls,
-        more=list(dict.fromkeys([*stage.controls, *stage.more])),
+        columns=columns or stage.columns,
+        is_slide=True,
+        has_scores=step.shows("scores"),
+        has_query=step.has_query,
     )

@@ -4,7 +4,11 @@ from ui.engine.site import Feature
 from ui.features.own_data import bring, choices, review, routes
 
 FEATURE = Feature(
-    slots={"above_page": review.above_page, "under_data": bring.sidebar},
+    slots={
+        "above_page": review.above_page,
+        "under_data": bring.under_data,
+        "more_data": bring.further_choices,
+    },
     before_report=choices.take_edits,  # since what the tab reports may have come after them
     routes=routes.routes,
 )

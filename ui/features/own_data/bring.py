@@ -17,7 +17,7 @@ from ui.engine.text import as_typed
 from ui.engine.visitor import Visitor
 from ui.features.own_data import choices
 from ui.toolkit import session
-from ui.toolkit.controls import button
+from ui.toolkit.controls import button, page_link
 from ui.toolkit.elements import element
 
 DATA_PAGE = "data"
@@ -104,26 +104,25 @@ def _copy(scene: Scene) -> None:
     adopt(upload, replace(recipe, use=dict.fromkeys(data.features.columns, True)), scene)
 
 
-def link_to_data_page(scene: Scene, words: str) -> None:
-    if link := session.current().links.get(DATA_PAGE):
-        st.page_link(link, label=f":small[:primary[{scene.t(words)}]]")
-
-
-def sidebar(scene: Scene) -> None:
-    """Under the menu of data sets. The data page has all this at its top."""
+def under_data(scene: Scene) -> None:
+    """Under the menu of data sets. The data page has its own, larger way in."""
     if scene.page.name != DATA_PAGE:
         uploader(scene)
         if scene["data"] == sources.OWN and _shows_its_data(scene):
             st.caption(as_typed(_summary(scene)))
-        link_to_data_page(scene, "own.review" if scene["data"] == sources.OWN else "own.paste")
+            page_link(DATA_PAGE, scene.t("own.review"))
     if scene["data"] in sources.SETTINGS and not _shows_its_data(scene):
         name, holder = sources.SETTINGS[scene["data"]]
         if scene[holder] and (scene["data"] == sources.DRAWN or own_table.is_here(scene)):
             label = scene.t(f"own.use_{name}")
             button("use_held", label, lambda seen: session.choose(seen, data=seen["data"]), wide=True)
     if scene["recipe"] or scene["drawn"]:
-        button("forget", scene.t("own.forget"), _forget, wide=True)
-        st.caption(scene.t("own.forget_help"))
+        button("forget", scene.t("own.forget"), _forget, about=scene.t("own.forget_help"), wide=True)
+
+
+def further_choices(scene: Scene) -> None:
+    if scene.page.name != DATA_PAGE:
+        page_link(DATA_PAGE, scene.t("own.paste"), key="to_paste")
 
 
 def _shows_its_data(scene: Scene) -> bool:

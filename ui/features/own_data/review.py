@@ -9,7 +9,7 @@ from ui.engine import own_table, sources
 from ui.engine.scene import Scene
 from ui.engine.text import as_typed
 from ui.features.own_data import bring, choices, preview
-from ui.toolkit.controls import button
+from ui.toolkit.controls import button, page_link
 from ui.toolkit.elements import element, live
 
 FIRST_ROWS = 4
@@ -18,7 +18,7 @@ MOST_REMARKS = 3
 
 def above_page(scene: Scene) -> None:
     """Until it is closed; and it cannot be while the target is in question."""
-    place = st.container()  # even when empty, so that the page below keeps its elements
+    place = st.container(key="above_page")  # even when empty, so that the page below keeps its elements
     if scene.page.name == bring.DATA_PAGE or scene.query.get("data") != sources.OWN:
         return
     if scene["draw"]:  # the first stroke changes the data, and the canvas must not move then
@@ -44,7 +44,7 @@ def above_page(scene: Scene) -> None:
                     "reviewed", scene.t("own.done"), lambda _: own_table.close_review(visitor), look="primary"
                 )
             bring.way_back(scene)
-            bring.link_to_data_page(scene, "own.more_choices")
+            page_link(bring.DATA_PAGE, scene.t("own.more_choices"), key="to_choices")
 
 
 def on_data_page(scene: Scene) -> None:

@@ -3,4 +3,4 @@
 from ui.engine.site import Feature
 from ui.features.sharing import menu, routes
 
-FEATURE = Feature(slots={"above_page": menu.header_buttons}, routes=routes.routes)
+FEATURE = Feature(slots={"header": menu.header_buttons}, routes=routes.routes)

@@ -11,29 +11,26 @@ from ui.engine import log, own_table
 from ui.engine.page import Algorithm
 from ui.engine.scene import Scene
 from ui.engine.shared_params import VISITOR
-from ui.engine.text import ASSETS, as_typed
+from ui.engine.stages import is_slide
+from ui.engine.text import as_typed
 from ui.features.sharing import link, offline, opening, saving, script
 from ui.features.sharing.routes import OFFERED
 from ui.toolkit import hosting, session
-from ui.toolkit.controls import button
+from ui.toolkit.controls import button, question
 from ui.toolkit.downloads import download_button
 from ui.toolkit.elements import element
 from ui.views import model_code
 from ui.views.model_code import counterpart_of
 
-POPOVER = "share"
+POPOVER, HIDDEN = "share", "hidden in links"
 
 
 def header_buttons(scene: Scene) -> None:
-    t = scene.t
-    if scene["projector"]:
-        st.html(ASSETS / "css" / "projector.css")
-    with st.container(key="header-buttons", horizontal=True, gap="xsmall", width="content"):
-        if scene["projector"]:
-            button("leave_projector", t("share.leave_projector"), partial(_project, None))
-        with (popover := st.popover(t("share.button"), key=POPOVER, on_change="rerun")):
-            if popover.open:
-                _contents(scene)
+    with (popover := st.popover(scene.t("share.button"), key=POPOVER, on_change="rerun")):
+        if popover.open:
+            _contents(scene)
+    if scene["projector"] and not is_slide(scene):
+        button("leave_projector", scene.t("share.leave_projector"), partial(_project, None))
 
 
 def _project(on: bool | None, scene: Scene) -> None:
@@ -51,22 +48,18 @@ def _contents(scene: Scene) -> None:
                     draw(scene)
 
 
+def _hide(_: Scene, switch: tuple[str, bool]) -> None:
+    name, is_hidden = switch
+    st.session_state[HIDDEN] = [other for other in st.session_state[HIDDEN] if other != name] + [
+        name
+    ] * is_hidden
+
+
 def _link(scene: Scene) -> None:
     t, place = scene.t, st.container()
-    # Streamlit forgets a widget that is not drawn, and a teacher's choice should outlast the popover.
-    hidden = st.session_state.setdefault(
-        "hidden_in_links", [name for name in scene["hide"] if name in scene.hidden]
-    )
+    hidden = st.session_state.setdefault(HIDDEN, [name for name in scene["hide"] if name in scene.hidden])
     labels = {name: name for name in hidden} | link.hideable(scene)
-    st.session_state["hide_in_link"] = hidden
-    st.multiselect(
-        t("share.hide"),
-        list(labels),
-        format_func=labels.__getitem__,
-        placeholder=t("share.hide_none"),
-        key="hide_in_link",
-        on_change=lambda: st.session_state.update(hidden_in_links=st.session_state["hide_in_link"]),
-    )
+    question("hide_in_link", t("share.hide"), labels, hidden, _hide, none=t("share.hide_none"), wide=True)
     with place:
         address = link.link(scene, st.context.url or "", hidden)
         words = {name: t(f"share.{name}") for name in ("link", "qr")}

@@ -28,7 +28,7 @@ from ui.toolkit.modules import IMPORT, with_imports
 MOST_FRAMES = 300
 STAND_INS = {"server.js": "offline-server.js"}
 LIBRARIES = {"plot": ("plotly",), "graph": ("viz", "worker")}  # by the kind of picture that needs them
-SHEETS = ("views", "code", "own", "sharing", "offline")
+SHEETS = ("views", "stage", "code", "own", "sharing", "offline")
 # What a picture offers for changing other settings, and what it has instead where none can change.
 STILL: dict[str, Any] = {"pick": None, "zooms": "", "canvas": None, "followsClicks": False}
 
@@ -42,7 +42,7 @@ def slider_of(scene: Scene) -> str:
 def offline_page(scene: Scene) -> str:
     """A class that exports one link waits for one export."""
     public = Scene(scene.site, scene.page.name, scene.query) if scene.owner == EVERYONE else scene
-    key = (scene.page.name, tuple(sorted(scene.query.items())), repr(_rows(scene)), "offline page")
+    key = (scene.page.name, tuple(sorted(scene.query.items())), "offline page")
     try:
         return public.remember(key, lambda: _page(public))
     except NotToKeep as passing:
@@ -51,7 +51,7 @@ def offline_page(scene: Scene) -> str:
 
 def _page(scene: Scene) -> str:
     expect_long()
-    t, main, frames = scene.t, slider_of(scene), []
+    t, main, stage, frames = scene.t, slider_of(scene), stage_of(scene), []
     notches = notches_of(scene, main)
     for index, value in enumerate(notches):
         with subtask(index, len(notches)):
@@ -66,7 +66,8 @@ def _page(scene: Scene) -> str:
         "lang": scene["lang"],
         "words": browser_words(scene["lang"]),
         "slider": slider_data(scene, main) | slider,
-        "rows": _rows(scene),
+        "stage": {"columns": stage.columns, "footer": stage.footer},
+        "scores": stage.has_scores,
         "note": " ".join([t("offline.fixed", settings=describe(scene, fixed)), *own, t("offline.credit")]),
         "modules": _modules("offline.js"),
     }
@@ -117,12 +118,6 @@ def _still(whole: Frame, main: str) -> Frame:
 
 def _is_button(piece: object) -> bool:
     return isinstance(piece, dict) and piece.get("kind") == "action"
-
-
-def _rows(scene: Scene) -> list[list[Any]]:
-    """Rows of the stage, each a list of (relative width, views from top to bottom)."""
-    stage = stage_of(scene)
-    return [list(row) for row in (stage.columns, [(1, [view]) for view in stage.footer]) if row]
 
 
 def _modules(first: str) -> dict[str, str]:
