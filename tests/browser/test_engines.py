@@ -74,7 +74,7 @@ def drag_slider(tab, name):
 
 def test_every_page_paints(tab):
     visit(tab, "/")
-    for page in SITE.pages.values()[1:]:
+    for page in list(SITE.pages.values())[1:]:
         assert tab.run(FAULTS) == []
         # As Back and Forward do, which is quicker than loading the app again.
         tab.run(

@@ -26,7 +26,7 @@ def share(lab, tab):
 
 def turn_to(lab, page):
     """As Back and Forward do, which is quicker than loading the app again."""
-    path = "/" if page is SITE.pages.values()[0] else f"/{page.name}"
+    path = "/" if page.name == SITE.home else f"/{page.name}"
     lab.page.evaluate(
         "(path) => (history.pushState({}, '', path), dispatchEvent(new PopStateEvent('popstate')))", path
     )

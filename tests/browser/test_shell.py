@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from ui.web.files import STREAMLIT
+from ui.toolkit.streamlit_internals import STATIC
 
 # What Chrome 109, Firefox 115 and iOS 16 lack.
 AGED = """{
@@ -30,7 +30,7 @@ ANCIENT = """window.Function = new Proxy(Function, {
 
 
 def streamlits_scripts():
-    return "".join(script.read_text("utf-8") for script in STREAMLIT.glob("static/js/*.js"))
+    return "".join(script.read_text("utf-8") for script in STATIC.glob("js/*.js"))
 
 
 def test_an_older_browser_is_given_what_it_lacks(lab):

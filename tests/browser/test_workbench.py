@@ -184,7 +184,7 @@ def test_a_cold_deep_link_opens_and_the_tab_outlives_a_restart(new_lab):
 
 def test_the_start_page_draws_every_algorithm(lab):
     lab.open("/")
-    assert lab.page.locator(".lab-tile").count() == len(SITE.algorithms.values())
+    assert lab.page.locator(".lab-tile").count() == len(SITE.algorithms)
 
 
 def test_streamlits_offer_to_developers_does_not_cover_the_controls(new_lab, tmp_path):
