@@ -1,27 +1,37 @@
 import os
-from pathlib import Path
+import re
+from functools import partial
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.driver import QUIET, Lab, find_browser, serve
 
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """One worker takes all of these, with one server and one browser, while the other takes the rest."""
-    for item in items:
-        if item.path.parent == Path(__file__).parent:
-            item.add_marker(pytest.mark.xdist_group("browser"))
+# These save time, so the benchmarks go without them.
+NO_GPU = ["--disable-gpu", "--disable-software-rasterizer"]
+# Each new window would start renderers for its address bar's menus, and a spare one.
+UNSEEN = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"
 
 
 @pytest.fixture(scope="package")
-def browser():
+def launch_browser():
     path = find_browser()
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("No Chrome or Chromium was found")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+        def launch(*flags):
+            return playwright.chromium.launch(executable_path=path, args=[*QUIET, *NO_GPU, *flags])
+
+        # Chromium heeds only the last such flag, so ours must repeat Playwright's.
+        with launch() as plain:
+            command = plain.new_browser_cdp_session().send("SystemInfo.getInfo")["commandLine"]
+        yield partial(launch, re.search(r"--disable-features=\S+", command)[0] + f",{UNSEEN}")
+
+
+@pytest.fixture(scope="package")
+def browser(launch_browser):
+    return launch_browser()
 
 
 @pytest.fixture(scope="package")

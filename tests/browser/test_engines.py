@@ -39,7 +39,13 @@ SHOWS = """(view, name, value) => {
 TEXT = "(selector) => document.querySelector(selector)?.textContent"
 
 
-@pytest.fixture(scope="module", params=["chromium", "webkit", "firefox"])
+# One worker takes all of an engine's tests, so that it starts once.
+ENGINES = [
+    pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("chromium", "webkit", "firefox")
+]
+
+
+@pytest.fixture(scope="module", params=ENGINES)
 def engine(request, browser, tmp_path_factory):
     scratch = tmp_path_factory.mktemp(request.param)
     arguments = (scratch, browser) if request.param == "chromium" else (scratch,)

@@ -9,7 +9,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from app import SITE
-from tests.driver import QUIET, ROOT, Lab, find_browser, serve
+from tests.driver import ROOT, Lab, serve
 from tests.ui.scenes import scene_of
 from tests.ui.sharing import HOSTILE
 from ui.engine.page import Algorithm
@@ -61,12 +61,12 @@ def test_figures_download_as_they_look(new_lab):
     assert b"var(" not in ElementTree.tostring(tree)
 
 
-def test_a_teachers_link_is_copied_on_plain_http_and_hides_controls_on_every_page(browser):
+def test_a_teachers_link_is_copied_on_plain_http_and_hides_controls_on_every_page(launch_browser):
     command = (sys.executable, "launch.py", "--classroom", "--server.address=127.0.0.1")
     rules = "--host-resolver-rules=MAP room.test 127.0.0.1"
     with (
         serve(command, env={**os.environ, "BOUNDARY_LAB_CODE": "open"}) as server,
-        browser.browser_type.launch(executable_path=find_browser(), args=[*QUIET, rules]) as room,
+        launch_browser(rules) as room,
     ):
         origin = server.url.replace("127.0.0.1", "room.test")
         teacher = Lab(room, origin).open("/knn?k=3&code=open")
