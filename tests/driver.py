@@ -21,6 +21,7 @@ BROWSERS = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+VIEWPORT = {"width": 1280, "height": 720}
 PATIENCE = int(os.environ.get("BOUNDARY_LAB_PATIENCE_MS", "120000"))  # the kernels may be compiling
 
 
@@ -58,11 +59,14 @@ def serve(command=(sys.executable, "-m", "streamlit", "run", "app.py"), *, port=
 
 
 class Lab:
-    """One tab on the app. `errors` gathers script errors, and `outside` any request to another host."""
+    """One tab on the app. `errors` gathers script errors, and `outside` any request to another host.
 
-    def __init__(self, browser, url, **options):
+    It opens in `context`, or else in a new one with these options.
+    """
+
+    def __init__(self, browser, url, *, context=None, **options):
         self.url, self.errors, self.outside = url, [], []
-        self.context = browser.new_context(**{"viewport": {"width": 1280, "height": 720}, **options})
+        self.context = context or browser.new_context(**{"viewport": VIEWPORT, **options})
         self.page = self.context.new_page()
         self.page.set_default_timeout(PATIENCE)
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))

@@ -34,7 +34,7 @@ def streamlits_scripts():
 
 
 def test_an_older_browser_is_given_what_it_lacks(lab):
-    lab.context.add_init_script(AGED)
+    lab.page.add_init_script(AGED)
     lab.open("/tree?lang=zh").type("depth", 2)
     assert lab.wait_for("tree", depth=2).view("tree").locator(".node").count() == 7
     expect(lab.page.get_by_role("heading", level=1)).to_have_text("决策树")
@@ -46,7 +46,7 @@ def test_each_of_streamlits_patterns_means_the_same_without_the_v_flag(new_lab):
     marked = f"""[{sources}].map((source) =>
         "Aé^e\\u0301\\u0338 –-(it's) k[12] 决策树%".replace(RegExp(source, "gv"), "<$&>"))"""
     present, aged = new_lab(), new_lab()
-    aged.context.add_init_script(AGED)
+    aged.page.add_init_script(AGED)
     assert "--" in sources
     assert aged.open("/").page.evaluate(marked) == present.page.evaluate(marked)
 
@@ -58,7 +58,7 @@ def test_a_present_browser_is_sent_no_polyfill(lab):
 
 
 def test_a_browser_that_is_too_old_is_told_so_in_both_languages(lab):
-    lab.context.add_init_script(ANCIENT)
+    lab.page.add_init_script(ANCIENT)
     lab.page.goto(f"{lab.url}/knn")
     told = lab.page.locator("body").inner_text()
     assert "too old" in told
