@@ -14,6 +14,7 @@ from playwright.sync_api import expect
 from tests.driver import PATIENCE, ROOT, free_port, serve
 
 TABLE = "x,y,kind\n" + "".join(f"{row % 7},{row % 5},{'ab'[row % 2]}\n" for row in range(40))
+SCHOOL = "https://127.0.0.1:{}/ml"
 # A proxy as people set one up without our recipe: it takes the path off, and names the Host anew.
 BARE_PROXY = {":8501;": ":8501/;", "proxy_set_header Host $http_host;": ""}
 
@@ -45,14 +46,27 @@ def nginx(folder, recipe, changes):
 
 
 @contextmanager
-def school(folder, changes):
-    """nginx with TLS. Gives the public address, and the port that the app must listen on."""
+def school(folder, changes, front, port):
+    """nginx with TLS on `front`, before an app on `port`. Gives the public address."""
     make = "req -x509 -newkey rsa:2048 -nodes -subj /CN=school -keyout key.pem -out certificate.pem"
     subprocess.run([installed("openssl"), *make.split()], cwd=folder, check=True, capture_output=True)
-    front, port = free_port(), free_port()
     ports = {"listen 443": f"listen 127.0.0.1:{front}", ":8501": f":{port}"}
     with nginx(folder, "nginx-https.conf", changes | ports):
-        yield f"https://127.0.0.1:{front}/ml", port
+        yield SCHOOL.format(front)
+
+
+@pytest.fixture(scope="module")
+def classroom():
+    front, port = free_port(), free_port()
+    with launch("--classroom", port=port, code="sesame", address=SCHOOL.format(front)):
+        yield front, port
+
+
+@pytest.fixture(scope="module")
+def demo():
+    front, port = free_port(), free_port()
+    with launch("--public", port=port, address=f"{SCHOOL.format(front)}/"):
+        yield front, port
 
 
 def enter_code(lab, code):
@@ -98,12 +112,10 @@ def test_two_processes_behind_nginx(new_lab, tmp_path):
         assert len(used - {None}) == 1
 
 
+@pytest.mark.xdist_group("classroom")
 @pytest.mark.parametrize("changes", [{}, BARE_PROXY], ids=["recipe", "bare proxy"])
-def test_a_classroom_under_a_path_with_tls(new_lab, tmp_path, changes):
-    with (
-        school(tmp_path, changes) as (url, port),
-        launch("--classroom", port=port, code="sesame", address=url),
-    ):
+def test_a_classroom_under_a_path_with_tls(new_lab, tmp_path, classroom, changes):
+    with school(tmp_path, changes, *classroom) as url:
         lab = new_lab(url, ignore_https_errors=True)
         assert lab.page.goto(f"{url}/knn?k=3").status == 403
         enter_code(lab, "sesame")
@@ -128,8 +140,9 @@ def test_a_classroom_under_a_path_with_tls(new_lab, tmp_path, changes):
         assert lab.address.startswith(f"{url}/")
 
 
-def test_a_public_demo_asks_for_no_code(new_lab, tmp_path):
-    with school(tmp_path, {}) as (url, port), launch("--public", port=port, address=f"{url}/"):
+@pytest.mark.xdist_group("demo")
+def test_a_public_demo_asks_for_no_code(new_lab, tmp_path, demo):
+    with school(tmp_path, {}, *demo) as url:
         lab = new_lab(url, ignore_https_errors=True).open("")
         lab.page.get_by_role("link", name="KNN").first.click()
         lab.wait_for("boundary", k=7).settle()
@@ -138,16 +151,18 @@ def test_a_public_demo_asks_for_no_code(new_lab, tmp_path):
 
 def test_a_proxy_in_front_of_a_closed_server_is_told_the_remedy(new_lab, tmp_path):
     """The bare proxy looks like this machine's own browser, until the tab's origin gives it away."""
-    with school(tmp_path, BARE_PROXY) as (url, port), launch(port=port):
+    port = free_port()
+    with school(tmp_path, BARE_PROXY, free_port(), port) as url, launch(port=port):
         lab = new_lab(url, ignore_https_errors=True)
         lab.page.goto(f"{url}/knn")
         expect(lab.page.locator("dialog.lab-alert")).to_contain_text("BOUNDARY_LAB_ADDRESS", timeout=PATIENCE)
         assert lab.page.locator(".lab-bridge").count() == 0
 
 
-def test_a_proxy_that_drops_the_websocket_is_named(new_lab, tmp_path):
+@pytest.mark.xdist_group("demo")
+def test_a_proxy_that_drops_the_websocket_is_named(new_lab, tmp_path, demo):
     changes = {"proxy_set_header Upgrade $http_upgrade;": ""}
-    with school(tmp_path, changes) as (url, port), launch("--public", port=port, address=url):
+    with school(tmp_path, changes, *demo) as url:
         lab = new_lab(url, ignore_https_errors=True)
         # The tab waits twelve seconds before it blames the proxy.
         hasty = (ROOT / "assets/js/connection.js").read_text("utf-8").replace("EVERY = 2000", "EVERY = 100")

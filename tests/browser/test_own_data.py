@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from app import SITE
+from tests.browser.test_sharing import turn_to
 from tests.driver import free_port, serve
 
 FRUIT = "Id,width,height,fruit\n" + "".join(
@@ -241,7 +242,7 @@ def test_a_blank_canvas_takes_a_finger_and_outlasts_a_reload(new_lab):
     says(lab, "scores", "2/2")
     link = lab.address
     for page in SITE.algorithms.values():
-        lab.open(f"/{page.name}?data=blank")
+        turn_to(lab, page, "?data=blank").wait_for(data="blank").settle()
         assert lab.page.locator(".lab-canvas:visible").count() == 1, page.name
     stranger = new_lab()
     stranger.page.goto(link)

@@ -24,9 +24,9 @@ def share(lab, tab):
     lab.page.get_by_role("tab", name=tab).click()
 
 
-def turn_to(lab, page):
+def turn_to(lab, page, query=""):
     """As Back and Forward do, which is quicker than loading the app again."""
-    path = "/" if page.name == SITE.home else f"/{page.name}"
+    path = ("/" if page.name == SITE.home else f"/{page.name}") + query
     lab.page.evaluate(
         "(path) => (history.pushState({}, '', path), dispatchEvent(new PopStateEvent('popstate')))", path
     )
