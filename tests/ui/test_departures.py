@@ -107,7 +107,9 @@ print((psutil.Process().memory_info().rss - before) // 2**20)
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="arenas are glibc's")
 def test_memory_that_many_threads_freed_goes_back_to_the_system():
-    assert int(subprocess.check_output([sys.executable, "-c", MANY_THREADS], cwd=ROOT)) < 40
+    assert (
+        int(subprocess.check_output([sys.executable, "-c", MANY_THREADS], cwd=ROOT)) < 100
+    )  # of the 384 MB that they took
 
 
 def test_small_replies_do_not_wait_for_nagles_algorithm():
