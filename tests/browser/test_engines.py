@@ -39,7 +39,13 @@ SHOWS = """(view, name, value) => {
 TEXT = "(selector) => document.querySelector(selector)?.textContent"
 
 
-@pytest.fixture(scope="module", params=["chromium", "webkit", "firefox"])
+# One worker takes all of an engine's tests, so that it starts once.
+ENGINES = [
+    pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("chromium", "webkit", "firefox")
+]
+
+
+@pytest.fixture(scope="module", params=ENGINES)
 def engine(request, browser, tmp_path_factory):
     scratch = tmp_path_factory.mktemp(request.param)
     arguments = (scratch, browser) if request.param == "chromium" else (scratch,)
@@ -74,7 +80,7 @@ def drag_slider(tab, name):
 
 def test_every_page_paints(tab):
     visit(tab, "/")
-    for page in SITE.pages.values()[1:]:
+    for page in list(SITE.pages.values())[1:]:
         assert tab.run(FAULTS) == []
         # As Back and Forward do, which is quicker than loading the app again.
         tab.run(
