@@ -90,7 +90,7 @@ class Lab:
         self.page.wait_for_function(
             """() => document.querySelector('[data-testid=stException]')
                 || document.querySelector('[data-test-script-state=notRunning] .lab-bridge')
-                && [...document.querySelectorAll('[class*=st-key-view-]')].every(
+                && [...document.querySelectorAll('[class*=st-key-view-], .st-key-stage')].every(
                     (host) => host.querySelector('[data-shows]:not(.lab-waiting)'))"""
         )
         return self
@@ -112,6 +112,22 @@ class Lab:
             arg=[view, settings],
         )
         return self
+
+    def more(self):
+        """Open More, where most controls wait."""
+        fold = self.settle().page.locator(".st-key-more details").first
+        if fold.get_attribute("open") is None:
+            fold.locator("summary").first.click()
+        fold.locator(".st-key-flip, .st-key-test, [role=tab]").first.wait_for()
+        return self.settle()
+
+    def open_tab(self, label):
+        self.more().page.get_by_role("tab", name=label).click()
+        self.page.locator(".st-key-pane").get_by_role("heading", name=label).wait_for()
+        return self.settle()
+
+    def turn_to(self, label):
+        self.page.locator(".lab-navigation").get_by_role("link", name=label, exact=True).click()
 
     def slider(self, name):
         return self.page.locator(f".st-key-{name} input[type=range]")

@@ -18,6 +18,12 @@ function approached({ target, key }) {
     settings.freeze();
 }
 
+/** Streamlit gives its theme's variables to components alone, and our containers need the page's colour too. */
+function showPaper(source) {
+  const paper = getComputedStyle(source).getPropertyValue("--st-background-color");
+  document.documentElement.style.setProperty("--page", paper);
+}
+
 export default function bridge(parent) {
   parent.append(html("div", { class: "lab-bridge" }));
   startVault();
@@ -29,6 +35,7 @@ export default function bridge(parent) {
     update(state) {
       if (state.main) plotlyReady();
       document.documentElement.lang = state.lang === "zh" ? "zh-Hans" : "en";
+      showPaper(parent);
       settings.receive(state);
     },
     remove() {

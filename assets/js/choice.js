@@ -1,4 +1,4 @@
-// One of a few values, as a menu, a row of buttons, pills or a switch. ui/toolkit/controls.py is the other half.
+// One of a few values, as a menu, a row of buttons, pills, tabs or a switch. ui/toolkit/controls.py is the other half.
 
 import { answers } from "./answers.js";
 import { html, isPressKey, same } from "./dom.js";
@@ -6,6 +6,7 @@ import { helpButton, withHelp } from "./help.js";
 import * as settings from "./settings.js";
 
 const KEY_REST = 900;
+const TAB_KEYS = { ArrowLeft: -1, ArrowRight: 1 };
 
 // Each makes a control that calls `pick(value)`, and gives { element, show(value), settle?() }.
 const STYLES = {
@@ -56,6 +57,27 @@ const STYLES = {
     };
   },
 
+  tabs({ label, options }, pick) {
+    const tabs = options.map(([value, text], index) => {
+      const onkeydown = ({ key }) => {
+        const next = TAB_KEYS[key] && tabs.at((index + TAB_KEYS[key]) % tabs.length);
+        next?.focus();
+        next?.click();
+      };
+      const onclick = () => pick(value);
+      return html("button", { type: "button", role: "tab", value, onclick, onkeydown }, text);
+    });
+    return {
+      element: html("div", { class: "lab-tabs", role: "tablist", "aria-label": label }, ...tabs),
+      show(value) {
+        for (const tab of tabs) {
+          tab.setAttribute("aria-selected", tab.value === value);
+          tab.tabIndex = tab.value === (value || tabs[0].value) ? 0 : -1;
+        }
+      },
+    };
+  },
+
   switch({ label }, pick) {
     const onchange = () => pick(input.checked ? "1" : "0");
     const input = html("input", { type: "checkbox", role: "switch", onchange });
@@ -102,7 +124,7 @@ export default function choice(parent) {
         body.replaceChildren(control.element, about.element);
         spec = next;
         control.show(value());
-        if (hadFocus) body.querySelector("select, input:checked")?.focus();
+        if (hadFocus) body.querySelector("select, input:checked, [aria-selected=true]")?.focus();
       }
       spec = next;
       control.show(value());

@@ -14,8 +14,10 @@ export default function reveal(parent) {
       if (content === shown) return;
       shown = content;
       const behavior = matchMedia("(prefers-reduced-motion: reduce)").matches ? "auto" : "smooth";
-      if (performance.now() - pressedAt < RECENT)
-        parent.closest(`.${controlClass(key)}`)?.scrollIntoView({ behavior, block: "nearest" });
+      const opened = parent.closest(`.${controlClass(key)}`);
+      // Of a fold, only its heading and that heading's scroll margin.
+      const target = opened?.querySelector("summary") ?? opened;
+      if (performance.now() - pressedAt < RECENT) target?.scrollIntoView({ behavior, block: "nearest" });
     },
   };
 }

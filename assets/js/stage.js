@@ -34,10 +34,13 @@ export default function stage(parent) {
   }
 
   return {
-    update({ page, columns, footer }) {
+    update({ page, columns, footer, lead }) {
       if (!same(layout, [columns, footer])) arrange(columns, footer);
       layout = [columns, footer];
-      for (const [name, each] of views) each.update({ page, view: name, height: "100%" });
+      for (const [name, each] of views) {
+        each.host.classList.toggle("lab-lead", name === lead);
+        each.update({ page, view: name, height: "100%" });
+      }
     },
     remove() {
       for (const name of views.keys()) drop(name);

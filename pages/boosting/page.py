@@ -115,7 +115,7 @@ def booster(
         notice=partial(notice, sentence=sentence),
         views={"boundary": rounds.sum_so_far, "loss": rounds.loss, **views},
         stages={
-            "boundary": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: scene.flat),
+            "boundary": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: scene.flat, lead="boundary"),
             "predicted": Stage([(1, ["predicted"]), (1, ["loss"])], CONTROLS, _is_wide_regression),
             "tree": Stage([(1, ["tree"]), (1, ["arithmetic"])], CONTROLS, subject=ALL_ROUNDS),
             "rows": Stage([(1, ["rows"])], CONTROLS),

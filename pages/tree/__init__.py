@@ -143,7 +143,7 @@ SHAPING: Table = {
     "ccp_alpha": Setting(ccp_alpha, depends_on=COLUMNS),
     "splits": Setting(splits, role=Role.MODEL, depends_on=COLUMNS),
 }
-AT_A_NODE = [(1.0, ["boundary", "gain"]), (1.0, ["tree"]), (1.35, ["node"])]
+AT_A_NODE = [(1.0, ["boundary", "gain"]), (1.4, ["tree", "node"])]
 PRUNING = [(1.2, ["tree"]), (1.0, ["pruning"])]
 
 PAGE = Algorithm(

@@ -28,12 +28,12 @@ def test_a_pin_outlasts_a_drag_and_a_reload_and_is_logged(lab):
     lab.page.reload()
     lab.wait_for(k=9)
     assert "from 1 to 9" in lab.view("scores").inner_text()
-    stage = lab.page.locator(".st-key-stage").bounding_box()
+    stage = lab.page.locator(".lab-stage").bounding_box()
     assert stage["y"] + stage["height"] <= 720
     click(lab, "unpin")
     lab.wait_for("boundary", k=9)
     assert "pin" not in lab.address
-    lab.page.get_by_role("tab", name="Pinned runs").click()
+    lab.open_tab("Pinned runs")
     lab.page.locator(".st-key-open_run_1").wait_for()
 
 
@@ -60,7 +60,7 @@ def test_compare_fits_the_screen_and_opens_a_page_with_the_same_scores(lab):
     lab.view("knn").get_by_text("k = 40").wait_for()
     lab.type("noise", 0.4)
     lab.wait_for("knn", noise=0.4).settle()
-    stage = lab.page.locator(".st-key-stage").bounding_box()
+    stage = lab.page.locator(".lab-stage").bounding_box()
     assert stage["y"] + stage["height"] <= 720
     scores = [word for word in lab.view("knn").inner_text().split() if word.endswith("%")]
     click(lab, "open_knn")

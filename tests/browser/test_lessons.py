@@ -8,7 +8,7 @@ from ui.features.lessons import course
 
 OVERFLOW = """() => {
     const words = document.querySelector(".lab-words");
-    const stage = document.querySelector(".st-key-stage").getBoundingClientRect();
+    const stage = document.querySelector(".lab-stage").getBoundingClientRect();
     return Math.max(words.scrollHeight - words.clientHeight - 1, stage.bottom - innerHeight, 0);
 }"""
 

@@ -76,7 +76,7 @@ def test_an_upload_trains_at_once_and_a_failed_one_changes_nothing(lab):
     lab.page.get_by_text("empty.csv is empty.").wait_for()
     assert lab.settle().shows() == before
 
-    lab.page.get_by_role("tab", name="Predict").click()
+    lab.open_tab("Predict")
     field = lab.page.get_by_role("textbox", name="width")
     field.fill("4722,5")
     field.press("Enter")
@@ -143,7 +143,7 @@ def test_a_tab_keeps_its_table_through_a_reload_and_a_restart_until_told_to_forg
         assert lab.wait_for(data="own", k=3).settle().shows() == before
         [sealed] = lab.page.evaluate(STORED_FILES)
         assert "width" not in sealed
-    lab.page.locator(".st-key-pin button").first.click()
+    lab.more().page.locator(".st-key-pin button").first.click()
     with serve(port=port):
         lab.page.locator(".st-key-unpin button").click()
         lab.view("boundary").wait_for()
@@ -193,7 +193,7 @@ def test_names_and_values_stay_text(lab):
     assert all(name in lab.view("preview").text_content() for name in NAMES)
     for page in SITE.algorithms.values():
         lab.page.locator(f".st-key-train_with a[href$={page.name}]").click()
-        lab.wait_for(data="own").page.get_by_role("tab", name="Predict").click()
+        lab.wait_for(data="own").open_tab("Predict")
         says(lab, "prediction", NAMES[2])
         shown = lab.settle().page.get_by_test_id("stMain").text_content().replace("\u2060", "")
         assert all(name in shown for name in NAMES[:3]), page.name

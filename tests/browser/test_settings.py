@@ -30,7 +30,7 @@ def click(lab, key):
 
 
 def turn_to(lab, title):
-    lab.page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+    lab.turn_to(title)
 
 
 def values_of(inputs):
@@ -160,7 +160,7 @@ def test_an_edit_outlasts_leaving_and_an_own_row_stays_out_of_the_next_datas_lin
     lab.type_in_grid("4711")
     with paused(lab, 600):
         turn_to(lab, "KNN")
-    lab.page.get_by_role("tab", name="Predict").click()
+    lab.open_tab("Predict")
     lab.type("row", 1)
     field = lab.page.get_by_role("textbox", name="a", exact=True)
     expect(field).to_have_value("4711")

@@ -129,7 +129,7 @@ def test_an_experiment_opens_in_another_session_and_a_bad_file_changes_nothing(n
     rows = "".join(f"{row * 7 % 40},{row * 3 % 11},{'ab'[row * 7 % 40 > 18]}\n" for row in range(40))
     table = {"name": "mine.csv", "mimeType": "text/csv", "buffer": f"{HOSTILE[3]},b,kind\n{rows}".encode()}
     first.page.set_input_files(".st-key-upload input[type=file]", table)
-    first.wait_for(data="own").settle().page.locator(".st-key-pin button").first.click()
+    first.wait_for(data="own").more().page.locator(".st-key-pin button").first.click()
     first.wait_for(view="scores", k=1).view("versus_a").wait_for()
     first.type("k", 9)
     expected = first.wait_for(k=9).settle().view("scores").text_content()
@@ -148,7 +148,7 @@ def test_an_experiment_opens_in_another_session_and_a_bad_file_changes_nothing(n
     assert second.address.endswith("/forest?trees=7")
     offer(saved)
     assert second.wait_for(k=9, data="own").settle().view("scores").text_content() == expected
-    second.page.get_by_role("tab", name="Pinned runs").click()
+    second.open_tab("Pinned runs")
     expect(second.page.locator(".st-key-open_run_1")).to_be_visible()
 
 
@@ -163,7 +163,7 @@ def test_projector_mode_keeps_every_picture_on_one_screen(lab):
         turn_to(lab, page)
         for width, height in ((1920, 1080), (1280, 720)):
             lab.page.set_viewport_size({"width": width, "height": height})
-            stage = lab.page.locator(".st-key-stage").bounding_box()
+            stage = lab.page.locator(".lab-stage").bounding_box()
             assert height / 2 < stage["height"] <= height - stage["y"], page.name
     lab.page.get_by_role("button", name="Leave projector mode").click()
     expect(lab.page.get_by_test_id("stSidebar")).to_be_visible()

@@ -30,7 +30,7 @@ def hold_slider_at(lab, name, share):
 @pytest.mark.parametrize("page", list(SITE.algorithms))
 def test_controls_scores_and_picture_fit_the_first_screen(lab, page):
     lab.open(f"/{page}")
-    box = lab.page.locator(".st-key-stage").bounding_box()
+    box = lab.page.locator(".lab-stage").bounding_box()
     assert box["height"] > 380
     assert box["y"] + box["height"] <= 720
     assert "%" in lab.view("scores").inner_text()
@@ -147,7 +147,7 @@ def test_the_data_follows_the_visitor_and_back_returns(lab):
     lab.wait_for(data="iris")
     lab.page.get_by_role("button", name="Train on these two features").click()
     lab.wait_for("boundary", features=[0, 1])
-    lab.page.get_by_test_id("stTopNavLink").filter(has_text="Forest").click()
+    lab.turn_to("Forest")
     lab.wait_for(data="iris", features=[0, 1], trees=50)
     lab.page.wait_for_url("**/forest?data=iris&features=0,1")
     lab.page.go_back()

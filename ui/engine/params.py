@@ -94,7 +94,7 @@ class Choice(Param):
 
     options: tuple[str, ...]
     names: Mapping[str, str] = field(default_factory=dict)
-    style: Literal["buttons", "menu", "pills"] = "buttons"
+    style: Literal["buttons", "menu", "tabs"] = "buttons"
 
     def parse(self, text: str) -> str:
         if text not in self.options:

@@ -32,7 +32,7 @@ def tab_choice(scene: Scene) -> Choice:
     """None is open at first, unless a link asks for the cross-validation, which Results holds."""
     tabs, only = _applying(scene, scene.algorithm.tabs), scene.algorithm.stages[scene["view"]].only_tab
     default = "results" if scene["cv"] and not only else ""
-    return _TabChoice(default=default, options=(only,) if only else tabs, style="pills", elsewhere=tabs)
+    return _TabChoice(default=default, options=(only,) if only else tabs, style="tabs", elsewhere=tabs)
 
 
 def _applying(scene: Scene, options: Mapping[str, Stage | Panel]) -> tuple[str, ...]:

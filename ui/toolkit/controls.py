@@ -44,7 +44,7 @@ def control(scene: Scene, name: str, *, labelled: bool = True) -> None:
         }
         usual = len(scene.stale_after(name, None))
         data["resetsFor"] = {one: more for one in options if (more := scene.stale_after(name, one)[usual:])}
-        element("choice", name, data, width="stretch" if labelled or param.style == "pills" else "content")
+        element("choice", name, data, width="stretch" if labelled or param.style == "tabs" else "content")
 
 
 def menu(

@@ -110,7 +110,7 @@ def _stage(scene: Scene, stage: Stage) -> None:
         if not stage.is_slide:
             control(scene, "view", labelled=False)
             draw_slot(scene, "beside_views")
-    element("stage", "stage", {"page": scene.page.name, "columns": stage.columns, "footer": stage.footer})
+    element("stage", "stage", {"page": scene.page.name, **stage.layout})
     if (tab := scene["tab"]) and not stage.is_slide:
         with st.container(key="pane"):
             reveal("pane", tab)

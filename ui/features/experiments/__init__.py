@@ -40,6 +40,7 @@ BESIDE_A = Stage(
     [(1, ["versus_a"]), (1, ["versus_b"]), (1, ["versus_difference"])],
     applies=lambda scene: bool(scene["pin"]),
     footer=("versus_flips", "versus_luck"),
+    lead="versus_b",
     scores=verdict.scores,
 )
 

@@ -66,7 +66,7 @@ def _page(scene: Scene) -> str:
         "lang": scene["lang"],
         "words": browser_words(scene["lang"]),
         "slider": slider_data(scene, main) | slider,
-        "stage": {"columns": stage.columns, "footer": stage.footer},
+        "stage": stage.layout,
         "scores": stage.has_scores,
         "note": " ".join([t("offline.fixed", settings=describe(scene, fixed)), *own, t("offline.credit")]),
         "modules": _modules("offline.js"),
