@@ -102,6 +102,8 @@ def slider_row(lab: Lab, scene: Scene, name: str, peer: dict[str, float]) -> str
     views = opening_views(scene)
     view = "boundary" if "boundary" in views else views[1]
     lab.open(f"/{scene.page.name}?{urlencode(scene.query)}")
+    if name not in stage_of(scene).controls:
+        lab.more()
     ahead = ""
     if name == scene.page.main:
         lab.page.wait_for_selector(f"[data-view={view}][data-swept]")

@@ -127,7 +127,11 @@ class Lab:
         return self.settle()
 
     def turn_to(self, label):
-        self.page.locator(".lab-navigation").get_by_role("link", name=label, exact=True).click()
+        pages = self.page.locator(".lab-navigation")
+        pages.wait_for()
+        if pages.locator("button").is_visible():  # on a phone the list is folded
+            pages.locator("button").click()
+        pages.get_by_role("link", name=label, exact=True).click()
 
     def slider(self, name):
         return self.page.locator(f".st-key-{name} input[type=range]")

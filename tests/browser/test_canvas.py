@@ -22,11 +22,10 @@ def test_the_canvas_stays_under_a_finger_and_a_flick_of_the_eraser_misses_nothin
     lab.wait_for(data="drawn").settle()
 
     tools.nth(1).dispatch_event("click")
-    before, scores = canvas.bounding_box(), lab.view("scores").bounding_box()
+    before = canvas.bounding_box()
     hand.slide((x, y + 60, 200, 0), lift=False)
     lab.view("scores").locator(".lab-scoreboard").wait_for()
     lab.settle()
-    assert lab.view("scores").bounding_box()["height"] > scores["height"] + 40
     assert canvas.bounding_box() == pytest.approx(before, abs=1.5)
     hand.send("End")
 

@@ -22,7 +22,7 @@ LISTEN = """() => {
 }"""
 SETTLED = """() => Boolean(document.querySelector("[data-testid=stException]")
     || document.querySelector("[data-test-script-state=notRunning] .lab-bridge")
-    && [...document.querySelectorAll("[class*=st-key-view-]")].every(
+    && [...document.querySelectorAll("[class*=st-key-view-], .st-key-stage")].every(
         (host) => host.querySelector("[data-shows]:not(.lab-waiting)")))"""
 FAULTS = """() => [
     ...errors.splice(0),

@@ -6,7 +6,7 @@ def click(lab, key):
 
 
 def test_a_pin_outlasts_a_drag_and_a_reload_and_is_logged(lab):
-    lab.open("/knn?tab=runs")
+    lab.open("/knn?tab=runs").more()
     lab.type("k", 1)
     click(lab, "pin")
     lab.wait_for("versus_a", k=1)
@@ -38,7 +38,7 @@ def test_a_pin_outlasts_a_drag_and_a_reload_and_is_logged(lab):
 
 
 def test_a_heat_map_can_be_cancelled_and_a_click_applies_a_cell(lab):
-    lab.open("/knn?tab=sweep&n=20000&extra=10&view=neighbours")  # long enough to be cancelled
+    lab.open("/knn?tab=sweep&n=20000&extra=10&view=neighbours").more()  # long enough to be cancelled
     start = lab.view("heat_map").locator(".lab-action")
     start.click()
     lab.page.locator(".lab-progress progress[value]").wait_for()
@@ -56,11 +56,11 @@ def test_a_heat_map_can_be_cancelled_and_a_click_applies_a_cell(lab):
 
 def test_compare_fits_the_screen_and_opens_a_page_with_the_same_scores(lab):
     lab.open("/knn?k=40")
-    lab.page.get_by_role("link", name="Compare").click()
+    lab.turn_to("Compare")
     lab.view("knn").get_by_text("k = 40").wait_for()
-    lab.type("noise", 0.4)
+    lab.more().type("noise", 0.4)
     lab.wait_for("knn", noise=0.4).settle()
-    stage = lab.page.locator(".lab-stage").bounding_box()
+    stage = lab.page.locator(".st-key-cards").bounding_box()
     assert stage["y"] + stage["height"] <= 720
     scores = [word for word in lab.view("knn").inner_text().split() if word.endswith("%")]
     click(lab, "open_knn")

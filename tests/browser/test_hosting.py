@@ -135,7 +135,7 @@ def test_a_classroom_under_a_path_with_tls(new_lab, tmp_path, classroom, changes
         upload(lab)
         lab.page.reload()
         lab.wait_for("tree", data="own").view("scores").filter(has_text="/28").wait_for()
-        lab.page.get_by_role("link", name="Start").click()
+        lab.turn_to("Start")
         lab.view("forest").wait_for()
         assert lab.address.startswith(f"{url}/")
 
@@ -144,7 +144,7 @@ def test_a_classroom_under_a_path_with_tls(new_lab, tmp_path, classroom, changes
 def test_a_public_demo_asks_for_no_code(new_lab, tmp_path, demo):
     with school(tmp_path, {}, *demo) as url:
         lab = new_lab(url, ignore_https_errors=True).open("")
-        lab.page.get_by_role("link", name="KNN").first.click()
+        lab.turn_to("KNN")
         lab.wait_for("boundary", k=7).settle()
         assert shared_link(lab) == f"{url}/knn?lang=en"
 

@@ -18,7 +18,7 @@ def test_a_start_set_by_hand_rewinds_and_then_climbs_to_the_estimate(lab):
     lab.slider("step").press("End")
     lab.wait_for("equation", step=12)
     assert "−4.0777" in lab.view("equation").inner_text()
-    lab.type("a1", 2)
+    lab.more().type("a1", 2)
     lab.wait_for(step=0, a1=2)
     assert "not the estimate" in lab.view("scores").inner_text()
 

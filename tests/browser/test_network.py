@@ -42,7 +42,7 @@ def test_frames_ahead_wait_for_the_first_picture(lab):
 
 def test_a_slider_costs_a_busy_server_no_rerun_before_its_picture(lab):
     with lab.page.expect_websocket() as opening:
-        lab.open("/knn")
+        lab.open("/knn").more()
     socket, sent = opening.value, []
     socket.on("framesent", lambda message: sent.append(message))
     lab.page.route("**/lab/frames", lambda _: None)  # which holds each request

@@ -70,7 +70,7 @@ def tool(lab, name):
 def test_an_upload_trains_at_once_and_a_failed_one_changes_nothing(lab):
     upload(lab.open("/knn?k=3"))
     says(lab, "scores", "/28")
-    assert "Left out: Id" in lab.page.get_by_test_id("stSidebar").inner_text().replace("\u2060", "")
+    assert "Left out: Id" in lab.page.locator(".st-key-panel").inner_text().replace("\u2060", "")
     before = lab.shows()
     offer(lab, "", "empty.csv")
     lab.page.get_by_text("empty.csv is empty.").wait_for()
@@ -123,7 +123,6 @@ def test_pasting_asks_about_a_comma_and_the_choices_can_be_changed(new_lab):
 
 def test_on_a_phone_an_upload_shows_itself_and_asks_for_an_unmarked_target(new_lab):
     lab = new_lab(viewport={"width": 390, "height": 720}).open("/knn")
-    lab.page.get_by_test_id("stExpandSidebarButton").click()
     upload(lab)
     review = lab.page.locator(".st-key-review")
     assert all(words in review.inner_text() for words in ("4711", "Which column should be predicted?"))
@@ -143,7 +142,8 @@ def test_a_tab_keeps_its_table_through_a_reload_and_a_restart_until_told_to_forg
         assert lab.wait_for(data="own", k=3).settle().shows() == before
         [sealed] = lab.page.evaluate(STORED_FILES)
         assert "width" not in sealed
-    lab.more().page.locator(".st-key-pin button").first.click()
+        lab.more()
+    lab.page.locator(".st-key-pin button").first.click()
     with serve(port=port):
         lab.page.locator(".st-key-unpin button").click()
         lab.view("boundary").wait_for()
@@ -197,10 +197,7 @@ def test_names_and_values_stay_text(lab):
         says(lab, "prediction", NAMES[2])
         shown = lab.settle().page.get_by_test_id("stMain").text_content().replace("\u2060", "")
         assert all(name in shown for name in NAMES[:3]), page.name
-        assert (
-            lab.page.locator(":is([data-testid=stMain], [data-testid=stSidebar]) :is(img, .katex)").count()
-            == 0
-        )
+        assert lab.page.locator("[data-testid=stMain] :is(img, .katex)").count() == 0
         if page.name == "tree":
             assert NAMES[3] in lab.view("tree").text_content()
         lab.page.get_by_text("Review or change").click()

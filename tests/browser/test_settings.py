@@ -29,10 +29,6 @@ def click(lab, key):
     lab.page.locator(f".st-key-{key} button").first.click()
 
 
-def turn_to(lab, title):
-    lab.turn_to(title)
-
-
 def values_of(inputs):
     return inputs.evaluate_all("(inputs) => inputs.map(({ value }) => value)")
 
@@ -58,25 +54,25 @@ def test_a_row_that_is_typed_quickly_is_the_one_predicted(lab, paused):
     lab.page.get_by_label("island", exact=True).select_option("Torgersen")
     lab.page.get_by_label("island", exact=True).press("Tab")
     expect(lab.page.get_by_label("bill_length_mm", exact=True)).to_be_focused()
-    lab.type("split", 3)
+    lab.more().type("split", 3)
     assert lab.wait_for("prediction", split=3).shows("prediction")["q"][0] == "~Torgersen"
 
 
 def test_each_action_has_the_settings_of_its_own_moment(lab, paused):
-    lab.open("/knn")
+    lab.open("/knn").more()
     with paused(lab):
         lab.page.locator(".st-key-k .lab-value").select_text()
         lab.page.locator(".st-key-k .lab-value").press_sequentially("1")
         lab.page.locator(".st-key-pin button").first.dispatch_event("click")  # as iOS does, with no blur
         lab.type("k", 9)
         lab.pick("data", "Iris")
-        turn_to(lab, "Logistic")
+        lab.turn_to("Logistic")
     lab.page.wait_for_url(re.compile(r"/logistic\?data=iris&pin=page%3Dknn%26data%3Dmoons%26k%3D1$"))
-    turn_to(lab, "Compare")
+    lab.turn_to("Compare")
     click(lab, "open_knn")
     lab.wait_for("versus_b", k=9, data="iris", pin="page=knn&data=moons&k=1")
 
-    turn_to(lab, "Lessons")
+    lab.turn_to("Lessons")
     lab.press("part", "Worksheets")
     lab.slider("sheet").wait_for()
     with lab.page.expect_download() as arriving, paused(lab):
@@ -103,7 +99,7 @@ def test_play_stops_for_a_link_a_typed_value_and_another_page(lab):
     lab.type("p", 1)
     expect(play).not_to_have_attribute("data-playing", "")
     play.click()
-    turn_to(lab, "Logistic")
+    lab.turn_to("Logistic")
     lab.wait_for("equation", data="hours_pass")
 
 
@@ -121,22 +117,22 @@ def test_back_retraces_a_lesson_across_pages_and_then_leaves_it(lab):
 
 
 def test_other_pages_settings_and_the_theme_outlast_a_reload(lab):
-    turn_to(lab.open("/knn?k=3&zoom=0,1,0,1"), "Tree")
+    lab.open("/knn?k=3&zoom=0,1,0,1").turn_to("Tree")
     assert "zoom" not in lab.wait_for("tree").shows()
-    lab.page.get_by_test_id("stMainMenu").click()
-    lab.page.get_by_role("menuitemradio", name="Dark").click()
-    lab.page.reload()
+    with lab.page.expect_event("load"):
+        lab.page.locator(".lab-theme button").click()
+    lab.settle().page.reload()
     expect(lab.settle().page.get_by_test_id("stApp")).to_have_css("color-scheme", "dark")
-    turn_to(lab, "KNN")
+    lab.turn_to("KNN")
     lab.wait_for("boundary", k=3, zoom="0,1,0,1")
 
 
 def test_a_value_set_by_hand_outlasts_the_data_and_an_example_opens_as_in_its_book(lab):
-    lab.open("/logistic?test=0.3&a0=-4&a1=1.5&step=0").type("flip", 0.4)
+    lab.open("/logistic?test=0.3&a0=-4&a1=1.5&step=0").more().type("flip", 0.4)
     lab.press("scale", "Standardise")
     shows = lab.wait_for(flip=0.4, scale="true").settle().shows()
     assert (shows["a0"], shows["a1"], lab.page.get_by_test_id("stToast").count()) == (-4, 1.5, 0)
-    turn_to(lab, "AdaBoost")
+    lab.turn_to("AdaBoost")
     lab.type("rate", 0.5)
     lab.page.locator(".st-key-data select").select_option("ten_signs")
     lab.wait_for(data="ten_signs", rate=1, flip=0, scale="false")
@@ -159,7 +155,7 @@ def test_an_edit_outlasts_leaving_and_an_own_row_stays_out_of_the_next_datas_lin
     upload(lab.open("/data?edit=1"))
     lab.type_in_grid("4711")
     with paused(lab, 600):
-        turn_to(lab, "KNN")
+        lab.turn_to("KNN")
     lab.open_tab("Predict")
     lab.type("row", 1)
     field = lab.page.get_by_role("textbox", name="a", exact=True)
@@ -175,6 +171,7 @@ def test_an_edit_outlasts_leaving_and_an_own_row_stays_out_of_the_next_datas_lin
 
 def test_a_challenge_has_the_control_that_a_link_hides(lab):
     lab.open("/knn?challenge=islands&hide=k,noise").wait_for("lesson", challenge="islands")
+    lab.more()
     assert [lab.slider(name).count() for name in ("k", "noise")] == [1, 0]
 
 
@@ -186,7 +183,7 @@ def test_a_late_reply_undoes_neither_an_upload_nor_a_later_change(lab):
         server.on_message(lambda data: held.append((browser, data)) if holding else browser.send(data))
 
     lab.page.route_web_socket("**/_stcore/stream", relay)
-    lab.open("/knn")
+    lab.open("/knn").more()
     holding = True
     upload(lab)
     for _ in range(600):

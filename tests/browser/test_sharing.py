@@ -72,10 +72,10 @@ def test_a_teachers_link_is_copied_on_plain_http_and_hides_controls_on_every_pag
         teacher = Lab(room, origin).open("/knn?k=3&code=open")
         assert teacher.page.evaluate("navigator.clipboard") is None
         share(teacher, "Link")
+        hidden = teacher.page.locator(".st-key-hide_in_link")
+        hidden.locator("summary").click()
         for label in ("Minkowski p", "Noise"):
-            teacher.page.locator(".st-key-hide_in_link input").fill(label)
-            teacher.page.get_by_role("option", name=label, exact=True).click()
-            teacher.page.get_by_role("tab", name="Link").click()
+            hidden.get_by_label(label, exact=True).check()
         box = teacher.page.locator(".lab-link input")
         expect(box).to_have_value(f"{origin}/knn?lang=en&k=3&hide=p,noise&code=open")
         teacher.page.get_by_role("button", name="Copy").press("Enter")
@@ -85,11 +85,10 @@ def test_a_teachers_link_is_copied_on_plain_http_and_hides_controls_on_every_pag
         student = Lab(room, origin)
         student.page.set_content("<input autofocus>")
         student.page.press("input", "ControlOrMeta+v")
-        student.open(student.page.input_value("input").removeprefix(origin))
+        student.open(student.page.input_value("input").removeprefix(origin)).more()
         assert [student.slider(name).count() for name in ("k", "p", "noise")] == [1, 0, 0]
-        assert student.page.locator(".st-key-controls [data-testid=stColumn]").count() == 2
-        student.page.get_by_role("link", name="Forest").click()
-        student.wait_for("members").settle()
+        student.turn_to("Forest")
+        student.wait_for("members").more()
         assert [student.slider(name).count() for name in ("n", "noise")] == [1, 0]
         assert teacher.errors + student.errors + teacher.outside + student.outside == []
 
@@ -155,9 +154,10 @@ def test_an_experiment_opens_in_another_session_and_a_bad_file_changes_nothing(n
 def test_projector_mode_keeps_every_picture_on_one_screen(lab):
     lab.open("/knn")
     small = lab.page.locator(".lab-figure b").first.bounding_box()["height"]
+    usual = lab.page.evaluate("getComputedStyle(document.documentElement).fontSize")
     share(lab, "Link")
     lab.page.locator(".st-key-projector button").press("Enter")
-    expect(lab.page.get_by_test_id("stSidebar")).to_be_hidden()
+    expect(lab.page.locator("html")).not_to_have_css("font-size", usual)
     assert lab.page.locator(".lab-figure b").first.bounding_box()["height"] > 1.2 * small
     for page in (page for page in SITE.pages.values() if isinstance(page, Algorithm)):
         turn_to(lab, page)
@@ -166,7 +166,7 @@ def test_projector_mode_keeps_every_picture_on_one_screen(lab):
             stage = lab.page.locator(".lab-stage").bounding_box()
             assert height / 2 < stage["height"] <= height - stage["y"], page.name
     lab.page.get_by_role("button", name="Leave projector mode").click()
-    expect(lab.page.get_by_test_id("stSidebar")).to_be_visible()
+    expect(lab.page.locator("html")).to_have_css("font-size", usual)
 
 
 def test_every_page_fits_a_phone_and_passes_axe(new_lab):
@@ -183,7 +183,6 @@ def test_every_page_fits_a_phone_and_passes_axe(new_lab):
         lab.page.emulate_media(color_scheme=("light", "dark")[index % 2])
         turn_to(lab, page)
         assert lab.page.get_by_test_id("stMain").evaluate("(main) => main.scrollWidth") == 390, page.name
-        expect(lab.page.locator(".st-key-lang")).not_to_be_in_viewport()
         assert serious() == [], page.name
 
     before = turn_to(lab, SITE.pages["knn"]).shows()

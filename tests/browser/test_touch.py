@@ -29,7 +29,7 @@ class Hand:
         self.page, self.session = lab.page, lab.context.new_cdp_session(lab.page)
 
     def spot(self, target, across=0.5, down=0.5):
-        target.evaluate("(element) => element.scrollIntoView({ block: 'center' })")
+        target.evaluate("(element) => element.scrollIntoView({ block: 'nearest' })")
         self.page.wait_for_timeout(200)
         box = target.bounding_box()
         return box["x"] + across * box["width"], box["y"] + down * box["height"]
@@ -207,7 +207,7 @@ def test_one_finger_paints_and_a_pinch_does_not(lab, hand):
 
 
 def test_a_keyboard_with_a_minus_comes_up_wherever_a_negative_number_is_valid(lab):
-    lab.open("/logistic?data=hours_pass&tab=predict")
+    lab.open("/logistic?data=hours_pass&tab=predict").more()
     assert lab.page.locator(".st-key-fields input").get_attribute("inputmode") in (None, "text")
     assert lab.page.locator(".st-key-a0 .lab-value").get_attribute("inputmode") == "text"
     assert lab.page.locator(".st-key-step .lab-value").get_attribute("inputmode") == "decimal"
@@ -224,18 +224,18 @@ def test_help_opens_by_tap_and_by_keyboard(lab, hand):
     hand.tap(label)
     expect(bubble).to_contain_text("Manhattan")
     expect(bubble).to_be_in_viewport(ratio=1)
-    hand.tap(lab.page.locator("h1"))
+    hand.tap(lab.view("scores"))
     expect(bubble).to_have_count(0)
     label.press("Enter")
     expect(bubble).to_be_visible()
     label.press("Escape")
     expect(bubble).to_have_count(0)
 
-    lab.page.get_by_test_id("stExpandSidebarButton").tap()
+    lab.more()
     lab.page.get_by_label("Which files can be read?").tap()
     expect(bubble).to_contain_text("xlsx")
     expect(bubble).to_be_in_viewport(ratio=1)
-    hand.tap(lab.page.get_by_label("Help for Standardise"))
+    lab.page.get_by_label("Help for Standardise").tap()
     expect(bubble).to_contain_text("standard deviation")
     assert lab.settle().shows()["scale"] is False
 

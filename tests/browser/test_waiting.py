@@ -61,7 +61,7 @@ def test_an_export_shows_progress_and_stops(new_lab, how):
 
 
 def test_the_main_slider_starts_cancelled_work_again(lab):
-    lab.open("/knn").page.route("**/lab/frames", lambda _: None)  # which holds each request
+    lab.open("/knn").more().page.route("**/lab/frames", lambda _: None)  # which holds each request
     lab.type("seed", 31)
     lab.page.locator(".lab-progress button").click()
     lab.view("boundary").get_by_text("Cancelled").wait_for()

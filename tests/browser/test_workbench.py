@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from app import SITE
 from tests.driver import free_port, serve
 
 RECORD_PAINTS = """(view) => {
@@ -20,21 +19,12 @@ AXES = "() => document.querySelector('[data-view=boundary] .lab-chart')._fullLay
 
 
 def hold_slider_at(lab, name, share):
+    lab.slider(name).scroll_into_view_if_needed()
     box = lab.slider(name).bounding_box()
     lab.page.mouse.move(box["x"] + 10, box["y"] + box["height"] / 2)
     lab.page.mouse.down()
     lab.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=10)
     lab.wait_for("boundary", **{name: lab.slider(name).input_value()})
-
-
-@pytest.mark.parametrize("page", list(SITE.algorithms))
-def test_controls_scores_and_picture_fit_the_first_screen(lab, page):
-    lab.open(f"/{page}")
-    box = lab.page.locator(".lab-stage").bounding_box()
-    assert box["height"] > 380
-    assert box["y"] + box["height"] <= 720
-    assert "%" in lab.view("scores").inner_text()
-    assert lab.page.locator(".lab-message").count() == 0
 
 
 def test_a_drag_redraws_before_release_and_leaves_history_alone(lab):
@@ -74,7 +64,7 @@ def test_frames_fetched_ahead_are_not_shown_for_other_settings(lab):
 
 
 def test_keyboard_reaches_infinity_and_a_reload_restores_everything(lab):
-    lab.open("/knn?data=circles&tab=working")
+    lab.open("/knn?data=circles&tab=working").more()
     lab.slider("p").press("End")
     lab.page.locator(".lab-handle").press("ArrowLeft")
     lab.press("scale", "Standardise")
@@ -110,7 +100,7 @@ def test_zoom_survives_a_slider_and_resets(lab):
 
 
 def test_axes_stay_put_while_the_data_is_dragged(lab):
-    lab.open("/knn")
+    lab.open("/knn").more()
     home = lab.page.evaluate(AXES)
     hold_slider_at(lab, "noise", 0.9)
     assert lab.page.evaluate(AXES) == home
@@ -173,18 +163,13 @@ def test_a_cold_deep_link_opens_and_the_tab_outlives_a_restart(new_lab):
         lab = new_lab(first.url).open("/knn?k=3&data=xor&weights=distance")
         lab.type("k", 11)
         lab.pick("data", "Spirals")
-        lab.wait_for(k=11, data="spirals").page.get_by_role("link", name="Forest").click()
+        lab.wait_for(k=11, data="spirals").turn_to("Forest")
         lab.wait_for(trees=50).settle()
     lab.page.go_back()
     with serve(port=port):
         lab.press("weights", "Equal")
         shows = lab.wait_for(weights="uniform").shows()
     assert (shows["k"], shows["data"]) == (11, "spirals")
-
-
-def test_the_start_page_draws_every_algorithm(lab):
-    lab.open("/")
-    assert lab.page.locator(".lab-tile").count() == len(SITE.algorithms)
 
 
 def test_streamlits_offer_to_developers_does_not_cover_the_controls(new_lab, tmp_path):
