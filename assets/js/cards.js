@@ -6,6 +6,7 @@ import { markLayer } from "./marks.js";
 import { pageLink } from "./page-link.js";
 import * as settings from "./settings.js";
 import { shapePath } from "./shapes.js";
+import { setTypeset, typeset } from "./typeset.js";
 
 const PAIRED_BAR = "6rem";
 const TILE = [240, 180]; // a thumbnail is drawn at this size, then scaled to its place
@@ -30,7 +31,7 @@ function cell(tag, content, full = "100%") {
     },
     (bar || tint) > 0 && html("span", { class: "lab-wash", style: looks }),
     marker && svg("svg", { viewBox: "0 0 12 12" }, marker),
-    text,
+    typeset(text),
   );
 }
 
@@ -47,8 +48,8 @@ function picking(pick) {
 const BLOCKS = {
   listing,
   snippet,
-  sentence: ({ text }) => html("p", {}, closedUp(text)),
-  formula: ({ text }) => html("p", { class: "lab-formula" }, text),
+  sentence: ({ text }) => html("p", {}, typeset(closedUp(text))),
+  formula: ({ text }) => html("p", { class: "lab-formula" }, typeset(text)),
   message: ({ text }) => html("p", { class: "lab-message", role: "status" }, text),
 
   action: ({ text, pick }) => pickButton(text, pick, "lab-button lab-action"),
@@ -75,7 +76,7 @@ const BLOCKS = {
       );
     const buttons = tags.map(([text, pick]) => pickButton(text, pick, "lab-tag"));
     const remarks = closedUp(sentences.filter(Boolean).join(" "));
-    const notice = html("p", { class: "lab-notice" }, ...buttons, remarks);
+    const notice = html("p", { class: "lab-notice" }, ...buttons, typeset(remarks));
     return html("div", { class: "lab-scoreboard" }, ...figures.map(figure), notice);
   },
 
@@ -109,7 +110,7 @@ export function cardPainter(root) {
       // An untitled thumbnail keeps its head in a corner, for the download button.
       head.hidden = !picture.title && (blocks[0]?.kind !== "tile" || "opens" in picture);
       head.classList.toggle("lab-corner", !picture.title);
-      title.textContent = picture.title ?? "";
+      setTypeset(title, picture.title ?? "");
       for (const [index, block] of blocks.entries()) {
         if (same(block, drawn[index])) continue;
         const [fresh, stale] = [BLOCKS[block.kind](block), body.children[index]];

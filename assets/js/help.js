@@ -2,6 +2,7 @@
 
 import { button, entitle, html, isPressKey, wearTheme } from "./dom.js";
 import { listen, word } from "./settings.js";
+import { typeset } from "./typeset.js";
 
 const GAP = 6; // pixels from the element, and from the screen's edge
 
@@ -19,7 +20,7 @@ export function toggleHelp(element, text) {
   if (again || !text) return;
   // On the body, since the panel would cut it off.
   const bubble = wearTheme(
-    html("div", { class: "lab lab-help", role: "alert", onclick: close }, text),
+    html("div", { class: "lab lab-help", role: "alert", onclick: close }, typeset(text)),
     element,
   );
   document.body.append(bubble);

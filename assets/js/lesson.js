@@ -4,6 +4,7 @@ import { button, entitle, html, setText } from "./dom.js";
 import { addView } from "./frames.js";
 import * as settings from "./settings.js";
 import { scrollToTop } from "./streamlit-internals.js";
+import { setTypeset } from "./typeset.js";
 
 const CLICKER = { PageDown: 1, PageUp: -1 };
 const ARROWS = { ArrowRight: 1, ArrowLeft: -1 };
@@ -64,8 +65,8 @@ export default function lesson(parent) {
 
   function paint(picture, shows) {
     setText(before, picture.before);
-    setText(say, picture.say ?? picture.text);
-    setText(ask, picture.ask);
+    setTypeset(say, picture.say ?? picture.text);
+    setTypeset(ask, picture.ask);
     root.dataset.state = picture.state ?? "";
     root.dataset.shows = JSON.stringify(shows);
     words.classList.remove("lab-waiting");

@@ -2,6 +2,7 @@
 
 import { copyButton } from "./clipboard.js";
 import { html } from "./dom.js";
+import { typeset } from "./typeset.js";
 
 const KEYWORDS =
   /(#.*|\b(?:def|for|in|if|elif|else|while|return|yield|break|continue|and|or|not|from|import)\b)/;
@@ -16,9 +17,9 @@ const indented = (line) =>
   html("code", { style: `--indent:${line.search(/\S/) + 4}ch` }, ...highlighted(line));
 
 export function listing({ steps }) {
-  const line = ([code, numbers]) => html("div", {}, indented(code), numbers && html("mark", {}, numbers));
+  const line = ([code, numbers]) => html("div", {}, indented(code), numbers && html("mark", {}, typeset(numbers)));
   const step = ({ words, lines }) =>
-    html("div", { class: "lab-step" }, html("p", {}, words), html("div", {}, ...lines.map(line)));
+    html("div", { class: "lab-step" }, html("p", {}, typeset(words)), html("div", {}, ...lines.map(line)));
   return html("div", { class: "lab-listing" }, ...steps.map(step));
 }
 

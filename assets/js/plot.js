@@ -2,7 +2,7 @@
 // change. The marks lie in a layer of their own, fitted to Plotly's plotting area.
 
 import { brushLayer } from "./brush.js";
-import { button, html, resolveColour, same, setText } from "./dom.js";
+import { button, html, resolveColour, same } from "./dom.js";
 import { followPointer } from "./gestures.js";
 import { handleLayer } from "./handles.js";
 import { withHelp } from "./help.js";
@@ -11,6 +11,7 @@ import { pinchToZoom } from "./pinch-zoom.js";
 import { AXES, forgetFirstRanges, isDrawn, plotArea, rangeOf } from "./plotly-internals.js";
 import { loadPlotly } from "./server.js";
 import * as settings from "./settings.js";
+import { setTypeset } from "./typeset.js";
 
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false, showAxisRangeEntryBoxes: false };
 const REST = 200; // ms that axes wait for the hand before they follow the data
@@ -173,7 +174,7 @@ export function plotPainter(root) {
     paint(next) {
       picture = next;
       brush.offer(next.canvas);
-      setText(title, next.title);
+      setTypeset(title, next.title);
       setHelp(next.canvas?.on ? next.title : ""); // beside the drawing tools it is cut to one line
       if (next.zooms) {
         unzoom.hidden = !(next.zooms in settings.chosen());

@@ -21,6 +21,7 @@ from ui.engine.figures.palette import INK, MUTED
 from ui.engine.figures.plot import key
 from ui.engine.scene import Scene
 from ui.engine.text import exact, percent
+from ui.engine.typeset import stacked, typeset
 from ui.views import tree_diagram
 from ui.views.plane import PlaneView
 
@@ -91,7 +92,7 @@ def arithmetic(scene: Scene[AdaBoost]) -> Picture:
     if stopped:
         steps += [stopped, t("steps.by_convention", alpha=exact(this.alpha)) if this.alpha else ""]
     else:
-        steps += [t(f"steps.{kind}_alpha"), formula(_alpha(scene, this)), t(f"steps.{kind}_update")]
+        steps += [t(f"steps.{kind}_alpha"), formula(stacked(_alpha(scene, this))), t(f"steps.{kind}_update")]
         steps += _class_update(scene, this) if scene.classifies else _value_update(scene, this)
     return card(t("steps.title", round=rounds.shown(scene)), *steps)
 
@@ -115,7 +116,7 @@ def _alpha(scene: Scene[AdaBoost], this: AdaBoostRound) -> str:
 
 def _update(scene: Scene[AdaBoost], name: str, place: int, worked: str, result: float) -> str:
     """One row's new weight. The model lets none fall to 0, from where it could never rise."""
-    held = _round(scene).weights_after[place]
+    held, worked = _round(scene).weights_after[place], typeset(worked)
     if math.isclose(result, held, rel_tol=1e-7):
         worked += f" = {precise(held)}"
     else:
@@ -127,7 +128,7 @@ def _class_update(scene: Scene[AdaBoost], this: AdaBoostRound) -> list[str | Pic
     ε, Z, up, down = this.error, this.normaliser, math.exp(this.alpha), math.exp(-this.alpha)
     show = precise.enough(lambda r: r(ε) * r(up) + r(1 - ε) * r(down), Z)
     lines = [
-        "Z = ε·e^α + (1 − ε)·e^−α",
+        typeset("Z = ε·e^α + (1 − ε)·e^−α"),
         f"   = {show(ε)} × {show(up)} + {show(1 - ε)} × {show(down)} = {precise(Z)}",
     ]
 
@@ -157,7 +158,7 @@ def _value_update(scene: Scene[AdaBoost], this: AdaBoostRound) -> list[str | Pic
         return _update(scene, name, place, worked, redone(float))
 
     lines = [line("worst", int(this.losses.argmax())), line("best", int(this.losses.argmin()))]
-    return [formula("\n".join([f"Z = Σ w·e^(−α(1 − L)) = {precise(Z)}", *lines]))]
+    return [formula("\n".join([typeset(f"Z = Σ w·e^(−α(1 − L)) = {precise(Z)}"), *lines]))]
 
 
 def rows(scene: Scene[AdaBoost]) -> Picture:

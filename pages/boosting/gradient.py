@@ -12,7 +12,7 @@ from core.trees.structure import LEAF, Tree
 from core.xgboost import XGBoostTree
 from pages.boosting import rounds
 from pages.boosting.rounds import precise
-from ui.engine.digits import Rounder
+from ui.engine.digits import THREE_DIGITS, Rounder
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import Cell, formula
 from ui.engine.figures.marks import Mark
@@ -20,6 +20,7 @@ from ui.engine.figures.palette import MUTED, TIE, class_colour, ramp
 from ui.engine.figures.plot import axis, key, plot, span_of
 from ui.engine.scene import Scene
 from ui.engine.text import exact, number
+from ui.engine.typeset import stacked
 from ui.views.plane import PlaneView
 from ui.views.tree_diagram import Look, Looks
 
@@ -167,23 +168,23 @@ def added(scene: Scene[GradientBooster]) -> list[str | Picture]:
     if scene.classifies:
         label = favoured(scene)
         share = float(scene.query_answer[np.searchsorted(scene.classifier.classes_, label)])
-        worked += f"\np({scene.class_name(label)}) = {_link(sums[:, 1], output(scene), share)}"
+        worked += f"\np({scene.class_name(label)}) = {stacked(_link(sums[:, 1], output(scene), share))}"
     return [scene.t("boosting.shrinkage"), formula(worked)]
 
 
 def _link(sums: Floats, own: int, share: float) -> str:
     """How the sums F, one for two classes and otherwise one a class, become a probability."""
     if len(sums) > MOST_POWERS:
-        return f"e^F / Σ e^F = {precise(share)}"
+        return f"e^F / Σ e^F = {THREE_DIGITS(share)}"
 
     def redone(r: Rounder) -> float:
         return float(expit(r(sums[0])) if len(sums) == 1 else softmax(list(map(r, sums)))[own])
 
-    show = precise.enough(redone, share)
+    show = THREE_DIGITS.enough(redone, share)
     if len(sums) == 1:
-        return f"1 / (1 + e^(−F)) = 1 / (1 + e^({show(-sums[0])})) = {precise(share)}"
+        return f"1 / (1 + e^(−F)) = 1 / (1 + e^({show(-sums[0])})) = {THREE_DIGITS(share)}"
     powers = [f"e^({show(F)})" for F in sums]
-    return f"e^F / Σ e^F = {powers[own]} / ({' + '.join(powers)}) = {precise(share)}"
+    return f"e^F / Σ e^F = {powers[own]} / ({' + '.join(powers)}) = {THREE_DIGITS(share)}"
 
 
 def _sums(scene: Scene[GradientBooster], sums: Floats) -> Callable[[int], Cell]:

@@ -10,13 +10,13 @@ from core.arrays import Floats, Ints
 from core.boosting.booster import Booster
 from core.boosting.losses import loss_by_round
 from core.trees.structure import Tree
-from ui.engine.digits import Style
+from ui.engine.digits import FOUR_DIGITS, Style
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import Cell, card, cell, table
 from ui.engine.figures.palette import TEST, TIE, TRAIN
 from ui.engine.figures.plot import axis, key, log_axis, plot
 from ui.engine.scene import Scene
-from ui.engine.text import number
+from ui.engine.text import number, titled
 from ui.views.plane import PlaneView
 from ui.views.results import class_cell
 
@@ -25,7 +25,7 @@ MOST_FEATURES = 2
 RECENT_ROUNDS = 10
 HEADROOM = 10  # the loss axis stops at this many times the first round's loss
 
-precise = Style(digits=6, places=6, decimal=(1e-3, 1e3), padded=False)  # as the textbooks' tables have them
+precise = FOUR_DIGITS  # as Li Hang's tables have them: 0.4236, 0.07143
 
 Columns = Mapping[str, Callable[[int], Cell]]  # a heading, and the cell for each line
 
@@ -162,7 +162,7 @@ def rows_card(scene: Scene[Booster], title: str, columns: Columns, sizes: Floats
         for place, row in zip(places, split.train[places], strict=True)
     ]
     cut = "" if whole else t("boosting.largest", shown=MOST_ROWS, rows=len(sizes))
-    return card(f"{title} {cut}".strip(), table([*head, *columns], body), note)
+    return card(titled(title, cut), table([*head, *columns], body), note)
 
 
 def values(numbers: Floats, show: Style = precise) -> Callable[[int], Cell]:

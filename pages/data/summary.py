@@ -14,7 +14,7 @@ from ui.engine.figures.marks import Mark
 from ui.engine.figures.palette import MUTED, class_colour, class_shape, ramp
 from ui.engine.figures.plot import axis, colour_bar, key, plot, span_of
 from ui.engine.scene import Scene
-from ui.engine.text import number, percent
+from ui.engine.text import number, percent, titled
 from ui.features.own_data.preview import PREVIEW_COLUMNS, first_rows, worded_remarks
 from ui.views.plane import MOST_IN_LEGEND, RAMP
 from ui.views.results import class_cell
@@ -164,7 +164,7 @@ def scatter(scene: Scene) -> Picture:
         said.append(t("plane.thinned", shown=len(kept), rows=len(split.rows)))
     short = [name if len(name) <= 18 else name[:17] + "…" for name in names]
     x_axis, y_axis = (axis("", (-0.5, size - 0.5), ticks, showgrid=False) for ticks in (short, short[::-1]))
-    return plot(" ".join(said), x_axis, y_axis, traces=legend, marks=layers)
+    return plot(titled(*said), x_axis, y_axis, traces=legend, marks=layers)
 
 
 def _diagonal(places: Floats, labels: Floats) -> list[Mark]:

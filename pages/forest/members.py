@@ -12,7 +12,7 @@ from ui.engine.figures.palette import INK, MUTED, QUERY
 from ui.engine.figures.plot import key
 from ui.engine.scene import Scene
 from ui.engine.stages import stage_of
-from ui.engine.text import percent
+from ui.engine.text import percent, titled
 from ui.views import tree_diagram
 from ui.views.plane import PlaneView
 
@@ -54,7 +54,7 @@ def thumbnails(scene: Scene[Forest]) -> Picture:
 
     tiles = list(map(thumbnail, range(first, len(votes)), regions))
     title = scene.t("members.title", first=first + 1, last=first + len(tiles), count=len(votes))
-    return gallery(title if stage.is_slide else f"{title} {scene.t('members.click')}", tiles)
+    return gallery(title if stage.is_slide else titled(title, scene.t("members.click")), tiles)
 
 
 def diagram(scene: Scene[Forest]) -> Picture:

@@ -13,7 +13,7 @@ from ui.views.results import class_cell
 
 MOST_TERMS = 5
 MOST_FEATURES = 30
-MEAN = Style(digits=5)
+MEAN = Style(digits=3)
 
 
 def vote_name(scene: Scene[Forest], vote: float) -> str:

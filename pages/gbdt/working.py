@@ -14,6 +14,7 @@ from ui.engine.figures.cards import card, formula, table
 from ui.engine.page import Listing
 from ui.engine.scene import Scene
 from ui.engine.text import exact, number
+from ui.engine.typeset import stacked
 from ui.views import tree_diagram
 from ui.views.tree_rules import tests_to
 
@@ -68,7 +69,9 @@ def _worked(scene: Scene[GBDT], this: GBDTTree, node: int) -> str | Picture:
     (below, factor), show = _rule(scene), _quotient(this, node)
     above = (show.term if factor else show)(this.numerators[node])
     value = precise(this.learner.tree_.value[node, 0])
-    return formula(f"{factor}Σ r / {below} = {factor}{above} / {show(this.denominators[node])} = {value}")
+    return formula(
+        stacked(f"{factor}Σ r / {below} = {factor}{above} / {show(this.denominators[node])} = {value}")
+    )
 
 
 def arithmetic(scene: Scene[GBDT]) -> Picture:

@@ -11,21 +11,22 @@ from core import knn, minkowski
 from core.arrays import Ints
 from core.columns import UNSEEN
 from core.knn import KNN, Neighbours
-from ui.engine.digits import FOUR_DIGITS, SIX_DIGITS, Rounder, Style, places, settled
+from ui.engine.digits import THREE_DIGITS, Rounder, Style, places, settled
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import Cell, card, cell, formula, table
 from ui.engine.figures.palette import QUERY
 from ui.engine.page import Listing
 from ui.engine.scene import Scene
 from ui.engine.stages import stage_of
-from ui.engine.text import NO_VALUE, exact, number, percent
+from ui.engine.text import NO_VALUE, exact, percent
+from ui.engine.typeset import typeset
 from ui.views import boundary
 from ui.views.plane import PlaneView
 from ui.views.results import class_cell
 
 MOST_COLUMNS = 6  # of features in the table, and of terms in a worked sum
 MOST_LISTED = 7  # numbers beside a line of code
-MEAN, WEIGHT = Style(digits=5), Style(digits=3)
+MEAN, WEIGHT = THREE_DIGITS, Style(digits=2)
 
 
 def plane_view(scene: Scene[KNN]) -> Picture:
@@ -63,12 +64,13 @@ def table_view(scene: Scene[KNN], *, features: bool = False) -> Picture:
         own_row = "" if scene["q"] else str(scene["row"])
         body.append([cell("?", colour=QUERY, shape="circle"), own_row, "", "", "", *query])
     rows = split.train[near.rows]
-    for_target, for_weight = (SIX_DIGITS, WEIGHT) if scene.classifies else _mean_styles(scene, near)
+    for_target, for_weight = (MEAN, WEIGHT) if scene.classifies else _mean_styles(scene, near)
     for rank, (row, distance, weight) in enumerate(zip(rows, near.distances, near.weights, strict=True)):
         target = split.dataset.target[row]
         values = [scene.value_name(feature, split.rows[row, feature]) for feature in shown]
         vote = class_cell(scene, target) if scene.classifies else for_target(target)
-        body.append([str(rank + 1), str(row + 1), number(distance), for_weight(weight), vote, *values])
+        share = f"1/{len(rows)}" if scene["weights"] == "uniform" else for_weight(weight)
+        body.append([str(rank + 1), str(row + 1), THREE_DIGITS(distance), share, vote, *values])
     hidden = len(shown) < scene.n_features
     notes = [
         t("remark.more_features", shown=len(shown), count=scene.n_features) if hidden else "",
@@ -89,7 +91,7 @@ def _mean_styles(scene: Scene[KNN], near: Neighbours) -> tuple[Style, Style]:
     target = scene.split.dataset.target
     pairs = list(zip(near.weights.tolist(), target[scene.split.train[near.rows]].tolist(), strict=True))
     mean, shown = _mean(scene), MEAN.among(target)
-    for_target = SIX_DIGITS.enough(lambda r: sum(w * r(y) for w, y in pairs), mean, shown)
+    for_target = shown.enough(lambda r: sum(w * r(y) for w, y in pairs), mean, shown)
     if scene["weights"] == "uniform":  # a plain mean has no use for them
         return for_target, WEIGHT
     pairs = [(w, for_target.rounded(y)) for w, y in pairs]
@@ -160,13 +162,13 @@ def distance_view(scene: Scene[KNN]) -> Picture:
     terms = [gap for own in gaps for gap in own]
     widest = max(terms, default=0) or 1
     distance, p = near.distances[0], scene["p"]
-    show = FOUR_DIGITS.enough(lambda r: _norm(terms, p, r), distance)
+    show = THREE_DIGITS.enough(lambda r: _norm(terms, p, r), distance)
 
     def spread(feature: int) -> str:
         if not embedding.is_scaled[feature]:  # a category or a constant column is not divided by anything
             return NO_VALUE
         scale, difference = embedding.scale[feature], abs(query[feature] - nearest[feature])
-        return FOUR_DIGITS.enough(lambda r: difference / r(scale), gaps[feature][0], show)(scale)
+        return THREE_DIGITS.enough(lambda r: difference / r(scale), gaps[feature][0], show)(scale)
 
     body = [
         [
@@ -180,7 +182,7 @@ def distance_view(scene: Scene[KNN]) -> Picture:
     ]
     head = [t("working.feature"), t("working.query"), t("working.row", row=row + 1)]
     head += [t("working.spread"), t("working.scaled_gap")] if scene["scale"] else [t("working.gap")]
-    worked = formula(f"d = {_minkowski(list(map(show, terms)), p)} = {FOUR_DIGITS(distance)}")
+    worked = formula(f"d = {typeset(_minkowski(list(map(show, terms)), p))} = {THREE_DIGITS(distance)}")
     return card(
         t("working.title"), worked, table(head, body), *_stand_ins(scene, np.array([row])), cost(scene)
     )
@@ -219,24 +221,24 @@ def listing(scene: Scene[KNN]) -> Listing:
     if scene.classifies:
         order = [index for index in np.argsort(-answer, kind="stable") if answer[index] > 0]
         names = [f"{scene.class_name(scene.classifier.classes_[index])}: " for index in order]
-        results, shown = answer[order], FOUR_DIGITS.ranking(answer)
+        results, shown = answer[order], THREE_DIGITS.ranking(answer)
     else:
         names, results, shown = [""], np.array([_mean(scene)]), MEAN.among(scene.split.dataset.target)
-    show = FOUR_DIGITS
+    show = THREE_DIGITS
     for result in results.tolist() * 2:  # digits that one class adds must still suit those before it
         show = show.enough(partial(_quotient, result * near.total, near.total), result, shown)
     votes, total = [show(result * near.total) for result in results], show(near.total)
     shares = [f"{own} / {total} = {shown(result)}" for own, result in zip(votes, results, strict=True)]
     rows = scene.split.train[near.rows] + 1
     numbers = {
-        "d = distances": t("code.knn.nearest", distances=_first_few(map(number, near.distances))),
+        "d = distances": t("code.knn.nearest", distances=_first_few(map(THREE_DIGITS, near.distances))),
         "w = k_nearest": t("code.knn.rows", rows=_first_few(map(str, rows))),
         "votes[c, q] +=": _first_few(map(str.__add__, names, votes)),
         "total[q] +=": total,
         "answers[q, c] =": _first_few(map(str.__add__, names, shares)),
     }
     if scene["weights"] == "distance":
-        numbers["divide_by_distance"] = f"w: {_first_few(map(FOUR_DIGITS, near.weights * near.total))}"
+        numbers["divide_by_distance"] = f"w: {_first_few(map(THREE_DIGITS, near.weights * near.total))}"
     functions = _distance_function(scene["p"]), knn.knn, knn.vote
     return Listing("knn", functions, numbers, t("code.knn.caption", k=model.k_))
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from scipy.special import expit
@@ -10,18 +9,19 @@ from scipy.special import expit
 from core import LogisticRegression
 from core.logistic_explained.working import log_odds
 from pages.logistic import fit, step
-from pages.logistic.fit import ODDS, figure
+from pages.logistic.fit import ODDS, brief, chance, figure
 from pages.logistic.terms import Terms
-from ui.engine.digits import FOUR_PLACES, SIX_DIGITS, Rounder, Style, places
+from ui.engine.digits import FOUR_DIGITS, FOUR_PLACES, Rounder, Style, places
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import Cell, card, cell, formula, table
 from ui.engine.scene import Scene
 from ui.engine.stages import stage_of
+from ui.engine.typeset import stacked, typeset
 
 MOST_TERMS = 4  # of a sum that is written out
 MOST_IN_TABLE = 100
 LARGEST_POWER = 700  # of e that a float can hold
-LOGIT = places(3)
+LOGIT = places(2)
 
 
 def _sum(coefficients: Sequence[str], factors: Sequence[str]) -> str:
@@ -50,26 +50,28 @@ def view(scene: Scene[LogisticRegression]) -> Picture:
 
 def _odds_ratio(terms: Terms) -> str:
     a1 = terms.coefficients()[1]
-    factor = f"e^{figure.term(a1)}"
+    factor = f"e^{brief.term(a1)}"
     if abs(a1) < LARGEST_POWER:
         ratio = math.exp(a1)
         show = ODDS.apart(ratio, 1)
-        factor = f"e^{figure.enough(lambda r: math.exp(r(a1)), ratio, show).term(a1)} = {show(ratio)}"
-    return terms.scene.t("equation.odds_ratio", name=terms.scene.feature_name(0), factor=factor)
+        factor = f"e^{brief.enough(lambda r: math.exp(r(a1)), ratio, show).term(a1)} = {show(ratio)}"
+    return terms.scene.t("equation.odds_ratio", name=terms.scene.feature_name(0), factor=typeset(factor))
 
 
-def _styles(coefficients: list[float], values: list[float], z: float, shown: Style) -> tuple[Style, Style]:
+def _styles(
+    coefficients: list[float], values: list[float], z: float, shown: Style, least: Style = brief
+) -> tuple[Style, Style]:
     """For the coefficients and the values, so that their products add up to z."""
     pairs = list(zip(coefficients, values, strict=True))
-    for_x = SIX_DIGITS.enough(lambda r: sum(a * r(x) for a, x in pairs), z, shown)
+    for_x = FOUR_DIGITS.enough(lambda r: sum(a * r(x) for a, x in pairs), z, shown)
     pairs = [(a, for_x.rounded(x)) for a, x in pairs]
-    return figure.enough(lambda r: sum(r(a) * x for a, x in pairs), z, shown), for_x
+    return least.enough(lambda r: sum(r(a) * x for a, x in pairs), z, shown), for_x
 
 
 def _worked(terms: Terms, z: float, shown: Style) -> str:
     _, coefficients, values = terms.at_query()
     if len(values) > 1 + MOST_TERMS:  # the whole sum is in the table of terms
-        texts, for_x = terms.printed(1 + MOST_TERMS), SIX_DIGITS
+        texts, for_x = terms.printed(1 + MOST_TERMS), FOUR_DIGITS
     else:
         for_a, for_x = _styles(coefficients, values, z, shown)
         texts = list(map(for_a, coefficients))
@@ -92,13 +94,13 @@ def _at_query(terms: Terms) -> list[str | Picture]:
 def _sigmoid(terms: Terms, p: float) -> list[str]:
     scene, model = terms.scene, terms.model
     z = float(model.z(scene.query_row[None])[0])
-    for_p = figure.apart(p, model.threshold)
-    for_z = FOUR_PLACES.enough(lambda r: expit(r(z)), p, for_p).apart(z, 0)
+    for_p = chance.apart(p, model.threshold)
+    for_z = LOGIT.enough(lambda r: expit(r(z)), p, for_p).apart(z, 0)
     if has_odds := abs(z) < LARGEST_POWER:
         for_z = for_z.enough(lambda r: math.exp(r(z)), math.exp(z), ODDS)
-    lines = [f"z = {_worked(terms, z, for_z)}", f"P = 1 / (1 + e^−z) = {for_p(p)}"]
+    lines = [f"z = {_worked(terms, z, for_z)}", stacked(f"P = 1 / (1 + e^−z) = {for_p(p)}")]
     if has_odds:
-        lines.append(f"{scene.t('equation.odds')} = e^z = {ODDS(math.exp(z))}")
+        lines.append(typeset(f"{scene.t('equation.odds')} = e^z = {ODDS(math.exp(z))}"))
     return lines
 
 
@@ -112,25 +114,25 @@ def _softmax(terms: Terms, p: float) -> list[str]:
     def redone(r: Rounder) -> float:
         return float(r(z[own]) - np.logaddexp.reduce(list(map(r, others))))
 
-    show, odds = places(3), math.exp(min(logit, LARGEST_POWER))
+    show, odds = LOGIT, math.exp(min(logit, LARGEST_POWER))
     for_odds = ODDS.enough(lambda r: math.log(r(odds)), logit, LOGIT)
     nearly_sure = p > 0.99  # then the digits of P say little about 1 − P
-    for_p = figure if nearly_sure else figure.enough(lambda r: r(p) / (1 - r(p)), odds, for_odds)
+    for_p = chance if nearly_sure else chance.enough(lambda r: r(p) / (1 - r(p)), odds, for_odds)
     if len(z) <= MOST_TERMS:
         show = show.enough(lambda r: expit(redone(r)), p, for_p)
         show = show.enough(lambda r: math.exp(redone(r)), odds, for_odds)
 
     def share(among: list[float]) -> str:
         powers = [f"e^{show.term(value)}" for value in among[:MOST_TERMS]] + ["…"] * (len(among) > MOST_TERMS)
-        return f"e^{show.term(z[own])} / ({' + '.join(powers)})"
+        return stacked(f"e^{show.term(z[own])} / ({' + '.join(powers)})")
 
     name = scene.class_name(fit.positive(scene))
     lines = [
-        f"z({name}) = {_worked(terms, z[own], replace(FOUR_PLACES, more=max(show.more - 1, 0)))}",
+        f"z({name}) = {_worked(terms, z[own], show)}",
         f"P({name}) = {share(z)} =\u00a0{for_p(p)}",
     ]
     if abs(logit) < LARGEST_POWER:
-        ratio = share(others) if nearly_sure else "P / (1 − P)"
+        ratio = share(others) if nearly_sure else stacked("P / (1 − P)")
         lines.append(f"{t('equation.odds')} = {ratio} =\u00a0{for_odds(odds)}")
     return [*lines, f"logit = ln({t('equation.odds')}) = {LOGIT(logit)}"]
 
@@ -146,10 +148,10 @@ def terms_view(scene: Scene[LogisticRegression]) -> Picture:
 
     def line(index: int) -> list[Cell]:
         a, x, product = coefficients[index], values[index], products[index]
-        for_a, for_x = _styles([a], [x], product, for_product)
+        for_a, for_x = _styles([a], [x], product, for_product, figure)
         fitted = index < len(slopes)
         return [
-            f"a{index}" if fitted else "",
+            typeset(f"a{index}") if fitted else "",
             names[index],
             for_a(a),
             for_x(x),

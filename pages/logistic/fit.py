@@ -13,7 +13,9 @@ REWIND = {"step": "0"}
 STEPS_TO_FRAME = 4  # where there is no maximum, the likelihood surface frames this many Newton steps
 
 figure = Style(decimal=(0.01, 1e6))  # four decimals, or four digits of a value that those would lose
-ODDS = Style(whole_below=1e4)  # four decimals of z give no more digits than these
+brief = Style(digits=2, places=2, decimal=(0.1, 1e6))  # where the operands of a worked sum start
+chance = Style(digits=3, places=3, decimal=(0.01, 2))
+ODDS = Style(digits=3, places=2, decimal=(1, 10), whole_below=1e4)
 
 
 def trained_classes(scene: Scene[LogisticRegression]) -> Ints:

@@ -9,13 +9,13 @@ from core import LogisticRegression
 from core.arrays import Bools, Floats
 from core.logistic_explained.working import log_odds
 from pages.logistic import fit
-from ui.engine.digits import FOUR_DIGITS
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.marks import Box, Mark
 from ui.engine.figures.palette import INK, MUTED, QUERY, TIE, class_colour, class_shape
 from ui.engine.figures.plot import axis, plot
 from ui.engine.scene import Scene
 from ui.engine.stages import stage_of
+from ui.engine.text import titled
 from ui.views.plane import PlaneView
 
 CURVE_POINTS = 400
@@ -87,7 +87,7 @@ def view(scene: Scene[LogisticRegression]) -> Picture:
     across = scene.feature_name(0) if by_x else t("sigmoid.z" if binary else "sigmoid.z_of", name=name)
     title = t(f"sigmoid.{form}") if binary else t("sigmoid.against_rest", name=name)
     if not by_x:
-        title += " " + t("sigmoid.clipped", reach=Z_REACH)
+        title = titled(title, t("sigmoid.clipped", reach=Z_REACH))
     x = axis(across, x_span, showgrid=False)
     y = axis(t(f"sigmoid.axis.{form}", name=name), y_span, **TICKS[form])
     # Beside the boundary, that plot's legend serves both.
@@ -134,5 +134,5 @@ def _query(scene: Scene[LogisticRegression]) -> list[Mark]:
         spot = marks.points([x], [y], QUERY, size=12, outline=INK)
     below = 0.08 * (high - low) * (y > low + 0.1 * (high - low))  # clear of a rising curve
     decides = scene["form"] == "probability" and fit.two_classes(scene)
-    show = FOUR_DIGITS.apart(value, scene.model.threshold) if decides else fit.ODDS
+    show = fit.chance.apart(value, scene.model.threshold) if decides else fit.ODDS
     return [spot, marks.label(x, y - below, show(value))]

@@ -17,6 +17,7 @@ from ui.engine.figures.cards import formula
 from ui.engine.page import Listing
 from ui.engine.scene import Scene
 from ui.engine.text import exact, fixed
+from ui.engine.typeset import typeset
 
 MOST_COEFFICIENTS = 3
 LISTED_ROWS = 3
@@ -95,7 +96,7 @@ def _gradient(terms: Terms) -> tuple[str, list[str]]:
         slopes = FOUR_DIGITS.enough(lambda r: old + rate * r(slope) / rows, new, figure)
         olds = figure.enough(lambda r: r(old) + rate * slopes.rounded(slope) / rows, new)
         move = f"{exact(rate)} × {slopes.term(slope)} / {rows}"
-        return slopes(slope), f"a{index} = {olds(old)} + {move} =\u00a0{figure(new)}"
+        return slopes(slope), typeset(f"a{index} = {olds(old)} + {move} =\u00a0{figure(new)}")
 
     slopes, lines = zip(*map(line, range(len(after)), before, gradient, after), strict=True)
     return scene.t(f"step.{kind}", step=model.n_iter_), [f"g = ({', '.join(slopes)})", *lines]
@@ -108,7 +109,7 @@ def _newton(terms: Terms) -> tuple[str, list[str]]:
 
     def line(index: int, old: float, move: float, new: float) -> str:
         show = figure.enough(lambda r: r(old) + r(move), new)
-        return f"a{index} = {show(old)} + {show.term(move)} =\u00a0{figure(new)}"
+        return typeset(f"a{index} = {show(old)} + {show.term(move)} =\u00a0{figure(new)}")
 
     lines = list(map(line, range(len(after)), before, moves, after))
     curvature = step.curvature[np.ix_(terms.kept, terms.kept)]

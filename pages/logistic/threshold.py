@@ -16,7 +16,7 @@ from ui.engine.figures.cards import card, formula
 from ui.engine.figures.palette import INK, MUTED, TEST
 from ui.engine.figures.plot import axis, plot
 from ui.engine.scene import Scene
-from ui.engine.text import exact, fixed, percent
+from ui.engine.text import exact, fixed, percent, titled
 
 ROC_SPAN = (-0.03, 1.03)
 
@@ -82,7 +82,7 @@ def roc(scene: Scene[LogisticRegression]) -> Picture:
     upright = axis(t("roc.true_rate"), ROC_SPAN, constrain="domain", constraintoward="top", scaleanchor="x")
     title = t("roc.test" if len(scene.split.test) else "roc.train", auc=fixed(auc(xs, ys), 3))
     if not fit.two_classes(scene):
-        title = t("sigmoid.against_rest", name=scene.class_name(fit.positive(scene))) + " " + title
+        title = titled(t("sigmoid.against_rest", name=scene.class_name(fit.positive(scene))), title)
     return plot(title, across, upright, marks=layers)
 
 

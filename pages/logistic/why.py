@@ -11,13 +11,13 @@ from core.problem import Problem
 from core.scoring import ROWS_KEPT
 from pages.logistic import fit
 from pages.logistic.sigmoid import CURVE_POINTS, point_size, regions, scatter, sides
-from ui.engine.digits import FOUR_DIGITS, settled
+from ui.engine.digits import THREE_DIGITS, settled
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import scoreboard
 from ui.engine.figures.palette import INK, MUTED
 from ui.engine.figures.plot import axis, key, plot, span_of
 from ui.engine.scene import Scene
-from ui.engine.text import percent
+from ui.engine.text import percent, titled
 
 Y_SPAN = (-0.4, 1.45)  # a handle within it rounds to 0 or 1
 
@@ -121,22 +121,22 @@ def view(scene: Scene[LogisticRegression], which: int) -> Picture:
     ]
     title = t("why.sigmoid" if which else "why.line", sum=_sum(rival, original))
     if shown < len(original.x):
-        title += " " + t("plane.thinned", shown=shown, rows=len(original.x))
+        title = titled(title, t("plane.thinned", shown=shown, rows=len(original.x)))
     across = axis(scene.feature_name(original.feature), original.span, fixedrange=True, showgrid=False)
     upright = axis("y", Y_SPAN, fixedrange=True, tickvals=[0, 0.5, 1])
     return plot(title, across, upright, traces=legend, marks=layers)
 
 
 def _crossing(rival: Rival, original: Sample) -> str:
-    return FOUR_DIGITS.among(original.x)(settled(rival.crossing, np.ptp(original.x)))
+    return THREE_DIGITS.among(original.x)(settled(rival.crossing, np.ptp(original.x)))
 
 
 def _sum(rival: Rival, original: Sample) -> str:
     """With the digits that give its crossing."""
     reach = float(np.abs(original.x).max())
     a0, a1 = settled(rival.a0, rival.a1 * reach), settled(rival.a1, rival.a0 / reach)
-    show = fit.figure.enough(
-        lambda r: replace(rival, a0=r(a0), a1=r(a1)).crossing, rival.crossing, FOUR_DIGITS.among(original.x)
+    show = fit.brief.enough(
+        lambda r: replace(rival, a0=r(a0), a1=r(a1)).crossing, rival.crossing, THREE_DIGITS.among(original.x)
     )
     return f"{show(a0)} {'−' if a1 < 0 else '+'} {show(abs(a1))}·x"
 
@@ -165,7 +165,7 @@ def scores(scene: Scene[LogisticRegression]) -> Picture:
     elif scene["copies"] and curve.wrong(x, labels)[-1]:
         said.append(t("why.wrong_side"))
     elif not 0 <= wildest <= 1:
-        said.append(t("why.no_probability", y=FOUR_DIGITS.apart(wildest, 1)(wildest)))
+        said.append(t("why.no_probability", y=THREE_DIGITS.apart(wildest, 1)(wildest)))
     if scene.n_features > 1:
         said.append(t("why.one_feature"))
     return scoreboard(figures, said)

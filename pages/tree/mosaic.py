@@ -18,6 +18,7 @@ from ui.engine.figures.palette import INK, MUTED, QUERY
 from ui.engine.figures.plot import axis, plot
 from ui.engine.scene import Scene
 from ui.engine.stages import stage_of
+from ui.engine.text import titled
 from ui.views.plane import PlaneView
 from ui.views.tree_diagram import Wording, usual_looks
 
@@ -59,7 +60,7 @@ def view(scene: Scene[SingleTree]) -> Picture:
     layers += [_outlines(reached, QUERY, width=3)] * stage_of(scene).has_query
     title = scene.t("rows.mosaic" if tree is whole else "rows.coarse_mosaic", depth=tree.depth[-1])
     if homeless := np.count_nonzero(homes < 0):
-        title += " " + scene.t("rows.no_tile", count=homeless)
+        title = titled(title, scene.t("rows.no_tile", count=homeless))
     if scene["view"] in ("node", "grow"):
         node = Focus(scene).node
         inside_node = walk.reach(whole, scene.split.rows[train], node) > 0

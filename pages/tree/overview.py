@@ -10,7 +10,7 @@ from ui.engine.figures.cards import card, table
 from ui.engine.scene import Scene
 from ui.engine.shared_params import TINY_TABLE
 from ui.engine.stages import stage_of
-from ui.engine.text import NO_VALUE, exact, percent
+from ui.engine.text import NO_VALUE, exact, percent, titled
 from ui.views import results
 from ui.views.tree_diagram import MOST_COUNTS, Wording, diagram, path_sentence, value_text
 
@@ -86,10 +86,10 @@ def tree_view(scene: Scene[SingleTree]) -> Picture:
     stage, title = scene["view"], _size(scene)
     shown = scene.but(node=Focus(scene).node) if stage in ("node", "grow") else scene
     if stage == "tree" and scene.classifies:  # no plot beside it has a legend
-        title += f" {_counts_key(scene)}"
+        title = titled(title, _counts_key(scene))
     leads_on = stage not in STAYING and not stage_of(scene).is_slide
     if leads_on:
-        title += f" {scene.t('click')}"
+        title = titled(title, scene.t("click"))
     picture = diagram(shown, scene.model.tree_, title, tips=TIPS.get(stage, 8))
     if leads_on:
         _lead_to_working(picture)

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterable, Sequence
 
 from core.arrays import Floats
-from ui.engine.digits import SIX_DIGITS, Rounder, Style, settled
+from ui.engine.digits import THREE_DIGITS, Rounder, Style, settled
+from ui.engine.typeset import stacked
 
 MOST_TERMS = 6
 SHORT_LIST = 6  # features; a longer list is sorted, best first
 
 count = Style(places=3, decimal=(0, 1e13), padded=False)  # rows; fractions once a missing value is spread
-amount = Style(decimal=(1e-3, 1e4))  # an impurity or a gain
+amount = Style(digits=3, places=3, decimal=(1e-2, 10))  # an impurity or a gain
 
 
 def _joined(terms: Iterable[str], sign: str) -> str:
@@ -47,9 +48,9 @@ def squared_error(mean: float, weight: float, result: float) -> str:
     mean, squares = settled(mean, math.sqrt(result)), result * weight
     for_squares = amount.enough(lambda r: r(squares) / weight, result)
     # Squares about any other centre are larger by this much.
-    for_mean = SIX_DIGITS.enough(lambda r: squares + weight * (r(mean) - mean) ** 2, squares, for_squares)
+    for_mean = THREE_DIGITS.enough(lambda r: squares + weight * (r(mean) - mean) ** 2, squares, for_squares)
     centre, rows = f"{'+' if mean < 0 else '−'} {for_mean(abs(mean))}", count(weight)
-    return f"Σ(y {centre})² / {rows} = {for_squares(squares)} / {rows} = {amount(result)}"
+    return stacked(f"Σ(y {centre})² / {rows} = {for_squares(squares)} / {rows} = {amount(result)}")
 
 
 def gain(before: float, weights: Sequence[float], after: Sequence[float], result: float, rows: float) -> str:

@@ -14,6 +14,7 @@ from ui.engine.digits import FOUR_PLACES, Rounder
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import Cell, cell, formula, table
 from ui.engine.text import exact, fixed
+from ui.engine.typeset import typeset
 from ui.views.results import class_cell
 
 MOST_LINES = 200  # of categories or bins
@@ -180,7 +181,7 @@ def _estimate(own: Pruning) -> str:
     if own.errors:
         bound = f"{n} × ({e} + {z}²/2 + {z} √({e} (1 − {e}/{n}) + {z}²/4)) / ({n} + {z}²)"
     else:
-        bound = f"{n} × (1 − {exact(own.confidence)}^(1/{n}))"
+        bound = typeset(f"{n} × (1 − {exact(own.confidence)}^(1/{n}))")
     return f"{n} × U({counts(own.errors)}, {n}) = {bound} = {fixed(own.as_leaf)}"
 
 

@@ -17,6 +17,7 @@ from ui.engine.figures.palette import TIE
 from ui.engine.params import write
 from ui.engine.scene import Scene
 from ui.engine.text import exact, number, percent
+from ui.engine.typeset import stacked
 from ui.views import tree_diagram
 
 BRIEF = Style(digits=3)
@@ -143,7 +144,9 @@ def _node_parts(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: Wo
         show, weight = precise.apart(H[node], scene["min_child"]), t("node.light_root")
     else:
         show = precise.enough(lambda r: -r(G[node]) / (r(H[node]) + λ), w)
-        weight = f"w = −G / (H + λ) = {show(-G[node])} / ({show(H[node])} + {exact(λ)}) = {precise(w)}"
+        weight = stacked(
+            f"w = −G / (H + λ) = {show(-G[node])} / ({show(H[node])} + {exact(λ)}) = {precise(w)}"
+        )
     sums = t("node.sums", count=len(working.rows), G=show(G[node]), H=show(H[node]))
     if tree.kind[node] == LEAF:
         return [sums, formula(weight), t("leaf.because", why=_why_a_leaf(scene, this, node, working))]
@@ -154,10 +157,10 @@ def _node_parts(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: Wo
         left, right, whole = (r(G[one]) ** 2 / (r(H[one]) + λ) for one in nodes)
         return float(left + right - whole)
 
-    for_gain = precise.apart(gain, gamma)
-    show = precise.enough(redone, gain, for_gain)
+    for_gain = BRIEF.apart(gain, gamma)
+    show = BRIEF.enough(redone, gain, for_gain)
     terms = (f"{show.term(G[one])}² / ({show(H[one])} + {exact(λ)})" for one in nodes)
-    left, right, whole = (text.replace(" ", "\N{NO-BREAK SPACE}") for text in terms)
+    left, right, whole = map(stacked, terms)
     worked = t("node.gain", worked=f"{left} + {right} − {whole} = {for_gain(gain)}")
     verdict = "pruned" if this.pruned[node] else "kept" if gain >= gamma else "kept_for_below"
     said = t(f"node.{verdict}", gamma=exact(gamma)), t("node.paper", half=precise(for_gain.rounded(gain) / 2))

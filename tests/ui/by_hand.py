@@ -3,6 +3,8 @@
 import re
 from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
 
+from ui.engine.typeset import plain
+
 NUMBER = r"−?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 FUNCTIONS = {
     "D": Decimal,
@@ -29,7 +31,7 @@ def read(text):
 def lines_in(picture):
     """Every line of text but a diagram's."""
     if isinstance(picture, str):
-        yield from picture.replace("\xa0", " ").splitlines()
+        yield from plain(picture).replace("\xa0", " ").splitlines()
     elif isinstance(picture, list | tuple):
         for part in picture:
             yield from lines_in(part)
@@ -45,7 +47,7 @@ def words(scene, view):
 def numbers_beside(picture, start):
     """In a Code view, beside the first line that begins so."""
     lines = (line for step in picture["blocks"][0]["steps"] for line in step["lines"])
-    return next(numbers for code, numbers in lines if code.lstrip().startswith(start))
+    return next(plain(numbers) for code, numbers in lines if code.lstrip().startswith(start))
 
 
 def numbers_in(text):
@@ -65,10 +67,10 @@ def _calculated(written, known):
 
 
 def _last_digit(text):
-    """What 1 in the last digit is worth. A short number has lost its zeros, and counts as four digits."""
+    """What 1 in the last digit is worth. A short number has lost its zeros, and counts as three digits."""
     number = Decimal(text.replace("−", "-"))
     unit = 10.0 ** number.as_tuple().exponent
-    return unit if re.fullmatch(r"−?\d+\.\d{3,}", text) else min(unit, 1e-3 * abs(float(number)) or 1e-4)
+    return unit if re.fullmatch(r"−?\d+\.\d{2,}", text) else min(unit, 1e-2 * abs(float(number)) or 1e-3)
 
 
 def sums_in(picture):

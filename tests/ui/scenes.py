@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from app import SITE
 from ui.engine.params import write
 from ui.engine.scene import Scene
+from ui.engine.typeset import plain
 
 
 def scene_of(page, **settings):
@@ -25,7 +26,7 @@ def picture_of(page, view, /, **settings):
 
 def words_in(picture):
     """All the text that a picture shows."""
-    return json.dumps(picture, default=lambda _: None, ensure_ascii=False)
+    return plain(json.dumps(picture, default=lambda _: None, ensure_ascii=False))
 
 
 def _without_source(picture):

@@ -8,11 +8,12 @@ from ui.engine.text import ASSETS, _flatten, catalogue, fixed, number, percent
 
 
 def wording(lang):
-    """Data sets' own names are English already, and only English has singular forms."""
+    """Data sets' own names are English already, only English has singular forms, and only Chinese has terms by task."""
     return {
         key: text
         for key, text in catalogue(lang).items()
-        if not key.startswith("names.") and not (key.endswith("_one") and key[:-4] in catalogue(lang))
+        if not key.startswith(("names.", "term."))
+        and not (key.endswith("_one") and key[:-4] in catalogue(lang))
     }
 
 

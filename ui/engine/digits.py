@@ -127,6 +127,7 @@ class Style:
         return shortest if self.more and len(text) > len(shortest) and "e" not in shortest else text
 
 
+THREE_DIGITS = Style(digits=3)
 FOUR_DIGITS = Style()
 SIX_DIGITS = Style(digits=6, places=6)
 FOUR_PLACES = Style(decimal=(0, 1e6))

@@ -77,7 +77,7 @@ class Scene(Settings, Generic[Fitted]):
 
     @cached_property
     def t(self) -> Text:
-        return Text(self["lang"], self.page.name)
+        return Text(self["lang"], self.page.name, lambda: self.classifies)
 
     # Data
 

@@ -4,16 +4,18 @@ import math
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from core.problem import Problem
+from ui.engine.typeset import typeset
 
 ASSETS = Path(__file__).parents[2] / "assets"
 LANGUAGES = ("en", "zh")
 NO_VALUE = "—"
+TERM = re.compile(r"<(query|learner)>")
 
 
 def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -28,7 +30,8 @@ def _flatten(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 def catalogue(lang: str) -> dict[str, str]:
     """Every entry of assets/locales/<lang>/*.toml, by dotted key."""
     files = sorted((ASSETS / "locales" / lang).glob("*.toml"))
-    return {key: text for file in files for key, text in _flatten(tomllib.loads(file.read_text("utf-8")))}
+    entries = (entry for file in files for entry in _flatten(tomllib.loads(file.read_text("utf-8"))))
+    return {key: text if "$" in text else typeset(text) for key, text in entries}  # LaTeX sets itself
 
 
 def has_section(name: str) -> bool:
@@ -43,10 +46,14 @@ def add(section: str, entries: Callable[["Text"], Mapping[str, str]]) -> None:
 
 @dataclass(frozen=True)
 class Text:
-    """Looks a key up in the page's own section first, so that a page can reword what is shared."""
+    """Looks a key up in the page's own section first, so that a page can reword what is shared.
+
+    A <term> in an entry depends on the task: it is `term.<term>.classes` or `term.<term>.numbers`.
+    """
 
     lang: str
     page: str = ""
+    classifies: Callable[[], bool] = field(default=lambda: True, compare=False)  # asked only for a term
 
     def __call__(self, key: str, /, **facts: object) -> str:
         """A `count` of 1 takes the entry `<key>_one`, where the language has one."""
@@ -57,7 +64,15 @@ class Text:
 
     def find(self, key: str) -> str | None:
         entries = catalogue(self.lang)
-        return entries.get(f"{self.page}.{key}", entries.get(key))
+        entry = entries.get(f"{self.page}.{key}", entries.get(key))
+        return entry and TERM.sub(self._term, entry)
+
+    def _term(self, found: re.Match[str]) -> str:
+        try:
+            task = "classes" if self.classifies() else "numbers"
+        except Problem:  # controls have labels even while their data is missing
+            task = "classes"
+        return self(f"term.{found[1]}.{task}")
 
     def problem(self, problem: Problem) -> str:
         key = f"problem.{problem.code}"
@@ -65,6 +80,11 @@ class Text:
 
     def listing(self, items: list[str]) -> str:
         return self("punctuation.comma").join(items)
+
+
+def titled(*parts: str) -> str:
+    """A title and its caveats, none of which ends in a full stop."""
+    return " · ".join(filter(None, parts))
 
 
 def as_typed(text: str) -> str:

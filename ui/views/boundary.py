@@ -8,6 +8,7 @@ from ui.engine.figures.marks import Mark
 from ui.engine.figures.palette import TIE
 from ui.engine.figures.plot import key
 from ui.engine.scene import Scene
+from ui.engine.text import titled
 from ui.views.plane import PlaneView
 
 
@@ -24,7 +25,7 @@ def with_marks(plane: PlaneView, extra: Sequence[Mark], *, note: str = "") -> Pi
         legend.append(key(scene.t("plane.tie"), TIE, "square", size=12))
     title = scene.t("plane.boundary" if scene.classifies else "plane.fit")
     layers = [*plane.layered(_shading(plane), plane.data_marks()), *extra]
-    return plane.picture(f"{title} {note}".strip(), layers, legend=legend)
+    return plane.picture(titled(title, note), layers, legend=legend)
 
 
 def _shading(plane: PlaneView) -> Mark:

@@ -21,6 +21,7 @@ from ui.engine.figures.palette import INK, MUTED, PAPER, TIE, class_colour, clas
 from ui.engine.figures.plot import Trace, axis, colour_bar, key, plot, span_of
 from ui.engine.scene import Scene
 from ui.engine.stages import stage_of
+from ui.engine.text import titled
 
 CELLS = 300
 SHADES = 6
@@ -239,7 +240,7 @@ class PlaneView:
         if self.equal and self.can_scale_equally:
             y["scaleanchor"] = "x"
         traces = self.legend() if legend is None else legend
-        return plot(" ".join([title, *self._caveats()]), x, y, traces=traces, marks=layers, zooms="zoom")
+        return plot(titled(title, *self._caveats()), x, y, traces=traces, marks=layers, zooms="zoom")
 
     def _caveats(self) -> list[str]:
         scene, said = self.scene, []

@@ -11,6 +11,7 @@ from ui.engine.figures.marks import Mark
 from ui.engine.figures.palette import INK, MUTED, QUERY, TEST, TIE, class_colour, class_shape
 from ui.engine.figures.plot import axis, colour_bar, curve, key, plot, span_of
 from ui.engine.scene import Scene
+from ui.engine.text import titled
 from ui.features.experiments.pair import CELLS, Pair, SmallPlane
 from ui.views import results
 from ui.views.plane import PlaneView
@@ -42,7 +43,7 @@ def _portrait(scene: Scene, plane: PlaneView | None, name: str) -> Picture:
     if not scene.classifies:
         return results.predicted(scene) | {"title": name}
     box, layers = row_grid(scene, scene.scores, scene.position)
-    title = f"{name} {scene.t('versus.test_grid' if len(scene.split.test) else 'versus.train_grid')}"
+    title = titled(name, scene.t("versus.test_grid" if len(scene.split.test) else "versus.train_grid"))
     x, y = axis("", box[:2], visible=False), axis("", box[2:], visible=False)
     margin = {"l": 0, "r": 0, "t": 26, "b": 0}
     return plot(title, x, y, traces=PlaneView(scene).legend(), marks=layers, margin=margin)

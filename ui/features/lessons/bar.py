@@ -15,6 +15,7 @@ from ui.engine.scene import Scene
 from ui.engine.settings import Role, Setting, Table
 from ui.engine.site import Site
 from ui.engine.text import NO_VALUE
+from ui.engine.typeset import typeset
 from ui.features.lessons.course import Challenge, Fact, Goal, Step, challenges, lessons, station_of
 from ui.features.lessons.measures import compared, measure_of
 from ui.views import boundary
@@ -94,7 +95,7 @@ def filled(site: Site, template: str, facts: Mapping[str, Fact], lang: str) -> s
         return measure_of(scene, fact.measure).word(scene, value_of(site, fact))
 
     names = {name for _, name, _, _ in string.Formatter().parse(template) if name}
-    return template.format_map({name: worded(facts[name]) for name in names})
+    return typeset(template).format_map({name: worded(facts[name]) for name in names})
 
 
 def _has_strayed(scene: Scene, step: Step) -> bool:

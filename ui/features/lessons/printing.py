@@ -1,21 +1,16 @@
 """A worksheet as one HTML file that needs nothing else, with the answers on a page of their own."""
 
-import re
 from collections.abc import Iterable
 from html import escape
 
 from ui.engine.figures import Picture
 from ui.engine.text import ASSETS, Text
+from ui.engine.typeset import as_html
 from ui.features.lessons.worksheet import EXERCISES, exercise
 
 
-def _markup(text: str) -> str:
-    """Escaped, with whatever follows a ^ raised."""
-    return re.sub(r"\^(?:\((.*?)\)|(−?α|[\d.]*\d))", r"<sup>\1\2</sup>", escape(text))
-
-
 def _row(tag: str, cells: Iterable[str]) -> str:
-    return f"<tr>{''.join(f'<{tag}>{_markup(text)}</{tag}>' for text in cells)}</tr>"
+    return f"<tr>{''.join(f'<{tag}>{as_html(text)}</{tag}>' for text in cells)}</tr>"
 
 
 def _block(block: Picture) -> str:
@@ -23,7 +18,7 @@ def _block(block: Picture) -> str:
         return (
             f"<table>{_row('th', block['head'])}{''.join(_row('td', row) for row in block['rows'])}</table>"
         )
-    return f'<p class="{block["kind"]}">{_markup(block["text"])}</p>'
+    return f'<p class="{block["kind"]}">{as_html(block["text"])}</p>'
 
 
 def _sections(cards: Iterable[Picture]) -> str:

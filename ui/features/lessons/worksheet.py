@@ -12,6 +12,7 @@ from ui.engine.digits import places
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import card, formula, table
 from ui.engine.text import Text, exact, fixed, number
+from ui.engine.typeset import stacked, typeset
 
 Exercise = tuple[Picture, Picture]
 
@@ -114,7 +115,7 @@ def _sigmoid(t: Text, seed: int) -> Exercise:
     task = exercises.sigmoid(seed)
     model, rows = task.model, task.x[:, None]
     a0, a1, z = model.intercept_[0], model.coef_[0, 0], model.z(rows)
-    powers = [f"e^{_bracketed(power)} = {_power_of_e(power)}" for power in np.unique(-z)]
+    powers = [typeset(f"e^{_bracketed(power)} = {_power_of_e(power)}") for power in np.unique(-z)]
     question = card(
         t("sigmoid.title"),
         t("sigmoid.given", a0=exact(a0), a1=exact(a1)),
@@ -139,8 +140,8 @@ def _sigmoid(t: Text, seed: int) -> Exercise:
         t("sigmoid.title"),
         table(["(a) x", "z", "P(y = 1)", t("sigmoid.predicted"), t("sigmoid.own")], body),
         formula(
-            f"(b) z = 0 ⇒ x = −a0 / a1 = {exact(-a0)} / {_bracketed(a1)} = {exact(-a0 / a1)}\n"
-            f"(c) L = {product} ≈ {_three(math.exp(model.path_.log_likelihood[-1]))}"
+            stacked(f"(b) z = 0 ⇒ x = −a0 / a1 = {exact(-a0)} / {_bracketed(a1)} = {exact(-a0 / a1)}\n")
+            + f"(c) L = {product} ≈ {_three(math.exp(model.path_.log_likelihood[-1]))}"
         ),
     )
 
@@ -175,7 +176,7 @@ def _boost(t: Text, seed: int) -> Exercise:
             (t("boost.mistakes"), (round(share * n) for share in stump_errors(task.cuts))),
         ),
         t("boost.verdict", missed=t.listing(list(map(exact, task.x[first.missed]))), **stump),
-        formula("\n".join(lines)),
+        formula(typeset("\n".join(lines))),
     )
 
 
