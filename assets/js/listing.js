@@ -17,7 +17,8 @@ const indented = (line) =>
   html("code", { style: `--indent:${line.search(/\S/) + 4}ch` }, ...highlighted(line));
 
 export function listing({ steps }) {
-  const line = ([code, numbers]) => html("div", {}, indented(code), numbers && html("mark", {}, typeset(numbers)));
+  const line = ([code, numbers]) =>
+    html("div", {}, indented(code), numbers && html("mark", {}, typeset(numbers)));
   const step = ({ words, lines }) =>
     html("div", { class: "lab-step" }, html("p", {}, typeset(words)), html("div", {}, ...lines.map(line)));
   return html("div", { class: "lab-listing" }, ...steps.map(step));

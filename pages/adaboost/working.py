@@ -29,7 +29,7 @@ SIZES = (3.0, 34.0)  # the least and most pixels across a point
 RINGS = (7, 12, 18, 26, 36, 48)  # a missed point gets the smallest that goes round it
 MOST_CANDIDATES = 10
 MOST_TIES = 4
-BRIEF, WEIGHT = Style(decimal=(1e-3, 1e6)), Style(digits=3)
+WEIGHT = Style(digits=3)
 
 
 def _round(scene: Scene[AdaBoost]) -> AdaBoostRound:
@@ -39,7 +39,7 @@ def _round(scene: Scene[AdaBoost]) -> AdaBoostRound:
 
 def sentence(scene: Scene[AdaBoost]) -> str:
     this = _round(scene)
-    facts = {"round": rounds.shown(scene), "error": BRIEF(this.error), "alpha": BRIEF(this.alpha)}
+    facts = {"round": rounds.shown(scene), "error": precise(this.error), "alpha": precise(this.alpha)}
     return scene.t("sentence.classes" if scene.classifies else "sentence.values", **facts)
 
 
@@ -118,25 +118,25 @@ def _update(scene: Scene[AdaBoost], name: str, place: int, worked: str, result: 
     """One row's new weight. The model lets none fall to 0, from where it could never rise."""
     held, worked = _round(scene).weights_after[place], typeset(worked)
     if math.isclose(result, held, rel_tol=1e-7):
-        worked += f" = {precise(held)}"
+        worked += f" = {WEIGHT(held)}"
     else:
-        worked = scene.t("steps.raised", worked=f"{worked} = {precise(result)}", least=precise(held))
+        worked = scene.t("steps.raised", worked=f"{worked} = {WEIGHT(result)}", least=WEIGHT(held))
     return scene.t(f"steps.{name}", row=scene.split.train[place] + 1, worked=worked)
 
 
 def _class_update(scene: Scene[AdaBoost], this: AdaBoostRound) -> list[str | Picture]:
     ε, Z, up, down = this.error, this.normaliser, math.exp(this.alpha), math.exp(-this.alpha)
-    show = precise.enough(lambda r: r(ε) * r(up) + r(1 - ε) * r(down), Z)
+    show = WEIGHT.enough(lambda r: r(ε) * r(up) + r(1 - ε) * r(down), Z)
     lines = [
         typeset("Z = ε·e^α + (1 − ε)·e^−α"),
-        f"   = {show(ε)} × {show(up)} + {show(1 - ε)} × {show(down)} = {precise(Z)}",
+        f"   = {show(ε)} × {show(up)} + {show(1 - ε)} × {show(down)} = {WEIGHT(Z)}",
     ]
 
     def line(name: str, rows: Bools, factor: float) -> str:
         place = int(np.where(rows, this.weights_before, -1).argmax())
         before = this.weights_before[place]
         after = before * factor / Z
-        show = precise.enough(lambda r: r(before) * r(factor) / r(Z), after)
+        show = WEIGHT.enough(lambda r: r(before) * r(factor) / r(Z), after)
         return _update(scene, name, place, f"{show(before)} × {show(factor)} / {show(Z)}", after)
 
     lines += [line("missed", this.missed, up), line("right", ~this.missed, down)]
@@ -153,12 +153,12 @@ def _value_update(scene: Scene[AdaBoost], this: AdaBoostRound) -> list[str | Pic
         def redone(r: Rounder) -> float:
             return r(before) * math.exp(-r(α) * r(rest)) / r(Z)
 
-        show = precise.enough(redone, redone(float))
+        show = WEIGHT.enough(redone, redone(float))
         worked = f"{show(before)} × e^(−{show(α)} × {show(rest)}) / {show(Z)}"
         return _update(scene, name, place, worked, redone(float))
 
     lines = [line("worst", int(this.losses.argmax())), line("best", int(this.losses.argmin()))]
-    return [formula("\n".join([typeset(f"Z = Σ w·e^(−α(1 − L)) = {precise(Z)}"), *lines]))]
+    return [formula("\n".join([typeset(f"Z = Σ w·e^(−α(1 − L)) = {WEIGHT(Z)}"), *lines]))]
 
 
 def rows(scene: Scene[AdaBoost]) -> Picture:

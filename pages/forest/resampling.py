@@ -12,6 +12,7 @@ from core.forest import Forest
 from pages.forest.members import chosen
 from pages.forest.shown import Resampled
 from ui.engine import sources
+from ui.engine.digits import THREE_DIGITS
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import card, formula
 from ui.engine.figures.palette import INK, QUERY, TEST
@@ -20,6 +21,7 @@ from ui.engine.memory import reserve
 from ui.engine.params import Number
 from ui.engine.scene import UNLIMITED, Scene
 from ui.engine.text import fixed, number
+from ui.engine.typeset import stacked
 from ui.views.plane import PlaneView
 
 DEPTH = Number(default=math.inf, low=1, high=12, endless=True, arg="max_depth")
@@ -90,8 +92,10 @@ def sentence(scene: Scene[Forest]) -> str:
 def definitions(scene: Scene[Forest]) -> Picture:
     t, measured, here = scene.t, spread(scene), _notch(scene)
     generated, trees = sources.is_generated(scene), scene["trees"]
-    rho, one = number(measured.correlation[here]), number(measured.variance(1)[here])
-    worked = f"{rho} × {one} + (1 − {rho}) × {one} / {trees} = {number(measured.variance(trees)[here])}"
+    ρ, single, many = measured.correlation[here], measured.variance(1)[here], measured.variance(trees)[here]
+    show = THREE_DIGITS.enough(lambda r: r(single) * (r(ρ) + (1 - r(ρ)) / trees), many)
+    rho, one = show.term(ρ), show(single)
+    worked = f"{rho} × {one} + (1 − {rho}) × {one} / {trees} = {THREE_DIGITS(many)}"
     bias = "spread.no_bias" if not generated else "spread.class_bias" if scene.classifies else "spread.bias"
     return card(
         t("spread.title"),
@@ -101,7 +105,7 @@ def definitions(scene: Scene[Forest]) -> Picture:
             trees=resampling.TREES_PER_SAMPLE,
         ),
         t("spread.variance"),
-        t("resample.steady") if one == "0" else formula(f"ρσ² + (1 − ρ)σ² / B = {worked}"),
+        t("resample.steady") if one == "0" else formula(stacked(f"ρσ² + (1 − ρ) × σ² / B = {worked}")),
         t(bias),
         t("spread.votes") if scene.classifies else "",
     )

@@ -3,12 +3,13 @@
 import numpy as np
 
 from core.forest import Forest
-from ui.engine.digits import FOUR_DIGITS, Style
+from ui.engine.digits import Style
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import Cell, card, cell, formula, table
 from ui.engine.figures.palette import class_colour
 from ui.engine.scene import Scene
 from ui.engine.text import fixed, number, percent
+from ui.engine.typeset import stacked
 from ui.views.results import class_cell
 
 MOST_TERMS = 5
@@ -24,7 +25,7 @@ def outcome(scene: Scene[Forest]) -> str:
     """The forest's answer at the query point."""
     answer, count = scene.query_answer, scene["trees"]
     if not scene.classifies:
-        return scene.t("votes.mean", count=count, value=number(answer, 5))
+        return scene.t("votes.mean", count=count, value=MEAN.among(scene.split.dataset.target)(answer))
     winner = int(scene.classifier.decide(answer))
     tied = np.count_nonzero(answer == answer[winner]) > 1
     facts = {"votes": round(answer[winner] * count), "count": count, "name": vote_name(scene, winner)}
@@ -34,12 +35,13 @@ def outcome(scene: Scene[Forest]) -> str:
 def view(scene: Scene[Forest]) -> Picture:
     t, votes = scene.t, scene.model.votes(scene.query_row[None])[:, 0]
     if not scene.classifies:
-        mean, show = scene.query_answer, FOUR_DIGITS
+        mean, shown = scene.query_answer, MEAN.among(scene.split.dataset.target)
+        show = shown
         if len(votes) <= MOST_TERMS:
-            show = show.enough(lambda r: sum(map(r, votes)) / len(votes), mean, MEAN)
+            show = show.enough(lambda r: sum(map(r, votes)) / len(votes), mean, shown)
         terms = " + ".join([*map(show, votes[:MOST_TERMS]), *["…"] * (len(votes) > MOST_TERMS)])
-        reach = t("votes.range", low=number(votes.min()), high=number(votes.max()))
-        worked = formula(f"({terms.replace('+ −', '− ')}) / {len(votes)} = {MEAN(mean)}")
+        reach = t("votes.range", low=shown(votes.min()), high=shown(votes.max()))
+        worked = formula(stacked(f"({terms.replace('+ −', '− ')}) / {len(votes)} = {shown(mean)}"))
         return card(t("votes.title"), outcome(scene), worked, reach)
     labels, tally = scene.classifier.classes_, np.bincount(votes, minlength=len(scene.classifier.classes_))
     body = [

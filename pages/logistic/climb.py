@@ -117,8 +117,8 @@ def _surface(scene: Scene[LogisticRegression]) -> Picture:
         ),
     ]
     across, upright = (
-        axis("a0", box[:2], fixedrange=True, showgrid=False),
-        axis("a1", box[2:], fixedrange=True, showgrid=False),
+        axis("a₀", box[:2], fixedrange=True, showgrid=False),
+        axis("a₁", box[2:], fixedrange=True, showgrid=False),
     )
     return plot(t("climb.surface", measure=_measure(scene)), across, upright, traces=legend, marks=layers)
 
@@ -166,5 +166,5 @@ def rows_view(scene: Scene[LogisticRegression]) -> Picture:
         t("rows.title"),
         formula("\n".join(lines)),
         table([*head, t("rows.own"), t("rows.log")], body),
-        t("plane.thinned", shown=len(rows), rows=len(terms)) if len(rows) < len(terms) else "",
+        t("rows.cut", shown=len(rows), rows=len(terms)) if len(rows) < len(terms) else "",
     )

@@ -17,6 +17,7 @@ from ui.engine.figures.palette import INK, MUTED, TEST
 from ui.engine.figures.plot import axis, plot
 from ui.engine.scene import Scene
 from ui.engine.text import exact, fixed, percent, titled
+from ui.engine.typeset import stacked
 
 ROC_SPAN = (-0.03, 1.03)
 
@@ -91,7 +92,7 @@ def rates(scene: Scene[LogisticRegression]) -> Picture:
 
     def rate(name: str, count: int, rest: int) -> str:
         share = percent(count / (count + rest) if count + rest else np.nan)
-        return f"{scene.t(name)}\n  = {count} / ({count} + {rest}) = {share}"
+        return scene.t(name) + stacked(f" = {count} / ({count} + {rest}) = {share}")
 
     lines = [rate("rates.recall", tp, fn), rate("roc.false_rate", fp, tn), rate("rates.precision", tp, fp)]
     return card(scene.t("rates.title", name=scene.class_name(fit.positive(scene))), formula("\n".join(lines)))

@@ -10,11 +10,11 @@ from core.trees.working import Candidates, Pruning, Split, Statistics
 from pages.tree import sums
 from pages.tree.focus import Focus, algorithm_of
 from pages.tree.sums import amount, count
-from ui.engine.digits import FOUR_PLACES, Rounder
+from ui.engine.digits import Rounder, places
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import Cell, cell, formula, table
-from ui.engine.text import exact, fixed
-from ui.engine.typeset import typeset
+from ui.engine.text import exact
+from ui.engine.typeset import stacked, typeset
 from ui.views.results import class_cell
 
 MOST_LINES = 200  # of categories or bins
@@ -24,6 +24,8 @@ COLUMNS = {
     "id3": ("gain", "refusal"),
     "c45": ("gain", "corrected", "ratio", "refusal"),
 }
+
+ESTIMATE = places(3)  # of errors, as Quinlan prints them
 
 
 def _question(focus: Focus, own: Candidates, index: int | None, threshold: float | None = None) -> str:
@@ -163,7 +165,7 @@ def _ratio(focus: Focus, gain: float, split: Split, rows: float) -> str:
     counts = count.enough(lambda n: redone(n, float), ratio, amount)
     show = amount.enough(lambda r: redone(counts.rounded, r), ratio)
     corrected = f"({show(gain)} − log₂{tests} / {counts(rows)})" if tests > 1 else show(gain)
-    return f"{corrected} / {show(split.split_info)} = {amount(ratio)}"
+    return stacked(f"{corrected} / {show(split.split_info)} = {amount(ratio)}")
 
 
 def _estimate(own: Pruning) -> str:
@@ -174,15 +176,15 @@ def _estimate(own: Pruning) -> str:
         return n * (e + z**2 / 2 + z * math.sqrt(e * (1 - e / n) + z**2 / 4)) / (n + z**2)
 
     if own.errors and not 1 <= own.errors < own.weight - 0.5:  # U is then a straight line, or 1
-        return f"{count(own.weight)} × U({count(own.errors)}, {count(own.weight)}) = {fixed(own.as_leaf)}"
-    counts = count.enough(lambda n: redone(n, float), own.as_leaf, FOUR_PLACES)
-    z = FOUR_PLACES.enough(lambda r: redone(counts.rounded, r), own.as_leaf)(own.z)
+        return f"{count(own.weight)} × U({count(own.errors)}, {count(own.weight)}) = {ESTIMATE(own.as_leaf)}"
+    counts = count.enough(lambda n: redone(n, float), own.as_leaf, ESTIMATE)
+    z = ESTIMATE.enough(lambda r: redone(counts.rounded, r), own.as_leaf)(own.z)
     n, e = counts(own.weight), counts(own.errors + 0.5)
     if own.errors:
         bound = f"{n} × ({e} + {z}²/2 + {z} √({e} (1 − {e}/{n}) + {z}²/4)) / ({n} + {z}²)"
     else:
         bound = typeset(f"{n} × (1 − {exact(own.confidence)}^(1/{n}))")
-    return f"{n} × U({counts(own.errors)}, {n}) = {bound} = {fixed(own.as_leaf)}"
+    return f"{n} × U({counts(own.errors)}, {n}) = {bound} = {ESTIMATE(own.as_leaf)}"
 
 
 def estimates(focus: Focus) -> list[str | Picture]:
@@ -197,6 +199,6 @@ def estimates(focus: Focus) -> list[str | Picture]:
     ):
         if made:
             facts = {"leaf": made.as_leaf, "subtree": made.as_subtree, "branch": made.as_largest_branch}
-            compared = t("estimate.compared", **{name: fixed(value) for name, value in facts.items()})
+            compared = t("estimate.compared", **{name: ESTIMATE(value) for name, value in facts.items()})
             parts.append(f"{compared} {t(f'estimate.{verdict}')}")
     return parts

@@ -143,10 +143,8 @@ def _node_parts(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: Wo
     if not node and H[node] < scene["min_child"]:
         show, weight = precise.apart(H[node], scene["min_child"]), t("node.light_root")
     else:
-        show = precise.enough(lambda r: -r(G[node]) / (r(H[node]) + λ), w)
-        weight = stacked(
-            f"w = −G / (H + λ) = {show(-G[node])} / ({show(H[node])} + {exact(λ)}) = {precise(w)}"
-        )
+        show = BRIEF.enough(lambda r: -r(G[node]) / (r(H[node]) + λ), w)
+        weight = stacked(f"w = −G / (H + λ) = {show(-G[node])} / ({show(H[node])} + {exact(λ)}) = {BRIEF(w)}")
     sums = t("node.sums", count=len(working.rows), G=show(G[node]), H=show(H[node]))
     if tree.kind[node] == LEAF:
         return [sums, formula(weight), t("leaf.because", why=_why_a_leaf(scene, this, node, working))]

@@ -10,10 +10,10 @@ def test_a_thumbnail_opens_its_tree(lab):
 
 def test_a_step_works_out_the_next_round(lab):
     lab.open("/adaboost?data=ten_signs&view=tree")
-    assert "0.423649" in lab.view("arithmetic").inner_text()
+    assert "0.4236" in lab.view("arithmetic").inner_text()
     lab.slider("rounds").press("ArrowRight")
     lab.wait_for("arithmetic", rounds=2)
-    assert "0.649641" in lab.view("arithmetic").inner_text()
+    assert "0.6496" in lab.view("arithmetic").inner_text()
 
 
 def test_a_click_on_a_node_shows_its_sums(lab):

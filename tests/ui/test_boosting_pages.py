@@ -30,7 +30,7 @@ def test_adaboost_works_the_ten_signs():
     assert numbers(history, "α") == pytest.approx([0.4236, 0.6496, 0.7520], abs=5e-5)
     assert numbers(history, "Mistakes") == [3, 3, 0]
     weights = numbers(picture_of("adaboost", "rows", data="ten_signs"), "Weight after")
-    assert weights == pytest.approx([1 / 14] * 6 + [1 / 6] * 3 + [1 / 14], abs=1e-6)
+    assert weights == pytest.approx([1 / 14] * 6 + [1 / 6] * 3 + [1 / 14], rel=5e-4)
     assert "0.3, at x ≤ 2.5, x ≤ 8.5." in words_in(picture_of("adaboost", "candidates", data="ten_signs"))
 
 
@@ -46,7 +46,7 @@ def test_the_boosting_tree_works_the_ten_values():
     first = np.repeat([y[:6].mean(), y[6:].mean()], [6, 4])
     assert column(picture_of("gbdt", "leaves", data="ten_values"), "Where") == ["x ≤ 6.5", "x > 6.5"]
     second = picture_of("gbdt", "rows", data="ten_values", rounds=2)
-    assert numbers(second, "Residual r") == pytest.approx(y - first, abs=1e-6)
+    assert numbers(second, "Residual r") == pytest.approx(y - first, rel=5e-4)
     squares = numbers(picture_of("gbdt", "history", data="ten_values", rounds=2), "Sum of squared errors")
     assert squares == pytest.approx(
         [sum((y - first) ** 2), sum((y - numbers(second, "F after")) ** 2)], abs=1e-5
@@ -61,7 +61,7 @@ def test_each_class_has_its_own_tree_and_rows_add_up(page):
         before, leaf, after = (
             np.array(numbers(picture, name)) for name in ("F before", "Leaf value", "F after")
         )
-        assert before + 0.5 * leaf == pytest.approx(after, abs=2e-6)
+        assert before + 0.5 * leaf == pytest.approx(after, abs=1.5e-3)
         seen.add(tuple(leaf))
     assert len(seen) == 3
 
@@ -92,7 +92,7 @@ def test_gamma_prunes_the_splits_that_gain_less():
     settings = {"data": "ten_values", "lambda": 0}
     kept, pruned = (words_in(picture_of("xgboost", "pruning", gamma=gamma, **settings)) for gamma in (17, 18))
     assert "G = 0 and H = 10" in kept
-    assert re.search(r"= 17\.184\d+.*the split stays.*halves the gain, to 8\.592", kept)
+    assert re.search(r"= 17\.2.*the split stays.*halves the gain, to 8\.6", kept)
     assert "the split is pruned" in pruned
     assert "pruned 1 of 1" in words_in(picture_of("xgboost", "scores", gamma=18, **settings))
     assert "now a leaf: 0" in picture_of("xgboost", "unpruned", gamma=18, **settings)["dot"]
@@ -178,7 +178,7 @@ def test_a_large_step_from_tiny_residuals_is_not_taken_for_noise():
 
 def test_the_rows_show_the_probability_that_gives_the_residual():
     picture = picture_of("gbdt", "rows", data="hours_pass", rounds=3)
-    assert numbers(picture, "p") == pytest.approx(expit(numbers(picture, "F before")), abs=2e-6)
+    assert numbers(picture, "p") == pytest.approx(expit(numbers(picture, "F before")), abs=2e-4)
 
 
 def test_a_tree_of_many_classes_says_what_its_numbers_are():

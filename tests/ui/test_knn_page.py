@@ -132,9 +132,9 @@ def test_the_code_views_numbers_are_those_of_a_vote_done_here(data, weights, k, 
         return numbers_in(re.sub(r"[^,]*: ", "", numbers_beside(picture, start)))
 
     assert function in words_in(picture)
-    assert printed("d = distances") == pytest.approx(d[nearest], rel=1e-3)
+    assert printed("d = distances") == pytest.approx(d[nearest], rel=5e-3)
     assert printed("w = k_nearest") == list(train[nearest] + 1)
-    assert printed("divide_by") == pytest.approx(w if weights == "distance" else [], rel=1e-3)
-    assert printed("votes[c, q]") == pytest.approx(votes, rel=1e-3)
-    assert printed("total[q]") == pytest.approx([w.sum()], rel=1e-3)
+    assert printed("divide_by") == pytest.approx(w if weights == "distance" else [], rel=5e-3)
+    assert printed("votes[c, q]") == pytest.approx(votes, rel=5e-3)
+    assert printed("total[q]") == pytest.approx([w.sum()], rel=5e-3)
     assert check_sums(numbers_beside(picture, "answers[q, c]").split(", ")) == len(votes)

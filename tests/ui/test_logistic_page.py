@@ -54,9 +54,9 @@ def test_two_features_show_the_boundary(view):
 
 def test_the_query_is_worked_out():
     text = words("equation", q=2)
-    assert "−4.07771 + 1.50465 × 2 = −1.0684" in text
-    assert "= 0.2557" in text
-    assert "e^z = 0.3436" in text
+    assert "−4.0777 + 1.5046 × 2 = −1.068" in text
+    assert "= 0.256" in text
+    assert "e^z = 0.344" in text
 
 
 @pytest.mark.parametrize(("form", "height"), [("probability", 0.2557), ("odds", 0.3436), ("logit", -1.0684)])
@@ -90,8 +90,8 @@ def test_a_gradient_step_can_be_checked_by_hand(hours, scale):
     x, y = hours
     x = (x - x.mean()) / x.std() if scale else x
     text = words("equation", solver="gradient", step=3, scale=scale)
-    a0 = numbers_after("a0 =", text)[0]
-    a1, rate, slope, rows, after = numbers_after("a1 =", text)
+    a0 = numbers_after("a₀ =", text)[0]
+    a1, rate, slope, rows, after = numbers_after("a₁ =", text)
     assert slope == pytest.approx((y - 1 / (1 + np.exp(-a0 - a1 * x))) @ x, abs=0.01)
     assert a1 + rate * slope / rows == pytest.approx(after, abs=1e-3)
 
@@ -103,7 +103,7 @@ def test_a_newton_step_can_be_checked_by_hand(settings):
     text = words("equation", **{"step": 2, **settings})
     share = re.search(r"([\d.e-]+) × H", text)
     move = np.linalg.solve(np.reshape(numbers_after("H =", text), (2, 2)), numbers_after("g =", text))
-    shown = [numbers_after(name, text)[1] for name in ("a0 =", "a1 =")]
+    shown = [numbers_after(name, text)[1] for name in ("a₀ =", "a₁ =")]
     assert move * (float(share[1]) if share else 1) == pytest.approx(shown, rel=0.02)
     assert bool(share) == ("a0" in settings)
 
@@ -204,9 +204,9 @@ def test_among_several_classes_the_working_names_its_class_and_reaches_the_plott
     text = words("equation", **settings)
     assert "predicted “class_2”" in text
     p, logit = numbers_after("P(class_0) =", text)[-1], numbers_after("logit =", text)[-1]
-    assert logit == pytest.approx(np.log(p / (1 - p)), abs=1e-3)
+    assert logit == pytest.approx(np.log(p / (1 - p)), abs=5e-3)
     assert float(marks_of("label", "sigmoid", **settings)[0]["text"].replace("−", "-")) == pytest.approx(
-        logit, abs=1e-3
+        logit, abs=5e-3
     )
     assert "“class_0” against the rest" in words("roc", **settings)
 
@@ -228,7 +228,7 @@ def test_the_tabs_under_the_line_and_its_rival_describe_no_other_model():
 
 
 def test_a_crossing_that_does_not_move_is_said_to_stay():
-    assert "goes from 2.787 to 3.311, and the sigmoid's stays at 2.71." in words("scores", view="why")
+    assert "goes from 2.79 to 3.31, and the sigmoid's stays at 2.71." in words("scores", view="why")
 
 
 def test_the_threshold_says_which_rows_it_counts():
@@ -248,7 +248,7 @@ def test_a_boundary_between_two_dates_keeps_its_digits(monkeypatch, view):
 def test_a_row_exactly_on_a_boundary_set_by_hand_is_class_one(scale):
     settings = {"a0": -3.6, "a1": 1.2, "step": 0, "scale": scale}
     assert "15/20" in words("scores", **settings)
-    assert re.search(r"predicted “pass”.*× 3 = 0\.0000.*= 0\.5000", words("equation", q=3, **settings))
+    assert re.search(r"predicted “pass”.*× 3 = 0\.00\\n.*= 0\.500", words("equation", q=3, **settings))
     assert re.search(r"predicted “fail”.*= 0\.499997", words("equation", q=2.99999, **settings))
 
 

@@ -1,14 +1,18 @@
+import re
 import string
 import tomllib
 
 import pytest
 
+from tests.ui.scenes import picture_of, scene_of, words_in
 from ui.engine.digits import FOUR_PLACES
-from ui.engine.text import ASSETS, _flatten, catalogue, fixed, number, percent
+from ui.engine.frames import frame
+from ui.engine.stages import opening_views
+from ui.engine.text import ASSETS, LANGUAGES, Text, _flatten, catalogue, fixed, number, percent
 
 
 def wording(lang):
-    """Data sets' own names are English already, only English has singular forms, and only Chinese has terms by task."""
+    """Data sets' names are English already. Only English has singular forms, and only Chinese has terms."""
     return {
         key: text
         for key, text in catalogue(lang).items()
@@ -62,3 +66,51 @@ def test_numbers_that_are_compared_read_as_they_compare():
     assert FOUR_PLACES.apart(0.49998, 0.5)(0.49998) == "0.49998"
     assert FOUR_PLACES.apart(0.5, 0.5)(0.5) == "0.5000"
     assert FOUR_PLACES.ranking([0.1, 0.250012, 0.250004])(0.250012) == "0.25001"
+
+
+def test_chinese_keeps_to_the_textbooks_terms():
+    for key, text in catalogue("zh").items():
+        assert not re.search("查询点|查询行|固定为|结点|基尼指数|侧栏|”{(share|votes|count)}", text), key
+        assert key.startswith("term.") or not re.search("弱分类器|弱学习器", text), key
+        if key.startswith(("tree.", "forest.", "xgboost.", "script.note.", "worksheet.gain.")):
+            assert "划分" not in text, key
+        if key.startswith(("luck.", "verdict.", "compare.", "spread.", "param.split.")):
+            assert "分裂" not in text, key
+
+
+@pytest.mark.parametrize(
+    ("data", "own", "other"),
+    [
+        ("moons", ("待分类点", "弱分类器"), "待预测点|弱学习器"),
+        ("sine", ("待预测点", "弱学习器"), "待分类点|弱分类器"),
+    ],
+)
+def test_a_term_follows_the_task(data, own, other):
+    scene = scene_of("adaboost", data=data, lang="zh", rounds=3)
+    text = " ".join(
+        words_in(view(scene))
+        for name, view in scene.page.views.items()
+        if name in ("boundary", "learner", "votes")
+    )
+    text += scene.t("param.rounds.help") + scene.t("param.row.help")
+    assert all(term in text for term in own)
+    assert not re.search(f"{other}|<query>|<learner>", text)
+
+
+def test_a_name_is_never_taken_for_a_term():
+    assert "<query>" in Text("zh", "forest")("votes.winner", count=3, votes=2, name="<query>")
+
+
+def test_a_class_name_does_not_run_into_its_votes():
+    assert re.search(r"“\d”得 \d 票", words_in(picture_of("knn", "votes", data="digits", lang="zh")))
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("data", ["iris", "ten_signs", "ten_values"])
+@pytest.mark.parametrize("page", ["logistic", "knn", "tree", "forest", "adaboost", "gbdt", "xgboost"])
+def test_a_title_has_no_full_stop(page, data, lang):
+    base = scene_of(page, data=data, lang=lang)
+    for stage in set(base.param("view").options) - {"variance", "resample"}:  # those two fit many forests
+        scene = base.but(view=stage)
+        for name, picture in frame(scene, opening_views(scene))["views"].items():
+            assert not re.search(r"。|\.( |$)", picture.get("title", "")), (stage, name)

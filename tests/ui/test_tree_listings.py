@@ -74,10 +74,10 @@ def test_the_forests_newest_tree_and_its_vote(trees):
 def test_sammes_error_and_vote_are_scikit_learns(rounds):
     scene = scene_of("adaboost", data="moons", rounds=rounds)
     theirs = AdaBoostClassifier(n_estimators=rounds, random_state=0).fit(*training(scene))
-    assert numbers(scene, "ε[m] =") == pytest.approx([theirs.estimator_errors_[-1]], abs=1e-6)
-    assert numbers(scene, "α[m] =") == pytest.approx([theirs.estimator_weights_[-1] / 2], abs=1e-6)
+    assert numbers(scene, "ε[m] =") == pytest.approx([theirs.estimator_errors_[-1]], rel=5e-4)
+    assert numbers(scene, "α[m] =") == pytest.approx([theirs.estimator_weights_[-1] / 2], rel=5e-4)
     _, before, after = numbers(scene, "normalise(")
-    assert after == pytest.approx(before / (2 * theirs.estimator_errors_[-1]), abs=1e-5)
+    assert after == pytest.approx(before / (2 * theirs.estimator_errors_[-1]), rel=1e-3)
 
 
 def test_r2s_first_error_is_the_mean_relative_error():
@@ -85,8 +85,8 @@ def test_r2s_first_error_is_the_mean_relative_error():
     X, y = training(scene)
     errors = np.abs(scene.model.answer(X) - y)
     ε = errors.mean() / errors.max()
-    assert numbers(scene, "ε[m] =") == pytest.approx([ε], abs=1e-6)
-    assert numbers(scene, "α[m] =") == pytest.approx([math.log((1 - ε) / ε)], abs=1e-6)
+    assert numbers(scene, "ε[m] =") == pytest.approx([ε], rel=5e-4)
+    assert numbers(scene, "α[m] =") == pytest.approx([math.log((1 - ε) / ε)], rel=5e-4)
 
 
 def test_a_run_that_stops_has_no_alpha():
@@ -100,8 +100,8 @@ def test_gbdt_follows_the_row_with_the_largest_residual():
     X, y = training(scene)
     *_, before, after = GradientBoostingRegressor(n_estimators=3, max_depth=2).fit(X, y).staged_predict(X)
     row = np.abs(y - before).argmax()
-    assert numbers(scene, "r =") == pytest.approx([y[row] - before[row]], abs=1e-6)
-    assert numbers(scene, "F[k, i]")[::3] == pytest.approx([before[row], after[row]], abs=1e-6)
+    assert numbers(scene, "r =") == pytest.approx([y[row] - before[row]], rel=5e-4)
+    assert numbers(scene, "F[k, i]")[::3] == pytest.approx([before[row], after[row]], rel=5e-4)
 
 
 def test_xgboosts_slopes_leaf_and_gain():
@@ -113,9 +113,9 @@ def test_xgboosts_slopes_leaf_and_gain():
     same = np.isclose(after - before, (after - before)[row])
     G, H = g[same].sum(), h[same].sum()
     gain = G**2 / (H + 1) + (g.sum() - G) ** 2 / (h.sum() - H + 1) - g.sum() ** 2 / (h.sum() + 1)
-    assert numbers(scene, "g, h =") == pytest.approx([g[row], h[row]], abs=1e-6)
-    assert numbers(scene, "return -G") == pytest.approx([-G, H, 1, -G / (H + 1)], abs=1e-6)
-    assert numbers(scene, "return (G_L")[-1] == pytest.approx(gain, abs=1e-6)
+    assert numbers(scene, "g, h =") == pytest.approx([g[row], h[row]], rel=5e-4)
+    assert numbers(scene, "return -G") == pytest.approx([-G, H, 1, -G / (H + 1)], rel=5e-4)
+    assert numbers(scene, "return (G_L")[-1] == pytest.approx(gain, rel=5e-4)
 
 
 @pytest.mark.parametrize("depth", [1, 2])
@@ -129,13 +129,13 @@ def test_carts_numbers_are_of_the_querys_last_split(depth):
         [tree.n_node_samples[node], tree.impurity[node]], abs=1e-4
     )
     assert numbers(scene, "divide(") == tree.n_node_samples[sides].tolist()
-    assert f" {gain:.4f}" in beside(scene, "gain =")
+    assert f" {gain:.3f}" in beside(scene, "gain =")
 
 
 def test_the_gain_and_ratio_of_outlook_for_tennis():
     scene = scene_of("tree", data="play_tennis", algorithm="id3", depth=1)
     gain = entropy([9, 5], base=2) - 10 / 14 * entropy([2, 3], base=2)
-    assert numbers(scene, "scores =")[0] == pytest.approx(gain, abs=1e-4)
+    assert numbers(scene, "scores =")[0] == pytest.approx(gain, abs=5e-4)
     split_info = entropy([5, 4, 5], base=2)
     ratio = numbers(scene.but(algorithm="c45", prune=False), "ratio =")
-    assert ratio == pytest.approx([gain, split_info, gain / split_info], abs=1e-4)
+    assert ratio == pytest.approx([gain, split_info, gain / split_info], abs=5e-4)

@@ -70,13 +70,13 @@ def test_every_formula_comes_to_the_result_that_it_prints(settings):
 
 def test_quinlans_gains_and_ratios():
     shown = said("node", data="play_tennis", algorithm="c45", view="node")
-    assert all(value in shown for value in ("0.9403", "0.2467", "0.1564", "0.0292", "0.0188", "low gain"))
+    assert all(value in shown for value in ("0.940", "0.247", "0.156", "0.029", "0.019", "low gain"))
 
 
 def test_a_threshold_can_match_the_algorithm_but_not_beat_it():
     settings = {"data": "ten_signs", "view": "node"}
-    assert "gains 0.1371. That equals" in said("scores", trial=(0, 0, 2.9), **settings)
-    assert "gains 0.0300. CART does better" in said("scores", trial=(0, 0, 3.0), **settings)
+    assert "gains 0.137. That equals" in said("scores", trial=(0, 0, 2.9), **settings)
+    assert "gains 0.030. CART does better" in said("scores", trial=(0, 0, 3.0), **settings)
     assert "may not take it" in said("scores", trial=(0, 0, 0.5), leaf=2, **settings)
 
 
@@ -218,7 +218,7 @@ def test_the_rules_give_the_models_answer_for_every_row_gaps_included(table):
 
 
 def test_a_diagram_on_its_own_says_what_its_counts_are():
-    assert "Counts are setosa : versicolor : virginica." in said("tree", data="iris")
+    assert "Counts are setosa : versicolor : virginica" in said("tree", data="iris")
     assert "commonest class / all rows" in said("tree", data="digits")
     assert "Counts" not in said("tree", data="boston")
 

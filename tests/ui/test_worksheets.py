@@ -8,6 +8,7 @@ import pytest
 
 from tests.ui.scenes import picture_of, words_in
 from ui.engine.text import LANGUAGES
+from ui.engine.typeset import plain
 from ui.features.lessons.printing import worksheet_html
 from ui.features.lessons.worksheet import EXERCISES, exercise
 
@@ -20,7 +21,7 @@ def numbers(text):
 
 def read(card):
     """A card's text, a line at a time, and its tables."""
-    lines = [line for block in card["blocks"] for line in block.get("text", "").splitlines()]
+    lines = [line for block in card["blocks"] for line in plain(block.get("text", "")).splitlines()]
     return lines, [[block["head"], *block["rows"]] for block in card["blocks"] if block["kind"] == "table"]
 
 
@@ -83,7 +84,7 @@ def test_gini_and_gain(seed):
 @each_seed
 def test_the_sigmoid(seed):
     asked, (xs, labels), said, (table,) = sheet("sigmoid", seed)
-    a0, a1 = (numbers(re.search(rf"{name} = (\S+)", asked[0])[1])[0] for name in ("a0", "a1"))
+    a0, a1 = (numbers(re.search(rf"{name} = (\S+)", asked[0])[1])[0] for name in ("a₀", "a₁"))
     likelihood = 1
     for x, label, row in zip(map(float, xs), labels, table[1:], strict=True):
         z = a0 + a1 * x

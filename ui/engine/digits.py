@@ -129,7 +129,6 @@ class Style:
 
 THREE_DIGITS = Style(digits=3)
 FOUR_DIGITS = Style()
-SIX_DIGITS = Style(digits=6, places=6)
 FOUR_PLACES = Style(decimal=(0, 1e6))
 
 

@@ -75,7 +75,7 @@ class Scene(Settings, Generic[Fitted]):
     def _with_role(self, role: Role) -> list[str]:
         return [name for name, setting in self.table.items() if setting.role is role]
 
-    @cached_property
+    @property  # kept, it would hold the scene in a cycle
     def t(self) -> Text:
         return Text(self["lang"], self.page.name, lambda: self.classifies)
 

@@ -16,14 +16,14 @@ LONGEST_PART = 36  # characters of a fraction's top or bottom that fit across a 
 _GROUP = r"\((?:[^()\n]|\([^()\n]*\))*\)"
 _NUMBER = r"\d+(?:\.\d+)?(?:e[-+]\d+)?"
 _EXPONENT = rf"{_GROUP}|−?(?:{_NUMBER}|\{{\w+\}}|[A-Za-zα-ω])"
-_OPERAND = (
-    rf"(?:Σ ?)?(?:{_NUMBER}|[A-Za-zα-ω](?:_[A-Z]|\d)?(?:{_GROUP})?|{_GROUP})(?:[²³]|\^(?:{_EXPONENT}))?"
-)
+_SYMBOL = rf"[A-Za-zα-ω](?:_[A-Z]|\d)?(?:{_GROUP})?"
+_OPERAND = rf"(?:Σ ?)?(?:{_NUMBER}|{_SYMBOL}|{_GROUP})(?:[²³]|\^(?:{_EXPONENT}))?"
 _POWER = re.compile(rf"\^({_EXPONENT})")
 _INDEX = re.compile(r"(?<![A-Za-z_{])([A-Za-z])_([A-Za-z])(?![A-Za-z_])")
 _COEFFICIENT = re.compile(r"(?<![A-Za-z\d_{])a(\d+)(?![A-Za-z_}])")
 _QUOTIENT = re.compile(
-    rf"(?<![\w.^])(?P<ln>ln\()?(?P<top>{_OPERAND})(?P<bar>[ \xa0]/[ \xa0])(?P<bottom>{_OPERAND})(?(ln)\))(?![\w(^])"
+    rf"(?<![\w.^/])(?P<ln>ln\()?(?P<top>{_OPERAND})(?P<bar> / )(?P<bottom>{_OPERAND})"
+    r"(?(ln)\))(?![\w(^/]|\.\d)"
 )
 _LOW_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _NO_MARKS = str.maketrans("", "", MARKS)

@@ -141,4 +141,4 @@ def _without_model(scene: Scene, drawing: Drawing, hint: str, equal: bool) -> Pi
     )
     if equal and len(drawing.columns) == 2 and not any(drawing.categories) and fits_equal_scales(box):
         y_axis["scaleanchor"] = "x"
-    return plot(hint, x_axis, y_axis, traces=legend, marks=layers, zooms="zoom")
+    return plot(hint.rstrip(".。"), x_axis, y_axis, traces=legend, marks=layers, zooms="zoom")
