@@ -8,6 +8,7 @@ import { plotlyReady } from "./plot.js";
 import * as settings from "./settings.js";
 import { startVault } from "./vault.js";
 import { watchRuns } from "./waiting.js";
+import "./streamlit-words.js";
 
 const APPROACHES = ["pointerdown", "keydown", "click"];
 

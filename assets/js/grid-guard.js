@@ -2,12 +2,14 @@
 // So a click that follows an edit waits for that.
 
 import { cellEditorIsOpen, isInGrid } from "./streamlit-internals.js";
+import { translateGrid } from "./streamlit-words.js";
 
 const MOMENT = 300;
 const TOUCHES = ["keydown", "paste", "pointerdown"];
 
 export default function gridGuard() {
   let until = 0;
+  const stopTranslating = translateGrid();
 
   function touched({ target }) {
     // A press elsewhere closes a cell's editor, and keeps its text.
@@ -26,6 +28,7 @@ export default function gridGuard() {
   addEventListener("click", clicked, true);
   return {
     remove() {
+      stopTranslating();
       for (const type of TOUCHES) removeEventListener(type, touched, true);
       removeEventListener("click", clicked, true);
     },

@@ -114,10 +114,16 @@ def _alpha(scene: Scene[AdaBoost], this: AdaBoostRound) -> str:
     return f"α = {rule('ε', 'K', 'ν')}\n   = {worked} = {precise(this.alpha)}"
 
 
+def _as_held(this: AdaBoostRound, place: int, result: float) -> float:
+    """The model's own weight, where only rounding differs: 1/32 may be printed either way."""
+    held = float(this.weights_after[place])
+    return held if math.isclose(result, held, rel_tol=1e-7) else result
+
+
 def _update(scene: Scene[AdaBoost], name: str, place: int, worked: str, result: float) -> str:
     """One row's new weight. The model lets none fall to 0, from where it could never rise."""
     held, worked = _round(scene).weights_after[place], typeset(worked)
-    if math.isclose(result, held, rel_tol=1e-7):
+    if result == held:
         worked += f" = {WEIGHT(held)}"
     else:
         worked = scene.t("steps.raised", worked=f"{worked} = {WEIGHT(result)}", least=WEIGHT(held))
@@ -135,7 +141,7 @@ def _class_update(scene: Scene[AdaBoost], this: AdaBoostRound) -> list[str | Pic
     def line(name: str, rows: Bools, factor: float) -> str:
         place = int(np.where(rows, this.weights_before, -1).argmax())
         before = this.weights_before[place]
-        after = before * factor / Z
+        after = _as_held(this, place, before * factor / Z)
         show = WEIGHT.enough(lambda r: r(before) * r(factor) / r(Z), after)
         return _update(scene, name, place, f"{show(before)} × {show(factor)} / {show(Z)}", after)
 
@@ -153,9 +159,10 @@ def _value_update(scene: Scene[AdaBoost], this: AdaBoostRound) -> list[str | Pic
         def redone(r: Rounder) -> float:
             return r(before) * math.exp(-r(α) * r(rest)) / r(Z)
 
-        show = WEIGHT.enough(redone, redone(float))
+        after = _as_held(this, place, redone(float))
+        show = WEIGHT.enough(redone, after)
         worked = f"{show(before)} × e^(−{show(α)} × {show(rest)}) / {show(Z)}"
-        return _update(scene, name, place, worked, redone(float))
+        return _update(scene, name, place, worked, after)
 
     lines = [line("worst", int(this.losses.argmax())), line("best", int(this.losses.argmin()))]
     return [formula("\n".join([typeset(f"Z = Σ w·e^(−α(1 − L)) = {WEIGHT(Z)}"), *lines]))]

@@ -21,6 +21,7 @@ from ui.engine.typeset import stacked
 from ui.views import tree_diagram
 
 BRIEF = Style(digits=3)
+GAIN = stacked("G_L² / (H_L + λ) + G_R² / (H_R + λ) − G² / (H + λ)")
 
 
 def _step(scene: Scene[XGBoost]) -> XGBoostTree:
@@ -159,7 +160,7 @@ def _node_parts(scene: Scene[XGBoost], this: XGBoostTree, node: int, working: Wo
     show = BRIEF.enough(redone, gain, for_gain)
     terms = (f"{show.term(G[one])}² / ({show(H[one])} + {exact(λ)})" for one in nodes)
     left, right, whole = map(stacked, terms)
-    worked = t("node.gain", worked=f"{left} + {right} − {whole} = {for_gain(gain)}")
+    worked = t("node.gain", worked=f"{GAIN}\n= {left} + {right} − {whole} = {for_gain(gain)}")
     verdict = "pruned" if this.pruned[node] else "kept" if gain >= gamma else "kept_for_below"
     said = t(f"node.{verdict}", gamma=exact(gamma)), t("node.paper", half=precise(for_gain.rounded(gain) / 2))
     return [sums, formula(weight), formula(worked), " ".join(said), _missing(scene, this, node, working)]

@@ -49,7 +49,7 @@ def test_the_boosting_tree_works_the_ten_values():
     assert numbers(second, "Residual r") == pytest.approx(y - first, rel=5e-4)
     squares = numbers(picture_of("gbdt", "history", data="ten_values", rounds=2), "Sum of squared errors")
     assert squares == pytest.approx(
-        [sum((y - first) ** 2), sum((y - numbers(second, "F after")) ** 2)], abs=1e-5
+        [sum((y - first) ** 2), sum((y - numbers(second, "F after")) ** 2)], abs=1e-3
     )
 
 

@@ -54,7 +54,7 @@ def test_two_features_show_the_boundary(view):
 
 def test_the_query_is_worked_out():
     text = words("equation", q=2)
-    assert "−4.0777 + 1.5046 × 2 = −1.068" in text
+    assert "−4.078 + 1.505 × 2 = −1.068" in text
     assert "= 0.256" in text
     assert "e^z = 0.344" in text
 

@@ -12,11 +12,11 @@ from ui.engine.text import ASSETS, LANGUAGES, Text, _flatten, catalogue, fixed, 
 
 
 def wording(lang):
-    """Data sets' names are English already. Only English has singular forms, and only Chinese has terms."""
+    """Names and Streamlit's words are English already. English has singular forms, and Chinese has terms."""
     return {
         key: text
         for key, text in catalogue(lang).items()
-        if not key.startswith(("names.", "term."))
+        if not key.startswith(("names.", "live.streamlit.", "term."))
         and not (key.endswith("_one") and key[:-4] in catalogue(lang))
     }
 
