@@ -1,4 +1,4 @@
-// Paints a plot. Plotly draws the axes, legend and curves, and handles zoom; it is woken only when those
+// Paints a plot. Plotly draws the axes and curves, and handles zoom; it is woken only when those
 // change. The marks lie in a layer of their own, fitted to Plotly's plotting area.
 
 import { brushLayer } from "./brush.js";
@@ -6,6 +6,7 @@ import { button, html, resolveColour, same, setText } from "./dom.js";
 import { followPointer } from "./gestures.js";
 import { handleLayer } from "./handles.js";
 import { withHelp } from "./help.js";
+import { legendLine } from "./legend.js";
 import { markLayer } from "./marks.js";
 import { pinchToZoom } from "./pinch-zoom.js";
 import { AXES, forgetFirstRanges, isDrawn, plotArea, rangeOf } from "./plotly-internals.js";
@@ -30,7 +31,7 @@ function withoutRanges({ data, layout }) {
 
 /** A copy for Plotly, which writes into what it is given, with theme colours resolved. */
 function themed(value, colourOf) {
-  if (typeof value === "string") return /^var\(--[a-z]+\)$/.test(value) ? colourOf(value) : value;
+  if (typeof value === "string") return /^var\(--[\w-]+\)$/.test(value) ? colourOf(value) : value;
   if (!value || typeof value !== "object" || ArrayBuffer.isView(value)) return value;
   if (Array.isArray(value)) return value.map((item) => themed(item, colourOf));
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, themed(item, colourOf)]));
@@ -52,20 +53,11 @@ function layoutOf(picture, chart, held) {
   return {
     width: chart.clientWidth,
     height: chart.clientHeight,
-    margin: { l: Math.max(48, 3.5 * size), r: 8, t: 26, b: 34 },
+    margin: { l: 3.5 * size, r: 8, t: 0.5 * size, b: 2.7 * size },
     font: { family: fontFamily, size, color: "var(--ink)" },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
-    showlegend: true,
-    legend: {
-      orientation: "h",
-      x: 0,
-      y: 1,
-      yanchor: "bottom",
-      itemclick: false,
-      itemdoubleclick: false,
-      maxheight: 0.4,
-    },
+    showlegend: false,
     hoverlabel: { bgcolor: "var(--paper)", bordercolor: "var(--rule)", font: { color: "var(--ink)" } },
     dragmode: "zoom",
     ...layout,
@@ -78,20 +70,35 @@ export function plotPainter(root) {
   const title = html("span", { class: "lab-title" });
   const unzoom = button(settings.word("unzoom"), "⤢", resetZoom);
   const chart = html("div", { class: "lab-chart" });
-  const marks = markLayer();
+  const marks = markLayer({ fits: true });
+  const legend = legendLine();
   const handles = handleLayer();
-  const brush = brushLayer(() => postponed && drawFigure());
+  const brush = brushLayer(() => (postponed ? drawFigure() : drawMarks()));
   marks.element.dataset.plot = "";
   const body = html("div", { class: "lab-plot" }, marks.element, chart, brush.element, handles.element);
-  root.append(html("div", { class: "lab-head" }, title, unzoom, brush.toggle), brush.toolbar, body);
+  const head = html("div", { class: "lab-head" }, title, unzoom, brush.toggle);
+  root.append(head, brush.toolbar, legend.element, body);
   unzoom.hidden = true;
   const setHelp = withHelp(title);
   let picture, figure, size, axesTimer, postponed;
+  let pointScale = 1;
   let held = {}; // a zoom that is no setting: for each axis, { zoom, of }. It lasts while the axis is the same.
 
   const ranges = () => AXES.flatMap((name) => rangeOf(chart, name));
 
   const identity = (name) => [figure.layout[name].title.text, figure.layout[name].range];
+
+  /** Without a title, the legend takes its place beside the buttons. */
+  function drawLegend() {
+    if (brush.inStroke()) return; // a longer legend would move the plot under the hand
+    legend.draw(picture, pointScale);
+    const inHead = !picture.title && !picture.canvas?.on;
+    title.hidden = inHead;
+    head.classList.toggle("lab-corner", inHead && legend.element.hidden);
+    if (inHead === head.contains(legend.element)) return;
+    if (inHead) title.after(legend.element);
+    else body.before(legend.element);
+  }
 
   function drawMarks() {
     if (!isDrawn(chart)) return;
@@ -100,7 +107,8 @@ export function plotPainter(root) {
     for (const layer of [marks.element, brush.element, handles.element]) {
       if (layer.dataset.area !== area) layer.style.cssText = layer.dataset.area = area;
     }
-    marks.draw(picture.marks, ranges(), width, height);
+    pointScale = marks.draw(picture.marks, ranges(), width, height).points;
+    drawLegend();
     handles.draw(picture.marks, ranges());
     brush.fit(ranges());
   }
@@ -109,7 +117,7 @@ export function plotPainter(root) {
     clearTimeout(axesTimer);
     await plotlyReady();
     if (!chart.isConnected || !chart.clientWidth) return;
-    postponed = brush.inStroke(); // a longer legend would move the plot under the hand
+    postponed = brush.inStroke(); // new axes would move the plot under the hand
     if (postponed) return drawMarks();
     const first = !isDrawn(chart);
     const colours = {};
@@ -174,6 +182,7 @@ export function plotPainter(root) {
       picture = next;
       brush.offer(next.canvas);
       setText(title, next.title);
+      drawLegend();
       setHelp(next.canvas?.on ? next.title : ""); // beside the drawing tools it is cut to one line
       if (next.zooms) {
         unzoom.hidden = !(next.zooms in settings.chosen());

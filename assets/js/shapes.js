@@ -1,4 +1,4 @@
-// Marker shapes as SVG path data, under Plotly's names so that its legend matches them.
+// Marker shapes as SVG path data.
 
 const PLUS = [
   -0.4, -1.2, 0.4, -1.2, 0.4, -0.4, 1.2, -0.4, 1.2, 0.4, 0.4, 0.4, 0.4, 1.2, -0.4, 1.2, -0.4, 0.4, -1.2, 0.4,
@@ -32,6 +32,9 @@ const POLYGONS = {
 };
 
 export const tenth = (value) => Math.round(value * 10) / 10;
+
+export const crossPath = (x, y, arm) =>
+  `M${tenth(x - arm)} ${tenth(y - arm)}l${tenth(2 * arm)} ${tenth(2 * arm)}m0 ${tenth(-2 * arm)}l${tenth(-2 * arm)} ${tenth(2 * arm)}`;
 
 export function shapePath(shape, x, y, size) {
   const r = tenth(size / 2);

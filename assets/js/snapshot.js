@@ -2,6 +2,7 @@
 // only shapes, text and images, so that slide and drawing programs can read it.
 
 import { svg } from "./dom.js";
+import { finishGlides } from "./pace.js";
 
 const MARGIN = 8;
 const PAINTS = ["fill", "stroke"];
@@ -90,7 +91,7 @@ function boxed(box, style, content) {
 
 function traced(element, canvases) {
   const [style, box] = [getComputedStyle(element), element.getBoundingClientRect()];
-  if (style.display === "none") return "";
+  if (style.display === "none" || element.matches(".lab-absent")) return "";
   if (element instanceof SVGElement) return placed(element);
   if (element instanceof HTMLCanvasElement) {
     const href = canvases.get(element).toDataURL();
@@ -124,6 +125,7 @@ async function fontFaces(family) {
 }
 
 export async function snapshot(view) {
+  finishGlides();
   // A twin is traced, laid out so that all of a tree or a long table shows.
   const twin = view.cloneNode(true);
   const originals = view.querySelectorAll("canvas");

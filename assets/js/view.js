@@ -5,6 +5,7 @@ import { html, same } from "./dom.js";
 import { downloadMenu } from "./download.js";
 import { addView } from "./frames.js";
 import { graphPainter } from "./graph.js";
+import { followTheme } from "./marks.js";
 import { plotPainter } from "./plot.js";
 import { listen, wouldLeak } from "./settings.js";
 
@@ -60,6 +61,7 @@ export default function view(parent) {
       // Streamlit calls this when the theme changes, too.
       const inkBefore = ink;
       ink = getComputedStyle(root).color;
+      if (ink) followTheme(ink);
       if (inkBefore && ink !== inkBefore) painter?.retheme?.();
       if (identity === `${page}/${name}`) return;
       identity = `${page}/${name}`;

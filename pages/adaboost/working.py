@@ -17,15 +17,14 @@ from pages.boosting.rounds import precise
 from ui.engine.digits import ROUNDING, Rounder, Style, settled
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import card, formula, table
-from ui.engine.figures.palette import INK, MUTED
-from ui.engine.figures.plot import key
+from ui.engine.figures.palette import MUTED
+from ui.engine.figures.plot import key, mistake_key
 from ui.engine.scene import Scene
 from ui.engine.text import exact, percent
 from ui.views import tree_diagram
 from ui.views.plane import PlaneView
 
 SIZES = (3.0, 34.0)  # the least and most pixels across a point
-RINGS = (7, 12, 18, 26, 36, 48)  # a missed point gets the smallest that goes round it
 MOST_CANDIDATES = 10
 MOST_TIES = 4
 BRIEF, WEIGHT = Style(decimal=(1e-3, 1e6)), Style(digits=3)
@@ -50,11 +49,10 @@ def learner(scene: Scene[AdaBoost]) -> Picture:
     layers = plane.layered(plane.shading(this.learner, voter=True), plane.points(rows, size=sizes))
     legend = [key(t("learner.weight"), MUTED, size=12)]
     if scene.classifies:
-        rings = np.where(this.missed[places], np.searchsorted(RINGS, sizes * 1.3 + 2), -1)
-        for index, across in enumerate(RINGS):
-            xs, ys = plane.spots[rows[rings == index]].T
-            layers.append(marks.rings(xs, ys, size=across, width=0.8))
-        legend.append(key(t("learner.missed"), INK, hollow=True, size=14))
+        missed = this.missed[places]
+        xs, ys = plane.spots[rows[missed]].T
+        layers.append(marks.crosses(xs, ys, sizes[missed]))
+        legend.append(mistake_key(t("learner.missed"), layers))
     kept = scene.model.n_rounds_ == rounds.shown(scene)
     title = t("learner.title" if kept else "learner.dropped", round=rounds.shown(scene))
     return rounds.level(scene, plane.picture(title, layers, legend=legend))

@@ -122,7 +122,7 @@ def learner(scene: Scene[GradientBooster]) -> Picture:
     else:
         points = plane.points(train[seen], size=sizes, values=np.sign(residuals[seen]), span=(-1, 1))
     below, above = _colours(scene)
-    legend += [key(t("boosting.lowers"), below, "square"), key(t("boosting.raises"), above, "square")]
+    legend += [key(t("boosting.lowers"), below, "region"), key(t("boosting.raises"), above, "region")]
     legend.append(key(t("boosting.sized"), MUTED, size=12))
     leaves = this.learner.tree_.value[this.learner.tree_.kind == LEAF]
     title = t("boosting.adds", tree=name(scene), low=number(leaves.min(), 2), high=number(leaves.max(), 2))
@@ -137,7 +137,7 @@ def _signed(scene: Scene[GradientBooster], plane: PlaneView, answers: Floats) ->
         np.uint8
     )
     cells = depths + np.uint8(SHADES) * (answers > 0)
-    opacities = np.linspace(0.06, 0.45, SHADES).round(3).tolist()
+    opacities = np.linspace(0.06, 0.38, SHADES).round(3).tolist()
     palette = [(colour, opacity) for colour in _colours(scene) for opacity in opacities]
     return marks.image(cells, plane.box, palette)
 

@@ -13,8 +13,8 @@ from core.trees.structure import Tree
 from ui.engine.digits import Style
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import Cell, card, cell, table
-from ui.engine.figures.palette import TEST, TIE, TRAIN
-from ui.engine.figures.plot import axis, key, log_axis, plot
+from ui.engine.figures.palette import TEST, TRAIN
+from ui.engine.figures.plot import axis, line_key, log_axis, plot, with_legend_lines
 from ui.engine.scene import Scene
 from ui.engine.text import number
 from ui.views.plane import PlaneView
@@ -75,15 +75,13 @@ def plotted(scene: Scene[Booster]) -> Ints:
 def level(scene: Scene[Booster], picture: Picture) -> Picture:
     """With equal room for the legend, so that the learner and the sum stand level."""
     lines = 2 if scene.classifies and len(scene.source.classes) > 2 else 1
-    picture["figure"]["layout"]["margin"] = {"l": 44, "r": 4, "t": 14 + 20 * lines, "b": 34}
-    return picture
+    return with_legend_lines(picture, lines)
 
 
 def sum_so_far(scene: Scene[Booster]) -> Picture:
     plane, title = PlaneView(scene), scene.t("boosting.so_far", count=scene.model.n_rounds_)
     layers = [*plane.layered(plane.shading(scene.model), plane.data_marks()), *plane.query()]
-    legend = plane.legend() + [key(scene.t("plane.tie"), TIE, "square", size=12)] * scene.classifies
-    return level(scene, plane.picture(title, layers, legend=legend))
+    return level(scene, plane.picture(title, layers))
 
 
 def losses(scene: Scene[Booster]) -> list[Floats]:
@@ -114,7 +112,7 @@ def loss(scene: Scene[Booster]) -> Picture:
     legend, layers = [], [marks.rule(x=xs[here])]
     for side, curve, colour in (("train", train, TRAIN), ("test", test, TEST)):
         if not np.isnan(curve[0]):
-            legend.append(key(t(f"score.{side}"), colour))
+            legend.append(line_key(t(f"score.{side}"), colour, dashed=side == "train"))
             layers.append(marks.line(xs, curve[: len(xs)], colour, dashed=side == "train"))
             layers.append(marks.points([xs[here]], [curve[here]], colour, size=10))
     now = {"train": number(train[here], 3), "test": number(test[here], 3)}

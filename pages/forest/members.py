@@ -108,8 +108,8 @@ def sample(scene: Scene[Forest]) -> Picture:
         *plane.points(rows[drawn], size=size * np.sqrt(counts[drawn])),
     ]
     layers = [*plane.layered(plane.shading(scene.model.member(index), voter=True), points), *plane.query()]
-    legend = [key(t("sample.never"), MUTED, "x", size=6)]
-    legend += [key(f"{times}×", INK, size=round(size * times**0.5)) for times in (1, 2, 3)]
+    legend = [key(t("sample.never"), MUTED, "x", size=6, shown=not drawn.all())]
+    legend += [key(f"{times}×", INK, size=round(size * times**0.5, 1), to_scale=True) for times in (1, 2, 3)]
     return plane.picture(t("sample.plane", number=index + 1), layers, legend=legend)
 
 

@@ -15,7 +15,7 @@ from ui.engine import sources
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import card, formula
 from ui.engine.figures.palette import INK, QUERY, TEST
-from ui.engine.figures.plot import Axis, axis, curve, log_axis, plot, span_of
+from ui.engine.figures.plot import Axis, axis, curve, line_key, log_axis, plot, span_of
 from ui.engine.memory import reserve
 from ui.engine.params import Number
 from ui.engine.scene import UNLIMITED, Scene
@@ -138,14 +138,14 @@ def _error_plot(
     t, measured = scene.t, spread(scene)
     traces = [
         curve(xs, one, t("spread.tree_line"), TEST, dashed=True),
-        curve([np.nan], [np.nan], t("spread.forest_line"), TEST),
+        line_key(t("spread.forest_line"), TEST),
     ]
     layers = [marks.rule(x=xs[here]), marks.line(xs, many, TEST, width=2.5)]
     layers.append(marks.points([xs[here]], [many[here]], TEST, size=10))
     highest = measured.variance(1).max()
     if sources.is_generated(scene):
         name = t("spread.bias_and_noise" if scene.classifies else "spread.bias_line")
-        traces += [curve(xs, bias, name, QUERY), curve([np.nan], [np.nan], t("spread.sum_line"), INK)]
+        traces += [curve(xs, bias, name, QUERY), line_key(t("spread.sum_line"), INK)]
         layers.append(marks.line(xs, bias + many, INK, width=1.5))
         layers.append(marks.points([xs[here]], [bias[here] + many[here]], INK, size=8))
         highest = (measured.squared_bias + measured.variance(1)).max()

@@ -36,7 +36,7 @@ def plane_view(scene: Scene[KNN]) -> Picture:
     near: Neighbours = scene.model.neighbours(scene.query_row)
     rows = scene.split.train[near.rows]
     (x, y), (xs, ys) = plane.query_spot, plane.spots[rows].T
-    layers = [marks.segments(x, y, xs, ys, QUERY, width=1.2), plane.rings(rows, QUERY, width=1.6)]
+    layers = [marks.segments(x, y, xs, ys, QUERY, width=1.2), plane.rings(rows)]
     note = ""
     if plane.y is None and not plane.ticks[0]:
         reach = near.distances[-1] * scene.model.embedding_.scale[0]

@@ -70,8 +70,7 @@ def _by_step(scene: Scene[LogisticRegression]) -> Picture:
         upright,
         [(_measure(scene), heights, TEST)],
     )
-    picture["figure"]["layout"]["showlegend"] = False
-    return picture
+    return picture | {"legend": []}
 
 
 def _bands(scene: Scene[LogisticRegression]) -> Bytes:
@@ -98,8 +97,8 @@ def _surface(scene: Scene[LogisticRegression]) -> Picture:
     ]
     legend = [key(t("climb.start"), QUERY), key(t("climb.now"), TEST, "diamond")]
     if not newton.separable_:
-        layers.append(marks.rings(newton.intercept_, newton.coef_, size=20, width=1.6))
-        legend.append(key(t("climb.top"), INK, hollow=True, size=14))
+        layers.append(marks.points(newton.intercept_, newton.coef_, INK, shape="star", size=20, hollow=True))
+        legend.append(key(t("climb.top"), INK, "star", hollow=True))
     inside = box[0] <= a0[-1] <= box[1] and box[2] <= a1[-1] <= box[3]
     x, y = float(np.clip(a0[-1], *box[:2])), float(np.clip(a1[-1], *box[2:]))
     height = fixed(scene.model.path_.penalised[-1])

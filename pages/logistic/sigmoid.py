@@ -91,7 +91,7 @@ def view(scene: Scene[LogisticRegression]) -> Picture:
     x = axis(across, x_span, showgrid=False)
     y = axis(t(f"sigmoid.axis.{form}", name=name), y_span, **TICKS[form])
     # Beside the boundary, that plot's legend serves both.
-    legend = [] if scene.n_features == 2 else plane.legend()
+    legend = [] if scene.n_features == 2 else plane.legend(layers)
     return plot(title, x, y, traces=legend, marks=layers)
 
 
@@ -118,7 +118,7 @@ def _data(scene: Scene[LogisticRegression], plane: PlaneView) -> list[Mark]:
                 )
             )
     wrong = np.concatenate([side.predictions[scene.position] for side in scene.scores]) != target
-    return [*layers, marks.rings(x[wrong], y[wrong], size=size + 7)]
+    return [*layers, marks.crosses(x[wrong], y[wrong], size)]
 
 
 def _query(scene: Scene[LogisticRegression]) -> list[Mark]:

@@ -15,7 +15,7 @@ from ui.engine.digits import FOUR_DIGITS, settled
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import scoreboard
 from ui.engine.figures.palette import INK, MUTED
-from ui.engine.figures.plot import axis, key, plot, span_of
+from ui.engine.figures.plot import axis, key, line_key, mistake_key, plot, span_of
 from ui.engine.scene import Scene
 from ui.engine.text import percent
 
@@ -95,7 +95,7 @@ def view(scene: Scene[LogisticRegression], which: int) -> Picture:
     wrong = rival.wrong(x, labels)
     height = int(scene["outlier_y"])
     layers += [
-        marks.rings(x[:shown][wrong[:shown]], y[wrong[:shown]], size=size + 7),
+        marks.crosses(x[:shown][wrong[:shown]], y[wrong[:shown]], size),
         marks.line(xs, before.y(xs), MUTED, width=1.5, dashed=True),
         marks.line(xs, rival.y(xs), INK, width=2.5),
         marks.label(scene["outlier"], height + 0.03, t("why.outliers", count=scene["copies"])),
@@ -110,14 +110,14 @@ def view(scene: Scene[LogisticRegression], which: int) -> Picture:
         ),
     ]
     if scene["copies"] and wrong[-1]:
-        layers.append(marks.rings([scene["outlier"]], [height], size=28))
+        layers.append(marks.crosses([scene["outlier"]], [height], 44))
     if original.span[0] < rival.crossing < original.span[1]:
         layers.append(marks.points([rival.crossing], [0.5], INK, size=8))
         crossing = t("why.crossing", x=_crossing(rival, original))
         layers.append(marks.label(rival.crossing, 0.39, crossing))
     legend += [
-        key(t("plane.mistake"), INK, hollow=True, size=14),
-        key(t("why.before"), MUTED, "line-ew", hollow=True),
+        line_key(t("why.before"), MUTED, dashed=True),
+        mistake_key(t("plane.mistake"), layers),
     ]
     title = t("why.sigmoid" if which else "why.line", sum=_sum(rival, original))
     if shown < len(original.x):

@@ -73,7 +73,7 @@ def view(scene: Scene[SingleTree]) -> Picture:
     else:
         layers += plane.data_marks()
     x, y = (axis("", (-0.01, 1.01), visible=False, fixedrange=True) for _ in range(2))
-    legend, margin = [] if small else plane.legend(), {"l": 0, "r": 0, "t": 0 if small else 26, "b": 0}
+    legend, margin = [] if small else plane.legend(layers), {"l": 0, "r": 0, "t": 0, "b": 0}
     return plot(title, x, y, traces=legend, marks=[*layers, *labels], margin=margin)
 
 

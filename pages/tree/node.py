@@ -17,7 +17,6 @@ from ui.engine.scene import Scene
 MOST_STEPS = 800
 MOST_TIES = 5  # that a sentence names
 TRIAL = "#8455c9"
-SMALL_PLOT: Picture = {"margin": {"l": 44, "r": 8, "t": 4, "b": 34}, "showlegend": False}
 
 
 def panel(scene: Scene[SingleTree]) -> Picture:
@@ -112,13 +111,13 @@ def gain_view(scene: Scene[SingleTree]) -> Picture:
     layers = [
         marks.line(xs, np.where(own.allowed[kept], np.nan, gains).repeat(2), MUTED),
         marks.line(xs, np.where(own.allowed[kept], gains, np.nan).repeat(2), TEST),
-        marks.rings(own.thresholds[tied], own.gains[tied], size=12),
+        marks.points(own.thresholds[tied], own.gains[tied], INK, shape="star", size=15),
         *([] if to_beat is None else [marks.rule(y=to_beat, colour=INK)]),
         handle(focus, *focus.cut, side=0, follows_clicks=True),
     ]
     top = max(own.gains[places].max(), to_beat or 0) or 1.0
     x, y = axis(name, span_of(xs[[0, -1], [0, 1]])), axis(t("node.gain"), (-0.08 * top, 1.15 * top))
-    return plot(t("node.gain_title"), x, y, marks=layers, **SMALL_PLOT)
+    return plot(t("node.gain_title"), x, y, marks=layers)
 
 
 def handle(focus: Focus, x: float, y: float, *, side: int, follows_clicks: bool = False) -> Mark:

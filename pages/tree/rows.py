@@ -34,12 +34,10 @@ def view(scene: Scene[SingleTree]) -> Picture:
         assert plane.y is not None
         x = axis(scene.feature_name(plane.x), plane.box[:2], plane.ticks[0], showgrid=False)
         y = axis(scene.feature_name(plane.y), plane.box[2:], plane.ticks[1], showgrid=False)
-        return plot(title, x, y, marks=layers, **node.SMALL_PLOT)
+        return plot(title, x, y, marks=layers)
     left, right, bottom, top = region
     outline = marks.line([left, right, right, left, left], [bottom, bottom, top, top, bottom], INK)
-    picture = plane.picture(title, [plane.shading(scene.model), outline, *layers, *plane.query()], legend=[])
-    picture["figure"]["layout"] |= node.SMALL_PLOT
-    return picture
+    return plane.picture(title, [plane.shading(scene.model), outline, *layers, *plane.query()], legend=[])
 
 
 def _facing(focus: Focus) -> Scene[SingleTree]:

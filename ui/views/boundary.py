@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import tile
 from ui.engine.figures.marks import Mark
-from ui.engine.figures.palette import TIE
-from ui.engine.figures.plot import key
 from ui.engine.scene import Scene
 from ui.views.plane import PlaneView
 
@@ -19,12 +17,9 @@ def view(scene: Scene) -> Picture:
 def with_marks(plane: PlaneView, extra: Sequence[Mark], *, note: str = "") -> Picture:
     """The boundary, with a page's own marks on top."""
     scene = plane.scene
-    legend = plane.legend()
-    if scene.classifies:
-        legend.append(key(scene.t("plane.tie"), TIE, "square", size=12))
     title = scene.t("plane.boundary" if scene.classifies else "plane.fit")
     layers = [*plane.layered(_shading(plane), plane.data_marks()), *extra]
-    return plane.picture(f"{title} {note}".strip(), layers, legend=legend)
+    return plane.picture(f"{title} {note}".strip(), layers)
 
 
 def _shading(plane: PlaneView) -> Mark:

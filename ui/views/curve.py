@@ -9,7 +9,7 @@ from core.scoring import cross_validate
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import card, table
 from ui.engine.figures.palette import QUERY, TEST, TRAIN
-from ui.engine.figures.plot import Axis, axis, curve, plot, span_of
+from ui.engine.figures.plot import Axis, axis, line_key, plot, span_of
 from ui.engine.memory import reserve
 from ui.engine.params import Number
 from ui.engine.scene import Scene
@@ -54,7 +54,7 @@ def across_slider(scene: Scene, title: str, upright: Axis, lines: list[tuple[str
     dots = [marks.points([here], [values[scene.position]], colour, size=10) for _, values, colour in drawn]
     # The lines are marks, so that a drag of another slider wakes Plotly only when an axis must change.
     paths = [marks.line(xs, values, colour, dashed=colour == TRAIN) for _, values, colour in drawn]
-    keys = [curve([np.nan], [np.nan], name, colour, dashed=colour == TRAIN) for name, _, colour in drawn]
+    keys = [line_key(name, colour, dashed=colour == TRAIN) for name, _, colour in drawn]
     return plot(title, across, upright, traces=keys, marks=[*paths, marks.rule(x=here), *dots])
 
 

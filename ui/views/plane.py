@@ -13,12 +13,12 @@ from core.arrays import Floats, Ints
 from core.lazy import cached_property
 from core.model import Classifier, Model, surface
 from core.scoring import kept_rows
-from core.shading import shade
+from core.shading import TIED, shade
 from ui.engine import sources
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.marks import Box, Mark
 from ui.engine.figures.palette import INK, MUTED, PAPER, TIE, class_colour, class_shape, ramp
-from ui.engine.figures.plot import Trace, axis, colour_bar, key, plot, span_of
+from ui.engine.figures.plot import Trace, axis, colour_bar, key, mistake_key, plot, span_of
 from ui.engine.scene import Scene
 from ui.engine.stages import stage_of
 
@@ -106,12 +106,12 @@ class PlaneView:
         if model.surest_ < 1:  # or all its regions would be pale
             flat = chance + (flat - chance) * ((1 - chance) / (model.surest_ - chance))
         shades = shade(flat, winners, levels).reshape(answers.shape[:2])
-        opacities = [0.3] if voter else np.linspace(0.09, 0.4, levels).round(3).tolist()
+        opacities = [0.2] if voter else np.linspace(0.07, 0.27, levels).round(3).tolist()
         palette = [
             (TIE, 0.3),
             *((class_colour(label), value) for label in model.classes_ for value in opacities),
         ]
-        return marks.image(shades, self.box, palette, edges=True)
+        return marks.image(shades, self.box, palette, edges=True, square=voter or hasattr(model, "tree_"))
 
     def _curve(self, model: Model, count: int) -> Mark:
         """It is asked at each plotted training row too: a spike there may be narrower than any grid."""
@@ -168,7 +168,7 @@ class PlaneView:
         return float(np.interp(len(self.split.train), [30, 300, 1500], [12, 7, 4.5]))
 
     def data_marks(self) -> list[Mark]:
-        """Training rows filled, test rows hollow, and the drawn model's mistakes ringed."""
+        """Training rows filled, test rows hollow, and the drawn model's mistakes crossed."""
         train, test = self.scene.scores
         size = self.point_size()
         return [
@@ -184,11 +184,15 @@ class PlaneView:
         wrong = [
             side.kept[side.predictions[position] != self.target[side.kept]] for side in self.scene.scores
         ]
-        return [self.rings(np.concatenate(wrong))]
+        return [self.crosses(np.concatenate(wrong))]
 
-    def rings(self, rows: Ints, colour: str = INK, width: float = 1.1) -> Mark:
+    def crosses(self, rows: Ints, *, tick: bool = False) -> Mark:
         x, y = self.spots[rows].T
-        return marks.rings(x, y, colour, size=self.point_size() + 8, width=width)
+        return marks.crosses(x, y, self.point_size(), tick=tick)
+
+    def rings(self, rows: Ints) -> Mark:
+        x, y = self.spots[rows].T
+        return marks.rings(x, y, self.point_size() + 8)
 
     @cached_property
     def query_spot(self) -> tuple[float, float]:
@@ -213,7 +217,8 @@ class PlaneView:
 
     # The whole plot
 
-    def legend(self, *, mistakes: bool = True) -> list[Trace]:
+    def legend(self, layers: Sequence[Mark]) -> list[Trace]:
+        """The classes or the scale, and whichever of test rows, mistakes and ties the `layers` draw."""
         scene, entries = self.scene, []
         if scene.classifies:
             labels = range(min(len(scene.source.classes), MOST_IN_LEGEND))
@@ -222,12 +227,15 @@ class PlaneView:
             ]
         elif self.y is not None:
             entries = [colour_bar(scene.named(scene.source.target_name), self.target_span, RAMP)]
-        if len(self.split.test):
+        held_out = any(mark.get("hollow") and len(mark["x"]) for mark in layers)
+        shape = "square" if scene.classifies else "circle"
+        entries.append(key(scene.t("plane.test"), MUTED, shape, hollow=True, shown=held_out))
+        if any(mark["kind"] == "crosses" for mark in layers):
+            entries.append(mistake_key(scene.t("plane.mistake"), layers))
+        for regions in (mark for mark in layers if mark.get("edges")):
             entries.append(
-                key(scene.t("plane.test"), MUTED, "square" if scene.classifies else "circle", hollow=True)
+                key(scene.t("plane.tie"), TIE, "region", shown=bool(regions["cells"].min() == TIED))
             )
-        if scene.classifies and mistakes:
-            entries.append(key(scene.t("plane.mistake"), INK, hollow=True, size=14))
         return entries
 
     def picture(self, title: str, layers: list[Mark], *, legend: list[Trace] | None = None) -> Picture:
@@ -238,7 +246,7 @@ class PlaneView:
         y = axis(upright, self.box[2:], self.ticks[1], **bare)
         if self.equal and self.can_scale_equally:
             y["scaleanchor"] = "x"
-        traces = self.legend() if legend is None else legend
+        traces = self.legend(layers) if legend is None else legend
         return plot(" ".join([title, *self._caveats()]), x, y, traces=traces, marks=layers, zooms="zoom")
 
     def _caveats(self) -> list[str]:

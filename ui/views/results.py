@@ -10,7 +10,7 @@ from ui.engine import what_ifs
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import Cell, card, cell, scoreboard, table
 from ui.engine.figures.marks import Mark
-from ui.engine.figures.palette import INK, MUTED, TEST, class_colour, class_shape
+from ui.engine.figures.palette import INK, MUTED, TEST, WRONG, class_colour, class_shape
 from ui.engine.figures.plot import Trace, axis, key, plot, span_of
 from ui.engine.page import View
 from ui.engine.scene import Scene
@@ -98,11 +98,13 @@ def confusion(scene: Scene) -> Picture:
     counts = np.bincount(pairs, minlength=n_classes**2).reshape(n_classes, n_classes)
     labels = np.sort(np.argsort(-counts.sum(axis=1), kind="stable")[:MOST_IN_MATRIX])
 
+    worst = (counts - np.diag(counts.diagonal())).max()
+
     def count_cell(actual: int, guess: int) -> Cell:
-        count, colour = counts[actual, guess], class_colour(guess)
-        return cell(
-            str(count), colour=colour, tint=0.55 * count / max(counts.max(), 1), strong=actual == guess
-        )
+        count = counts[actual, guess]
+        if actual == guess or not count:
+            return cell(str(count))
+        return cell(str(count), colour=WRONG, tint=0.15 + 0.3 * count / worst, strong=True)
 
     body = [
         [class_cell(scene, actual), *(count_cell(actual, guess) for guess in labels)] for actual in labels

@@ -29,5 +29,5 @@ def row_grid(scene: Scene, sides: tuple[Scores, Scores], position: int) -> tuple
         )
         for label in np.unique(truth)
     ]
-    rings = marks.rings(x[wrong], -down[wrong], size=size * 1.8, width=1.6)
-    return (-1, across, -int(down.max()) - 1, 1), [*layers, rings]
+    crosses = marks.crosses(x[wrong], -down[wrong], size)
+    return (-1, across, -int(down.max()) - 1, 1), [*layers, crosses]

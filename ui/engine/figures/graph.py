@@ -8,6 +8,7 @@ from unicodedata import east_asian_width
 import graphviz
 
 from ui.engine.figures import Picture
+from ui.engine.figures.palette import hex_of
 
 FONT_SIZE = 13  # points
 
@@ -48,7 +49,7 @@ def dot_source(nodes: Sequence[Node], background: str = "transparent") -> str:
     )
     branches = Counter(node.parent for node in nodes)
     for node in nodes:
-        fill = f"{node.colour}{round(255 * (0.06 + 0.5 * node.strength)):02x}"
+        fill = f"{hex_of(node.colour)}{round(255 * (0.06 + 0.5 * node.strength)):02x}"
         style, width = f"filled,{node.shape}", _least_width(node.lines)
         dot.node(node.id, _label(node.lines), id=node.id, fillcolor=fill, style=style, width=width)
         if node.edge and branches[node.parent] > 2:

@@ -37,8 +37,15 @@ def points(
     return _mark("points", x, y, colour=colour, shape=shape, size=sizes, hollow=hollow, outline=outline)
 
 
-def rings(x: ArrayLike, y: ArrayLike, colour: str = INK, *, size: float = 15, width: float = 1.1) -> Mark:
-    return _mark("rings", x, y, colour=colour, size=size, width=width)
+def rings(x: ArrayLike, y: ArrayLike, size: float) -> Mark:
+    """Round the query's neighbours, and nothing else."""
+    return _mark("rings", x, y, colour=QUERY, size=np.array([size], np.float64), width=1.6)
+
+
+def crosses(x: ArrayLike, y: ArrayLike, size: ArrayLike, *, tick: bool = False) -> Mark:
+    """Beside the mistaken points, which are of that `size`; or a `tick` beside those put right."""
+    sizes = np.asarray(size, np.float64).ravel().round(1)
+    return _mark("crosses", x, y, colour=QUERY if tick else INK, size=sizes, tick=tick)
 
 
 def line(
@@ -66,8 +73,11 @@ def label(x: float, y: float, text: str, colour: str = INK, *, line: int | None 
     return {"kind": "label", "x": x, "y": y, "text": text, "colour": colour, "line": line}
 
 
-def image(cells: Bytes, box: Box, palette: Sequence[tuple[str, float]], *, edges: bool = False) -> Mark:
-    """`cells` (rows from the bottom up) index (colour, opacity) pairs; `edges` outlines each colour."""
+def image(
+    cells: Bytes, box: Box, palette: Sequence[tuple[str, float]], *, edges: bool = False, square: bool = False
+) -> Mark:
+    """`cells` (rows from the bottom up) index (colour, opacity) pairs. `edges` draws a line between colours,
+    which is smoothed unless every true border is `square` to the axes."""
     return {
         "kind": "image",
         "cells": cells,
@@ -75,6 +85,7 @@ def image(cells: Bytes, box: Box, palette: Sequence[tuple[str, float]], *, edges
         "box": box,
         "palette": palette,
         "edges": edges,
+        "square": square,
     }
 
 

@@ -1,5 +1,10 @@
 """Colours and marker shapes. A `var(...)` colour follows the theme; assets/css/views.css defines those."""
 
+import re
+from functools import cache
+
+from ui.engine.text import ASSETS
+
 INK = "var(--ink)"
 MUTED = "var(--muted)"
 PAPER = "var(--paper)"
@@ -7,22 +12,9 @@ TIE = "#8c8c8c"
 QUERY = "#009e73"  # no class is green
 TRAIN = "var(--muted)"
 TEST = "var(--accent)"
+WRONG = "var(--wrong)"  # tints a count of mistakes, and is no class's colour
 
-# Okabe and Ito's hues first. All twelve stay apart for colour-blind eyes, and each has a shape of its own.
-_COLOURS = (
-    "#1f83c6",
-    "#dd5a22",
-    "#cc79a7",
-    "#e6b400",
-    "#56c7e9",
-    "#6c48d8",
-    "#846c3c",
-    "#b41890",
-    "#c0cc60",
-    "#905454",
-    "#cc84fc",
-    "#fc8478",
-)
+_COLOURS = 12
 _SHAPES = (
     "square",
     "triangle-up",
@@ -38,17 +30,26 @@ _SHAPES = (
     "bowtie",
 )
 
-# Low to high, for regression: blue through pale gold to vermilion.
-_RAMP = ((31, 99, 180), (96, 184, 222), (240, 224, 150), (236, 146, 60), (196, 52, 30))
+# Low to high, for regression: blue through pale grey to red. Yellow or orange would turn brown on dark.
+_RAMP = ((36, 110, 208), (112, 178, 240), (214, 210, 222), (244, 140, 140), (212, 48, 72))
 
 
 def class_colour(label: int) -> str:
-    return _COLOURS[label % len(_COLOURS)]
+    return f"var(--class-{label % _COLOURS})"
+
+
+@cache
+def hex_of(colour: str, *, dark: bool = False) -> str:
+    """A class's colour as #rrggbb, for a file that has no theme. Any #rrggbb is its own."""
+    if colour.startswith("#"):
+        return colour
+    sheet = (ASSETS / "css" / "views.css").read_text("utf-8")
+    return str(re.findall(rf"{colour[4:-1]}: (#\w{{6}})", sheet)[-1 if dark else 0])
 
 
 def class_shape(label: int) -> str:
     """Each round of the colours starts one shape later, so 144 classes pass before a pair repeats."""
-    return _SHAPES[(label + label // len(_COLOURS)) % len(_SHAPES)]
+    return _SHAPES[(label + label // _COLOURS) % len(_SHAPES)]
 
 
 def ramp(share: float) -> str:

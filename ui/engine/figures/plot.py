@@ -1,4 +1,4 @@
-"""Plots: a Plotly figure for what stands still (axes, legend, curves), with marks over it for what moves.
+"""Plots: a Plotly figure for what stands still (axes, curves), with marks over it for what moves.
 
 Figures are plain dicts, because Plotly's own objects take longer to build than a frame may.
 """
@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from ui.engine.figures import Picture
 from ui.engine.figures.marks import Mark
+from ui.engine.figures.palette import INK
 
 Trace = dict[str, Any]
 Axis = dict[str, Any]
@@ -66,21 +67,37 @@ def curve(
         "y": y,
         "name": literal(name),
         "line": style,
+        "key": line_key(name, colour, dashed=dashed),
         **options,
     }
 
 
-def key(name: str, colour: str, shape: str = "circle", *, hollow: bool = False, size: int = 9) -> Trace:
-    """A legend entry for marks."""
-    marker = {"color": colour, "symbol": shape + "-open" * hollow, "size": size}
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [None],
-        "y": [None],
-        "name": literal(name),
-        "marker": marker,
-    }
+def key(
+    name: str,
+    colour: str,
+    shape: str = "circle",
+    *,
+    hollow: bool = False,
+    size: float = 9,
+    to_scale: bool = False,
+    shown: bool = True,
+) -> Trace:
+    """A legend entry. One that is not `shown` keeps its room, so that the plot stays put when it comes.
+
+    Besides a marker's, `shape` may be "region" or "tick". A key `to_scale` is sized as points are.
+    """
+    looks = {"colour": colour, "shape": shape, "hollow": hollow, "size": size, "toScale": to_scale}
+    return {"key": {"name": name, **looks, "shown": shown}}
+
+
+def line_key(name: str, colour: str, *, dashed: bool = False) -> Trace:
+    return key(name, colour, "dashes" if dashed else "line")
+
+
+def mistake_key(name: str, marks: Sequence[Mark]) -> Trace:
+    """Shown if one of the `marks` draws a cross."""
+    crosses = (mark for mark in marks if mark["kind"] == "crosses" and not mark["tick"])
+    return key(name, INK, "mistake", shown=any(np.isfinite(mark["x"] + mark["y"]).any() for mark in crosses))
 
 
 def colour_bar(title: str, span: Sequence[float], colours: Sequence[str]) -> Trace:
@@ -93,7 +110,6 @@ def colour_bar(title: str, span: Sequence[float], colours: Sequence[str]) -> Tra
         "x": [None],
         "y": [None],
         "marker": marker,
-        "showlegend": False,
     }
 
 
@@ -107,6 +123,26 @@ def plot(
     zooms: str = "",
     **layout: Any,
 ) -> Picture:
-    """`zooms` names the Window parameter that holds this plot's zoom, if its content depends on that."""
-    figure = {"data": list(traces), "layout": {"xaxis": x, "yaxis": y, **layout}}
-    return {"kind": "plot", "title": title, "figure": figure, "marks": list(marks), "zooms": zooms}
+    """`traces` are curves and legend entries. `zooms` names the Window parameter that holds this plot's zoom,
+    if its content depends on that."""
+    data = [
+        {name: part for name, part in trace.items() if name != "key"} for trace in traces if "type" in trace
+    ]
+    return {
+        "kind": "plot",
+        "title": title,
+        "figure": {"data": data, "layout": {"xaxis": x, "yaxis": y, **layout}},
+        "legend": legend_of(traces),
+        "legendLines": 0,
+        "marks": list(marks),
+        "zooms": zooms,
+    }
+
+
+def legend_of(traces: Sequence[Trace]) -> list[dict[str, Any]]:
+    return [trace["key"] for trace in traces if "key" in trace]
+
+
+def with_legend_lines(picture: Picture, lines: int) -> Picture:
+    """With room for that many lines of legend, so that plots side by side stand level."""
+    return picture | {"legendLines": lines}

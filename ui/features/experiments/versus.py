@@ -8,8 +8,17 @@ from core.problem import Problem
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import card, cell, table
 from ui.engine.figures.marks import Mark
-from ui.engine.figures.palette import INK, MUTED, QUERY, TEST, TIE, class_colour, class_shape
-from ui.engine.figures.plot import axis, colour_bar, curve, key, plot, span_of
+from ui.engine.figures.palette import INK, MUTED, QUERY, TEST, TIE, class_colour, class_shape, ramp
+from ui.engine.figures.plot import (
+    axis,
+    colour_bar,
+    key,
+    line_key,
+    mistake_key,
+    plot,
+    span_of,
+    with_legend_lines,
+)
 from ui.engine.scene import Scene
 from ui.features.experiments.pair import CELLS, Pair, SmallPlane
 from ui.views import results
@@ -17,7 +26,7 @@ from ui.views.plane import PlaneView
 from ui.views.row_grid import row_grid
 
 MOST_LISTED = 100
-LOWER, HIGHER = "#1f63b4", "#c4341e"
+LOWER, HIGHER = ramp(0), ramp(1)
 STRENGTHS = 12  # shades on each side of no difference
 
 
@@ -44,14 +53,13 @@ def _portrait(scene: Scene, plane: PlaneView | None, name: str) -> Picture:
     box, layers = row_grid(scene, scene.scores, scene.position)
     title = f"{name} {scene.t('versus.test_grid' if len(scene.split.test) else 'versus.train_grid')}"
     x, y = axis("", box[:2], visible=False), axis("", box[2:], visible=False)
-    margin = {"l": 0, "r": 0, "t": 26, "b": 0}
-    return plot(title, x, y, traces=PlaneView(scene).legend(), marks=layers, margin=margin)
+    margin = {"l": 0, "r": 0, "t": 0, "b": 0}
+    return plot(title, x, y, traces=PlaneView(scene).legend(layers), marks=layers, margin=margin)
 
 
 def _aligned(picture: Picture, scene: Scene) -> Picture:
     """Leaves room for the tallest legend, so that the three planes line up."""
-    picture["figure"]["layout"]["margin"] = {"l": 44, "r": 4, "t": 50 if scene.classifies else 28, "b": 34}
-    return picture
+    return with_legend_lines(picture, 2 if scene.classifies else 1)
 
 
 def difference(scene: Scene) -> Picture:
@@ -71,7 +79,7 @@ def _shown_rows(pair: Pair) -> Ints:
 def _flipped_region(pair: Pair) -> Picture:
     scene, plane = pair.b, SmallPlane(pair.b)
     before, after = pair.surfaces()
-    palette = [(TIE, 0.0), *((class_colour(label), 0.45) for label in range(len(scene.source.classes)))]
+    palette = [(TIE, 0.0), *((class_colour(label), 0.35) for label in range(len(scene.source.classes)))]
     region = marks.image(np.where(before != after, after + 1, 0).astype(np.uint8), plane.box, palette)
 
     rows = _shown_rows(pair)
@@ -83,12 +91,12 @@ def _flipped_region(pair: Pair) -> Picture:
         marks.points(x, y, MUTED, size=3),
         *plane.points(rows[(a != b) & ~held_out], size=plane.point_size()),
         *plane.points(rows[(a != b) & held_out], size=plane.point_size(), hollow=True),
-        plane.rings(rows[flipped.mended], QUERY, width=1.4),
-        plane.rings(rows[np.concatenate([flipped.broken, flipped.still_wrong])]),
+        plane.crosses(rows[flipped.mended], tick=True),
+        plane.crosses(rows[np.concatenate([flipped.broken, flipped.still_wrong])]),
     ]
     legend = [
-        key(scene.t("versus.mended"), QUERY, hollow=True, size=14),
-        key(scene.t("versus.broken"), INK, hollow=True, size=14),
+        key(scene.t("versus.mended"), QUERY, "tick", shown=bool(len(rows[flipped.mended]))),
+        mistake_key(scene.t("versus.broken"), layers),
     ]
     return plane.picture(scene.t("versus.region"), layers, legend=legend)
 
@@ -100,7 +108,7 @@ def _changed_heights(pair: Pair) -> Picture:
         xs = np.linspace(plane.box[0], plane.box[1], 2 * after.size + 1)[1::2]
         between = marks.line([*xs, *xs[::-1]], [*before[0], *after[0, ::-1]], TEST, width=0, fill=0.3)
         lines = [marks.line(xs, before, MUTED), marks.line(xs, after, TEST)]
-        legend = [curve([np.nan], [np.nan], name, colour) for name, colour in (("A", MUTED), ("B", TEST))]
+        legend = [line_key(name, colour) for name, colour in (("A", MUTED), ("B", TEST))]
         return plane.picture(scene.t("versus.gap"), [between, *lines], legend=legend)
     # The scale is the data's, not the difference's, so that it stays put during a drag.
     reach = (plane.target_span[1] - plane.target_span[0]) / 4

@@ -9,6 +9,7 @@ from typing import Any
 from core.problem import Problem
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import message, scoreboard
+from ui.engine.figures.plot import legend_of
 from ui.engine.page import Algorithm, View
 from ui.engine.params import Choice, Number, Param
 from ui.engine.scene import Scene
@@ -65,8 +66,9 @@ def _data_only(scene: Scene, picture: Picture) -> Picture:
     if picture["kind"] != "plot":
         return message(scene.t("lessons.veiled"))
     kept = [mark for mark in picture["marks"] if mark["kind"] in ("points", "handle")]
-    figure = {**picture["figure"], "data": PlaneView(scene).legend(mistakes=False)}
-    return {**picture, "title": "", "figure": figure, "marks": kept}
+    legend = PlaneView(scene).legend(kept)
+    figure = {**picture["figure"], "data": [trace for trace in legend if "type" in trace]}
+    return {**picture, "title": "", "figure": figure, "legend": legend_of(legend), "marks": kept}
 
 
 def _words(scene: Scene) -> Picture:
