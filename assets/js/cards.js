@@ -23,7 +23,7 @@ function cell(tag, content, full = "100%") {
   return html(
     tag,
     {
-      class: strong && "lab-strong",
+      class: [strong && "lab-strong", (bar || tint) > 0 && "lab-washed"].filter(Boolean).join(" ") || null,
       "aria-current": chosen,
       style: bar && full !== "100%" ? `min-width:${full}` : null,
       ...picking(pick),
@@ -91,6 +91,30 @@ const BLOCKS = {
   tiles: ({ tiles }) => html("div", { class: "lab-gallery" }, ...tiles.map(BLOCKS.tile)),
 };
 
+/** Brings a plain table up to date cell by cell, which costs far less than a new one. False if it cannot. */
+function mendTable(element, before, { kind, head, rows, picks }) {
+  if (kind !== "table" || before?.kind !== kind || !same(head, before.head)) return false;
+  if (element.contains(document.activeElement)) return false;
+  if ([...rows, ...before.rows].some((row) => row.length !== head.length || row.some((item) => item?.bar)))
+    return false;
+  const body = element.querySelector("tbody");
+  const lines = [...body.children];
+  for (const [index, row] of rows.entries()) {
+    const line = lines[index];
+    if (line && same(picks[index], before.picks[index])) {
+      for (const [column, item] of row.entries()) {
+        if (!same(item, before.rows[index][column])) line.children[column].replaceWith(cell("td", item));
+      }
+      continue;
+    }
+    const fresh = html("tr", picking(picks[index]), ...row.map((item) => cell("td", item)));
+    if (line) line.replaceWith(fresh);
+    else body.append(fresh);
+  }
+  for (const line of lines.slice(rows.length)) line.remove();
+  return true;
+}
+
 function blocksOf(picture) {
   if (picture.kind === "card") return picture.blocks;
   return [picture.kind === "gallery" ? { kind: "tiles", tiles: picture.tiles } : picture];
@@ -112,6 +136,7 @@ export function cardPainter(root) {
       title.textContent = picture.title ?? "";
       for (const [index, block] of blocks.entries()) {
         if (same(block, drawn[index])) continue;
+        if (mendTable(body.children[index], drawn[index], block)) continue;
         const [fresh, stale] = [BLOCKS[block.kind](block), body.children[index]];
         const focused =
           stale?.contains(document.activeElement) &&

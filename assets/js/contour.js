@@ -7,9 +7,9 @@ const [DX, DY] = [
   [0, 1, 0, -1],
 ];
 const WAYS = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; // how many bits a number has
-const CORNER = 3; // a slope or a curve never has two runs this long in a row
 const STRAIGHT = 0.62; // a straight line's cells put it off by half a cell, and its fit by a little more
-const SLACK = 0.35; // how far smoothing may move a point
+const ROUGHLY_STRAIGHT = 0.8; // for a line with only one step to place it by
+const SLACK = 0.25; // how far smoothing may move a point
 const PASSES = 4;
 const UNSEEN = 0.08;
 
@@ -80,13 +80,15 @@ function straightened(turns, size) {
     for (let u = Math.min(from, to); u < Math.max(from, to); u++) passes.push([u + 0.5, turns[i][across]]);
   }
   if (passes.length < 2) return null;
-  const mean = (of) => passes.reduce((sum, pass) => sum + of(pass), 0) / passes.length;
+  // It passes through the middle of every whole run, which places it better, if there are enough of those.
+  const middles = turns.slice(2, -1).map((turn, i) => middle(turns[i + 1], turn));
+  const known = middles.length < 3 ? passes : middles.map((point) => [point[along], point[across]]);
+  const mean = (of) => known.reduce((sum, point) => sum + of(point), 0) / known.length;
   const [u0, v0] = [mean(([u]) => u), mean(([, v]) => v)];
   const slope = mean(([u, v]) => (u - u0) * (v - v0)) / mean(([u]) => (u - u0) ** 2);
   const height = (u) => v0 + slope * (u - u0);
-  // A line with only a step or two is fitted less closely.
-  const room = turns.length <= 6 ? 0.8 : STRAIGHT;
-  if (passes.some(([u, v]) => Math.abs(height(u) - v) > room)) return null;
+  const room = (known === passes ? ROUGHLY_STRAIGHT : STRAIGHT) + Math.abs(slope) / 2;
+  if (!turns.every((turn) => Math.abs(height(turn[along]) - turn[across]) <= room)) return null;
   return [first, last].map((end) => {
     const moved = [...end];
     if (end[along] % size[along] === 0) moved[across] = height(end[along]);
@@ -108,12 +110,13 @@ function thinned(points) {
 /** A curve through the middles of the runs, which keeps true corners and the ends where they are. */
 function smoothed(turns, island) {
   const runs = turns.slice(1).map((turn, i) => gap(turns[i], turn));
-  const least = runs.includes(1) ? CORNER : 2;
+  // On a slope or a curve, one of any two runs is a single step.
+  const isCorner = (a, b) => Math.min(a, b) > 1 && (a + b > 4 || !runs.includes(1));
   const spots = [];
   for (const [i, run] of runs.entries()) {
     const before = runs.at(i - 1);
     const [from, to] = [turns[i], turns[i + 1]];
-    if ((!i && !island) || Math.min(before, run) >= least) spots.push({ home: from, fixed: true });
+    if ((!i && !island) || isCorner(before, run)) spots.push({ home: from, fixed: true });
     spots.push({ home: middle(from, to), fixed: false });
   }
   if (!island) spots.push({ home: turns.at(-1), fixed: true });

@@ -1,6 +1,7 @@
 // Decides whether a new picture glides in or is painted at once, and runs the glide.
 
 import { glide } from "./glide.js";
+import { listen } from "./settings.js";
 
 const GLIDE = 250; // ms
 const QUICK = 130; // pictures that come closer together than this are a motion already
@@ -8,11 +9,20 @@ const QUICK = 130; // pictures that come closer together than this are a motion 
 const underway = new Set();
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 let pressed = false;
+let hurried = false; // the settings are changing quickly, however slowly their pictures come
+let lastMove = -Infinity;
 
 for (const type of ["pointerdown", "pointermove", "pointerup", "pointercancel"]) {
   const note = (event) => (pressed = type !== "pointercancel" && event.buttons > 0);
   window.addEventListener(type, note, { capture: true, passive: true });
 }
+
+listen((event) => {
+  if (event !== "moved") return;
+  hurried = performance.now() - lastMove < QUICK;
+  lastMove = performance.now();
+});
+const busy = () => pressed || (hurried && performance.now() - lastMove < 2 * GLIDE);
 
 /** Brings every plot to its true picture now. */
 export function finishGlides() {
@@ -36,12 +46,12 @@ export function paced(paint) {
     const pause = start - arrived;
     [target, arrived] = [marks, start];
     const at =
-      mayGlide && pause > QUICK && !pressed && !calm.matches && !document.hidden && glide(before, marks);
+      mayGlide && pause > QUICK && !busy() && !calm.matches && !document.hidden && glide(before, marks);
     if (!at) return finish();
     const time = Math.min(GLIDE, 0.85 * pause); // under Play, it is over before the next step
     function advance() {
       const share = (performance.now() - start + 16) / time;
-      if (share >= 1 || pressed) return finish();
+      if (share >= 1 || busy()) return finish();
       paint(at(share * share * (3 - 2 * share)));
       request = requestAnimationFrame(advance);
     }

@@ -13,10 +13,11 @@ export function followInk(ink) {
   return true;
 }
 
-/** The red, green and blue of a `#rrggbb`, or of the `var(--name)` of a class. */
+/** The red, green and blue of a `#rrggbb`, or of the tint of a class's `var(--name)`. */
 function channels(colour) {
   if (!known.has(colour)) {
-    const hex = colour[0] === "#" ? colour : getComputedStyle(page).getPropertyValue(colour.slice(4, -1));
+    const read = (suffix) => getComputedStyle(page).getPropertyValue(colour.slice(4, -1) + suffix);
+    const hex = colour[0] === "#" ? colour : read("-tint") || read("");
     const rgb = Number.parseInt(hex.trim().slice(1), 16);
     if (Number.isNaN(rgb)) return [128, 128, 128];
     known.set(colour, [rgb >> 16, (rgb >> 8) & 0xff, rgb & 0xff]);

@@ -43,6 +43,6 @@ def check_picture(picture, *, with_plotly=False):
             low, high = axis.get("range", (0, 1))
             assert np.isfinite([low, high]).all()
             assert low != high
-        assert picture["marks"] or picture["figure"]["data"]
+        assert picture["marks"] or picture["figure"]["data"] or picture["legend"]
         if with_plotly:  # it rejects any property that it does not know
-            go.Figure(json.loads(re.sub(r"var\(--\w+\)", "#000", words_in(picture["figure"]))))
+            go.Figure(json.loads(re.sub(r"var\(--[\w-]+\)", "#000", words_in(picture["figure"]))))

@@ -40,10 +40,10 @@ def test_each_cell_has_the_predicted_class_or_is_drawn_as_a_tie():
     assert [image["palette"][cell][0] for cell in image["cells"].ravel()] == expected
 
 
-def test_as_many_points_are_ringed_as_the_scores_count_wrong():
+def test_as_many_points_are_crossed_as_the_scores_count_wrong():
     scene = scene_of("knn", k=9)
-    rings = marks_of(picture_of("knn", "boundary", k=9), "rings")[0]
-    assert len(rings["x"]) == sum(side.error[scene.position] for side in scene.scores) > 0
+    crosses = marks_of(picture_of("knn", "boundary", k=9), "crosses")[0]
+    assert len(crosses["x"]) == sum(side.error[scene.position] for side in scene.scores) > 0
 
 
 @pytest.mark.parametrize("p", [0.5, 1, 2, 3, np.inf])

@@ -88,7 +88,7 @@ def test_a_question_veils_the_scores_the_curve_and_the_model():
     assert {picture(asked, view)["kind"] for view in ("curve", "votes", "confusion")} == {"message"}
     data = picture(asked, "regions")
     assert {mark["kind"] for mark in data["marks"]} == {"points"}
-    assert [key["name"] for key in data["figure"]["data"]] == ["class 0", "class 1", "test"]
+    assert [key["name"] for key in data["legend"]] == ["class 0", "class 1", "test"]
     assert picture(at("vote", 1), "scores")["figures"][1][2] == "no test rows"  # so there is none to hide
     # The next step gives its own scores, but not the best k, which it goes on to ask about.
     board = picture(at("one-neighbour", 2), "scores")
@@ -143,8 +143,8 @@ def test_the_vote_flips_from_red_triangles_to_blue_squares():
     f, scene = facts_of("vote"), at("vote", 3)
     assert (f.red3, f.blue3, f.red5, f.blue5) == (2, 1, 2, 3)
     assert [scene.class_name(label) for label in (f.answer3, f.answer5)] == ["red", "blue"]
-    keys = picture(scene, "boundary")["figure"]["data"][:2]
-    assert [(key["name"], key["marker"]["symbol"]) for key in keys] == [
+    keys = picture(scene, "boundary")["legend"][:2]
+    assert [(key["name"], key["shape"]) for key in keys] == [
         ("blue", "square"),
         ("red", "triangle-up"),
     ]

@@ -168,7 +168,7 @@ def test_the_outlier_refits_both_and_the_scores_follow_the_picture(hours, outlie
     for view, crossing, (_, _, tally) in zip(("line", "curve_fit"), crossings, figures, strict=True):
         wrong = (x >= crossing) != y
         assert marks_of("points", view, **settings)[-1]["x"][0] == pytest.approx(crossing, rel=1e-4)
-        assert len(marks_of("rings", view, **settings)[0]["x"]) == wrong[:20].sum()
+        assert len(marks_of("crosses", view, **settings)[0]["x"]) == wrong[:20].sum()
         assert tally == f"{(~wrong).sum()}/{len(x)}"
 
 

@@ -9,7 +9,7 @@ import pytest
 from core.tables.limits import MAX_CLASSES
 from tests.ui.scenes import check_picture
 from tests.ui.test_own_data import own
-from ui.engine.figures.palette import TIE, class_colour, class_shape
+from ui.engine.figures.palette import TIE, class_colour, class_shape, hex_of, ramp
 from ui.engine.text import ASSETS
 
 # On linear RGB: Machado, Oliveira and Fernandes's model, at full severity.
@@ -30,15 +30,37 @@ def lab(colour, eye):
     return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
 
 
+def seen(label, eye, dark):
+    return lab(hex_of(class_colour(label), dark=dark), eye)
+
+
+@pytest.mark.parametrize("dark", [False, True])
 @pytest.mark.parametrize("eye", EYES)
-def test_twelve_colours_stay_apart(eye):
-    seen = [lab(class_colour(label), eye) for label in range(12)]
-    assert min(np.linalg.norm(a - b) for a, b in combinations(seen, 2)) > 17
-    assert min(np.linalg.norm(colour - lab(TIE, eye)) for colour in seen[3:]) > 17
+def test_twelve_colours_stay_apart(eye, dark):
+    colours = [seen(label, eye, dark) for label in range(12)]
+    assert min(np.linalg.norm(a - b) for a, b in combinations(colours, 2)) > 17
+    assert min(np.linalg.norm(colour - lab(TIE, eye)) for colour in colours[3:]) > 17
+    assert np.linalg.norm(colours[0] - colours[1]) > 50
 
 
-def test_every_colour_shows_on_white_and_on_the_dark_theme():
-    assert all(41 < lab(class_colour(label), "typical")[0] < 82 for label in range(12))
+def test_every_colour_shows_on_its_ground():
+    assert all(seen(label, "typical", False)[0] < 82 for label in range(12))
+    assert all(seen(label, "typical", True)[0] > 46 for label in range(12))
+
+
+def test_a_class_keeps_its_hue_in_the_dark_and_the_first_two_are_blue_and_red():
+    hues = np.array(
+        [[complex(*seen(label, "typical", dark)[1:]) for label in range(12)] for dark in (False, True)]
+    )
+    assert np.abs(np.angle(hues[1] / hues[0], deg=True)[:9]).max() < 50
+    assert np.abs(np.angle(hues[:, :2], deg=True) - [-90, 30]).max() < 10
+
+
+@pytest.mark.parametrize("eye", EYES)
+def test_the_ramp_shows_on_both_grounds_and_its_ends_and_middle_stay_apart(eye):
+    assert all(44 < lab(ramp(share), "typical")[0] < 86 for share in np.linspace(0, 1, 20))
+    stops = [lab(ramp(share), eye) for share in (0, 0.5, 1)]
+    assert min(np.linalg.norm(a - b) for a, b in combinations(stops, 2)) > 35
 
 
 def test_twelve_shapes_differ_the_browser_has_them_all_and_no_two_classes_share_a_mark():
@@ -57,9 +79,7 @@ def test_the_points_the_legend_the_brushes_and_the_tables_agree_on_twelve_classe
     plot, matrix = (scene.page.views[view](scene) for view in ("boundary", "confusion"))
     check_picture(plot, with_plotly=True)
     brushes = plot["canvas"]["inks"]
-    keys = [
-        (key["name"], key["marker"]["color"], key["marker"]["symbol"]) for key in plot["figure"]["data"][:12]
-    ]
+    keys = [(key["name"], key["colour"], key["shape"]) for key in plot["legend"][:12]]
     cells = [(cell["text"], cell["colour"], cell["shape"]) for cell in matrix["blocks"][0]["head"][1:]]
     points = [(mark["colour"], mark["shape"]) for mark in plot["marks"] if mark["kind"] == "points"]
     assert keys == cells == brushes
