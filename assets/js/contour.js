@@ -9,7 +9,8 @@ const [DX, DY] = [
 const WAYS = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4]; // how many bits a number has
 const STRAIGHT = 0.62; // a straight line's cells put it off by half a cell, and its fit by a little more
 const ROUGHLY_STRAIGHT = 0.8; // for a line with only one step to place it by
-const SLACK = 0.25; // how far smoothing may move a point
+const SHORTEST = 6; // less is too little to call straight
+const SLACK = 0.2; // how far smoothing may move a point
 const PASSES = 4;
 const UNSEEN = 0.08;
 
@@ -79,7 +80,7 @@ function straightened(turns, size) {
     const [from, to] = [turns[i - 1][along], turns[i][along]];
     for (let u = Math.min(from, to); u < Math.max(from, to); u++) passes.push([u + 0.5, turns[i][across]]);
   }
-  if (passes.length < 2) return null;
+  if (passes.length < SHORTEST) return null;
   // It passes through the middle of every whole run, which places it better, if there are enough of those.
   const middles = turns.slice(2, -1).map((turn, i) => middle(turns[i + 1], turn));
   const known = middles.length < 3 ? passes : middles.map((point) => [point[along], point[across]]);
@@ -89,11 +90,15 @@ function straightened(turns, size) {
   const height = (u) => v0 + slope * (u - u0);
   const room = (known === passes ? ROUGHLY_STRAIGHT : STRAIGHT) + Math.abs(slope) / 2;
   if (!turns.every((turn) => Math.abs(height(turn[along]) - turn[across]) <= room)) return null;
-  return [first, last].map((end) => {
+  const ends = [first, last].map((end) => {
     const moved = [...end];
     if (end[along] % size[along] === 0) moved[across] = height(end[along]);
     return moved;
   });
+  // An end at a junction stays there, which may pull the line too far off.
+  const [[ax, ay], [bx, by]] = ends;
+  const reach = Math.hypot(bx - ax, by - ay);
+  return turns.every(([x, y]) => Math.abs((x - ax) * (by - ay) - (y - ay) * (bx - ax)) < reach) ? ends : null;
 }
 
 /** Without the points that lie on the way between others. */

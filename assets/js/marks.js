@@ -5,7 +5,7 @@ import { borders } from "./contour.js";
 import { html, same, svg } from "./dom.js";
 import { regionsOf } from "./glide.js";
 import { paced } from "./pace.js";
-import { followInk, tint } from "./palette.js";
+import { followInk, tints } from "./palette.js";
 import { crossPath, shapePath, tenth } from "./shapes.js";
 
 const USUAL_SIDE = 470; // pixels; on a plot of this size, points are as large as they say
@@ -117,7 +117,7 @@ function paintCells(canvas, mark) {
   const { cells, width, palette, fading, share } = mark;
   const height = cells.length / width;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  const colours = palette.map(([colour, opacity]) => tint(colour, opacity));
+  const colours = tints(palette);
   const blend = (from, to) => to.map((level, i) => from[i] + (level - from[i]) * share);
   const table = fading ? colours.flatMap((from) => colours.map((to) => blend(from, to))) : colours;
   const fills = new Uint32Array(Uint8ClampedArray.from(table.flat()).buffer);

@@ -2,7 +2,7 @@
 
 const page = document.documentElement;
 const known = new Map();
-const DARK_TINT = 0.72; // the dark theme's classes are brighter, so less of them makes a tint
+const DARK_TINT = 0.72; // on a dark ground, less colour makes a tint
 
 /** Takes the theme from the colour of its text, as rgb(). True if that changed it. */
 export function followInk(ink) {
@@ -25,8 +25,8 @@ function channels(colour) {
   return known.get(colour);
 }
 
-/** A region's red, green, blue and alpha, from 0 to 255. */
-export function tint(colour, opacity) {
-  const share = colour[0] !== "#" && page.hasAttribute("data-dark") ? DARK_TINT : 1;
-  return [...channels(colour), 255 * opacity * share];
+/** An image's palette as red, green, blue and alpha, from 0 to 255. One that gets opaque is no mere tint. */
+export function tints(palette) {
+  const dimmed = page.hasAttribute("data-dark") && palette.every(([, opacity]) => opacity < 1);
+  return palette.map(([colour, opacity]) => [...channels(colour), 255 * opacity * (dimmed ? DARK_TINT : 1)]);
 }

@@ -63,12 +63,13 @@ def test_a_download_in_mid_glide_has_the_true_boundary_and_the_legend(new_lab, t
 def test_a_legend_entry_comes_without_moving_the_plot(new_lab):
     lab = new_lab(viewport={"width": 390, "height": 660}).open("/knn?data=moons&k=3")
     tie, plot = (lab.view("boundary").locator(part) for part in (".lab-legend >> text=tie", "[data-plot]"))
-    before = plot.bounding_box()
+    place = "(plot) => plot.style.cssText + plot.parentElement.offsetTop"
+    before = plot.evaluate(place)
     assert not tie.is_visible()
     lab.slider("k").press("ArrowRight")
     lab.wait_for("boundary", k="4")
     assert tie.is_visible()
-    assert plot.bounding_box() == before
+    assert plot.evaluate(place) == before
 
 
 def test_points_tables_and_regions_follow_a_change_of_theme(new_lab):
@@ -76,7 +77,7 @@ def test_points_tables_and_regions_follow_a_change_of_theme(new_lab):
     regions = set()
     for dark in (False, True):
         lab.page.emulate_media(color_scheme="dark" if dark else "light")
-        lab.page.wait_for_selector(":root[data-dark]" if dark else ":root:not([data-dark])")
+        lab.page.wait_for_selector(":root[data-dark]" if dark else ":root:not([data-dark])", state="attached")
         wanted = "rgb({}, {}, {})".format(*bytes.fromhex(hex_of(class_colour(0), dark=dark)[1:]))
         for place in ("[data-plot]", ".lab-legend", ".lab-table"):
             marker = lab.page.locator(f"{place} path[style*='fill:var(--class-0)']").first

@@ -67,7 +67,7 @@ def test_a_circle_is_closed_smooth_and_within_a_cell(radius):
 
 
 def test_a_trees_corners_stay_square_even_at_a_step_of_one_cell():
-    [[line]] = trace((Y < np.where(X < 30, 40, 41)) & (X < 80), square=True)
+    [[line]] = trace((np.where(X < 30, 40, 41) > Y) & (X < 80), square=True)
     assert sorted(line.tolist()) == [[0, 40], [30, 40], [30, 41], [80, 0], [80, 41]]
 
 
