@@ -92,7 +92,7 @@ function straightened(turns, size) {
   if (!turns.every((turn) => Math.abs(height(turn[along]) - turn[across]) <= room)) return null;
   const ends = [first, last].map((end) => {
     const moved = [...end];
-    if (end[along] % size[along] === 0) moved[across] = height(end[along]);
+    if (end[0] % size[0] === 0 || end[1] % size[1] === 0) moved[across] = height(end[along]);
     return moved;
   });
   // An end at a junction stays there, which may pull the line too far off.

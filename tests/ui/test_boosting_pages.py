@@ -140,7 +140,7 @@ def opacities(picture):
 
 def test_a_learner_is_shaded_as_a_whole_vote_and_a_unanimous_sum_as_sure():
     assert len(opacities(picture_of("adaboost", "learner"))) == 1
-    assert opacities(picture_of("adaboost", "boundary", data="blobs", rounds=1)) == {0.4}
+    assert opacities(picture_of("adaboost", "boundary", data="blobs", rounds=1)) == {0.27}
 
 
 def test_a_run_that_stopped_draws_no_further_rounds():

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -45,7 +46,7 @@ def trace(*grids, square=False):
 
 
 def along(line):
-    return np.concatenate([np.linspace(a, b, 12) for a, b in zip(line, line[1:], strict=False)])
+    return np.concatenate([np.linspace(a, b, 12) for a, b in pairwise(line)])
 
 
 def test_a_straight_boundary_is_one_straight_line_at_any_angle():
