@@ -132,7 +132,7 @@ export async function snapshot(view) {
   const canvases = new Map([...twin.querySelectorAll("canvas")].map((copy, i) => [copy, originals[i]]));
   twin.className = "lab lab-view lab-whole";
   twin.style.setProperty("--width", `${view.offsetWidth}px`);
-  if (!view.querySelector(".lab-plot")) twin.style.height = "";
+  twin.style.height = view.querySelector(".lab-plot") ? `${view.offsetHeight}px` : "";
   view.after(twin);
   const { backgroundColor, fontFamily } = getComputedStyle(twin);
   const box = twin.getBoundingClientRect();

@@ -60,6 +60,15 @@ def test_a_download_in_mid_glide_has_the_true_boundary_and_the_legend(new_lab, t
     assert ">tie<" not in figure
 
 
+def test_an_untitled_plot_has_its_legend_in_its_head_and_in_its_download(lab, tmp_path):
+    lab.page.goto(f"{lab.url}/lessons?lesson=vote&slide=1")
+    lab.page.wait_for_selector(".lab-view:not(.lab-waiting) > .lab-head > .lab-legend")
+    with lab.page.expect_download() as download:
+        lab.page.locator("[data-kind=plot] .lab-formats button").first.dispatch_event("click")
+    download.value.save_as(tmp_path / "figure.svg")
+    assert ">blue<" in (tmp_path / "figure.svg").read_text("utf-8")
+
+
 def test_a_legend_entry_comes_without_moving_the_plot(new_lab):
     lab = new_lab(viewport={"width": 390, "height": 660}).open("/knn?data=moons&k=3")
     tie, plot = (lab.view("boundary").locator(part) for part in (".lab-legend >> text=tie", "[data-plot]"))
