@@ -5,7 +5,7 @@ from functools import partial
 
 from core import KNNClassifier, KNNRegressor
 from core.knn import KNN
-from pages.knn import neighbours, spread
+from pages.knn import ballot, neighbours, spread, units
 from ui.engine.counterpart import Counterpart, call_like, options_of
 from ui.engine.page import Algorithm, Measure, Panel, Stage
 from ui.engine.params import Choice, Number
@@ -70,6 +70,8 @@ PAGE = Algorithm(
         "votes": neighbours.table_view,
         "neighbours": partial(neighbours.table_view, features=True),
         "distance": neighbours.distance_view,
+        "ballot": ballot.view,
+        "one_scale": units.view,
         **spread.VIEWS,
     },
     stages={

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from core import LogisticRegression
-from pages.logistic import climb, equation, fit, sigmoid, step, threshold, why
+from pages.logistic import climb, equation, fit, row_terms, sigmoid, step, threshold, why
 from pages.logistic.counterpart import counterpart
 from pages.logistic.settings import PARAMS
 from pages.logistic.shown import SIGMOID
@@ -149,6 +149,7 @@ PAGE = Algorithm(
         "rates": threshold.rates,
         "terms": equation.terms_view,
         "rows": climb.rows_view,
+        "row_terms": row_terms.view,
     },
     stages=STAGES,
     reasons="terms",

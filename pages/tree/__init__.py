@@ -9,7 +9,7 @@ from core import C45Classifier, ID3Classifier, TreeClassifier, TreeRegressor
 from core.model import Model
 from core.trees.partial import PartialClassifier, PartialRegressor
 from core.trees.single import SingleTree
-from pages.tree import mosaic, node, overview, pruning, rows
+from pages.tree import contest, mosaic, node, overview, pruning, rows
 from pages.tree.focus import ALGORITHMS, algorithm_name, algorithm_of, all_categories, count_splits
 from pages.tree.listing import listing
 from pages.tree.measures import MEASURES
@@ -168,6 +168,7 @@ PAGE = Algorithm(
         "tree": overview.tree_view,
         "node": node.panel,
         "gain": node.gain_view,
+        "contest": contest.view,
         "pruning": pruning.view,
         "rules": overview.rules_view,
         **{name: partial(overview.compared, name) for name in ALGORITHMS},

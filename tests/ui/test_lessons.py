@@ -2,6 +2,8 @@
 
 import re
 import string
+from functools import partial
+from itertools import product
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,10 +17,13 @@ from app import SITE
 from pages.forest import resampling
 from pages.knn import spread
 from tests.ui.scenes import check_picture, scene_of, words_in
-from ui.engine.stages import opening_views
+from ui.engine.figures import cards
+from ui.engine.scene import Scene
+from ui.engine.stages import opening_views, stage_of
 from ui.engine.text import LANGUAGES
-from ui.features.lessons import bar, course
+from ui.features.lessons import bar, course, navigation
 from ui.features.lessons.measures import MEASURES
+from ui.features.lessons.picks import staying
 from ui.views.plane import PlaneView
 
 LESSONS = course.lessons()
@@ -81,15 +86,174 @@ def test_every_measure_is_used():
     assert used == {*MEASURES, *(name for page in SITE.algorithms.values() for name in page.measures)}
 
 
+@each_step
+def test_a_step_is_a_slide(step):
+    scene = on_page(step)
+    stage = stage_of(scene)
+    assert [len(views) for _, views in stage.columns] in ([1], [1, 1])
+    assert len(stage.controls) <= (0 if step.ask else 1)  # a control would answer the question
+    assert set(stage.controls) <= set(step.free)
+    assert len(re.findall(r"[.?]”?(?: |$)", step.say["en"])) <= 2
+    measures = {step.facts[name].measure for name in blanks(step.say["en"])}
+    assert not stage.has_scores or measures & {"train", "test"}
+    spoken_of = re.search("green point|new point", step.say["en"] + step.ask.get("en", ""))
+    assert not stage.has_query or spoken_of or step.set["data"] in ("vote", "three_distances")
+    assert not any(words["zh"].endswith("。") for words in (step.title, step.source))
+
+
+@each_step
+def test_a_step_cites_only_what_the_textbook_has(step):
+    sections = {"6.4", "6.4.1", "6.4.2", "6.4.3", "6.5", "6.6", "6.6.1", "6.6.2"}
+    figures = {f"6-{number}" for number in (19, 20, 21, 24, 25, 26, 27)}
+    english, chinese = (re.findall(r"6[-.\d]*\d", step.source[lang]) for lang in ("en", "zh"))
+    assert english == chinese
+    assert set(english) <= sections | figures
+    assert english or step.source["en"] == "Beyond the textbook"
+
+
+def test_chinese_uses_the_textbook_s_terms():
+    files = [*course.FOLDER.glob("*.toml"), course.FOLDER.parent / "locales" / "zh" / "lessons.toml"]
+    for file in files:
+        assert not re.findall("查询点|基学习器|基分类器|按 ?[^，。]{1,6}划分", file.read_text("utf-8")), file.name
+
+
+def on_screen(step):
+    scene = on_page(step)
+    return " ".join(words_in(picture(scene, view)) for view in ("lesson", *opening_views(scene)))
+
+
+def texts_of(step):
+    return " ".join(re.findall(r'"((?:[^"\\]|\\.)*)"', on_screen(step)))
+
+
+# Words that would answer one of the lesson's questions, and the slide that may first say them.
+GIVEAWAYS = {
+    "sigmoid": {"poor|mend|不适合|补救": 2},
+    "likelihood": {"overconfiden|confident mistake": 3},
+    "vote": {"flip": 3},
+    "distances": {"disagree|各执一词|diamond\\.": 3},
+    "weights": {"outvote": 2, "passes through": 4},
+    "one-neighbour": {"overfit|perfect|过拟合|满分": 2, "underfit|欠拟合": 4},
+    "boston": {"luck|运气": 5},
+    "iris": {"deeper branches": 5},
+    "deep-tree": {"overfit|noise|过拟合|噪声": 2},
+    "id-column": {"fool|loves|骗|偏爱": 2, "too few rows": 4},
+    "forest": {r"63\.\d%|36\.\d%|1/e": 5, "cancel|noise|抵消": 6, "less alike": 7},
+    "boosting": {"same few cuts": 2, "close in": 4},
+}
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_answer_shows_before_its_question(name):
+    lesson = LESSONS[name]
+    seen = " ".join(text for words in (lesson.title, lesson.summary) for text in words.values())
+    known = set()
+    for slide, step in enumerate(lesson.steps, 1):
+        for pattern, first in GIVEAWAYS[name].items():
+            assert slide > first or not re.search(pattern, seen, re.IGNORECASE), (slide, pattern)
+        for fact in blanks(step.say["en"]) - known if slide > 1 and lesson.steps[slide - 2].ask else ():
+            result = bar.filled(SITE, f"{{{fact}}}", lesson.facts, "en")
+            said_before = {bar.filled(SITE, f"{{{other}}}", lesson.facts, "en") for other in known}
+            if re.search(r"\d\.\d", result) and result not in said_before:
+                assert not re.search(rf"(?<![\d.]){re.escape(result)}", seen), (slide, fact)
+        known |= blanks(step.say["en"])
+        seen += texts_of(step)
+
+
+def picks_in(part):
+    """Every change of settings that a click on a picture can make, wherever it is kept."""
+    if isinstance(part, list | tuple):
+        return [pick for item in part for pick in picks_in(item)]
+    if not isinstance(part, dict):
+        return []
+    many = part.get("picks", [])
+    own = [part.get("pick"), *(many.values() if isinstance(many, dict) else many)]
+    own += [pick for _, pick in part.get("tags", ())]
+    return [*filter(None, own), *picks_in(list(part.values()))]
+
+
+def check_no_click_hides_the_picture(scene):
+    views = opening_views(scene)
+    for pick in picks_in([picture(scene, view) for view in views]):
+        assert "view" not in pick
+        assert opening_views(scene.but(**pick)) == views
+
+
+@each_step
+def test_no_click_hides_a_step_s_picture_or_strays_from_its_words(step):
+    scene = on_page(step)
+    check_no_click_hides_the_picture(scene)
+    for pick in picks_in([picture(scene, view) for view in opening_views(scene)]):
+        assert not picture(scene.but(**pick), "lesson")["state"], pick
+
+
+def as_own_lesson(monkeypatch, page, settings, keys=""):
+    """A teacher's file with only the keys that are needed, in the place of the first lesson."""
+    lesson = course.read_lesson(
+        "sigmoid",
+        f'''title.en = "Mine"\nsummary.en = ""\npage = "{page}"\nset = {{ {settings} }}
+        [facts]\n[[step]]\nsay.en = "Look."\n{keys}''',
+    )
+    monkeypatch.setitem(LESSONS, "sigmoid", lesson)
+    return on_page(lesson.steps[0])
+
+
+@pytest.mark.parametrize("page", ["logistic", "knn", "tree", "forest", "adaboost", "gbdt", "xgboost"])
+def test_no_click_hides_the_picture_in_a_teacher_s_own_lesson(page, monkeypatch):
+    for stage in scene_of(page, data="moons").param("view").options:
+        check_no_click_hides_the_picture(as_own_lesson(monkeypatch, page, f'data = "moons", view = "{stage}"'))
+
+
+def test_a_click_that_leads_away_is_taken_out_of_any_picture():
+    away, here = {"view": "node"}, {"node": "1"}
+    rows = cards.table(["a"], [[cards.cell("x", pick=away)], ["y"]], picks=[{"data": "iris"}, here])
+    pictures = [
+        cards.card("", rows, cards.action("Go", away), cards.action("Stay", here)),
+        cards.gallery("", [cards.tile("", (0, 1, 0, 1), [], pick=pick) for pick in (away, here)]),
+        cards.scoreboard([], [], [("Go", away), ("Stay", here)]),
+        {"kind": "graph", "picks": {"n0": away, "n1": here}},
+    ]
+    assert picks_in(list(map(staying, pictures))) == [here] * 5
+    assert away in picks_in(pictures)
+
+
+def test_a_file_without_the_keys_for_slides_keeps_its_stage_s_controls_and_scores(monkeypatch):
+    stage = stage_of(as_own_lesson(monkeypatch, "knn", 'data = "moons"', 'views = ["regions", "curve"]'))
+    assert (list(stage.controls), stage.has_scores) == (["k", "p", "weights"], True)
+    assert stage.columns == [(1, ["regions"]), (1, ["curve"])]
+
+
+def test_a_link_keeps_its_settings_unless_they_would_hide_the_step(monkeypatch):
+    started = []
+    state = SimpleNamespace(scene=partial(Scene, SITE), mirror=SimpleNamespace(forget=lambda _: None))
+    monkeypatch.setattr(navigation.session, "current", lambda: state)
+    monkeypatch.setattr(navigation, "start", lambda station, **_: started.append(station))
+    for step in course.steps():
+        assert not navigation.takes_link(SITE.pages[step.page], {**step.address, **step.query})
+    vote, forest = LESSONS["vote"].steps[1], LESSONS["forest"].steps[1]
+    assert not navigation.takes_link(SITE.pages["knn"], {**vote.address, **vote.query, "k": "4"})
+    assert navigation.takes_link(SITE.pages["lessons"], vote.address)
+    assert navigation.takes_link(SITE.pages["forest"], {**forest.address, "data": "moons", "view": "member"})
+    assert started == [vote, forest]
+
+
+@pytest.mark.parametrize("data", ["play_tennis_id", "sine", "iris", "boston", "hours_pass"])
+def test_the_views_made_for_slides_take_any_data(data):
+    views = {"knn": ("data_table", "one_scale", "ballot"), "tree": ("contest",), "logistic": ("row_terms",)}
+    for page, names in views.items():
+        for lang, view in product(LANGUAGES, names):
+            scene = scene_of(page, data=data, lang=lang)
+            if scene.classifies or page != "logistic":
+                check_picture(picture(scene, view), with_plotly=True)
+
+
 def test_a_question_veils_the_scores_the_curve_and_the_model():
     asked = at("one-neighbour", 1)
-    board = picture(asked, "scores")
-    assert ([value for _, value, _ in board["figures"]], board["sentences"]) == (["?", "?"], [])
-    assert {picture(asked, view)["kind"] for view in ("curve", "votes", "confusion")} == {"message"}
+    assert opening_views(asked) == ["regions"]
+    assert {picture(asked, view)["kind"] for view in ("scores", "curve", "votes")} == {"message"}
     data = picture(asked, "regions")
     assert {mark["kind"] for mark in data["marks"]} == {"points"}
     assert [key["name"] for key in data["figure"]["data"]] == ["class 0", "class 1", "test"]
-    assert picture(at("vote", 1), "scores")["figures"][1][2] == "no test rows"  # so there is none to hide
     # The next step gives its own scores, but not the best k, which it goes on to ask about.
     board = picture(at("one-neighbour", 2), "scores")
     assert (board["figures"][0][1], board["sentences"]) == ("100.0%", [])
@@ -125,7 +289,7 @@ def test_the_outliers_move_the_line_and_not_the_sigmoid():
 
 
 def test_the_line_has_the_stage_to_itself_before_the_sigmoid_comes():
-    assert opening_views(at("sigmoid", 1)) == ["scores", "line"]
+    assert opening_views(at("sigmoid", 1)) == ["line"]
 
 
 def test_overconfidence_lowers_the_likelihood_and_newton_needs_a_handful_of_steps():
@@ -137,6 +301,13 @@ def test_overconfidence_lowers_the_likelihood_and_newton_needs_a_handful_of_step
     gentle, steep = at("likelihood", 2), at("likelihood", 3)
     assert (steep["a0"], steep["a1"]) == pytest.approx((3 * gentle["a0"], 3 * gentle["a1"]))
     assert (gentle.model.predict(gentle.source.features) == steep.model.predict(steep.source.features)).all()
+
+
+def test_the_bars_add_up_to_the_log_likelihood_and_the_longest_are_mistakes():
+    scene = at("likelihood", 3)
+    bars = np.array([mark["y"][1] for mark in picture(scene, "row_terms")["marks"]])
+    assert bars.sum() == pytest.approx(facts_of("likelihood").steep)
+    assert (bars < np.log(0.5)).sum() == scene.scores[0].error[scene.position]
 
 
 def test_the_vote_flips_from_red_triangles_to_blue_squares():
@@ -168,6 +339,13 @@ def test_weights_overturn_the_vote_and_fit_every_training_row():
     assert f.test < f.train == pytest.approx(1)
 
 
+def test_the_ballot_s_distances_give_the_winner_s_share():
+    rows = picture(at("weights", 1), "ballot")["blocks"][0]["rows"]
+    votes = [(vote["text"], 1 / float(distance)) for vote, distance, _ in rows]
+    share = sum(weight for name, weight in votes if name == "red") / sum(weight for _, weight in votes)
+    assert share == pytest.approx(facts_of("weights").share, abs=0.002)
+
+
 def test_the_drawn_curve_passes_through_every_training_point():
     scene = at("weights", 4)
     line = next(mark for mark in picture(scene, "boundary")["marks"] if mark["kind"] == "line")
@@ -187,7 +365,7 @@ def test_one_neighbour_overfits_and_all_of_them_underfit():
     assert f.train1 == 1 > f.train9
     assert f.test_all < f.test1 < f.test9 - 0.1
     assert everyone["k"] == f.train_rows
-    drawn = [picture(everyone, view) for view in opening_views(everyone)[1:]]
+    drawn = [picture(everyone, view) for view in ("regions", "curve")]
     assert "segments" not in {mark["kind"] for plot in drawn for mark in plot["marks"]}
     larger, smaller = sorted(np.bincount(everyone.split.dataset.target[everyone.split.train]))[::-1]
     assert larger > smaller
@@ -221,7 +399,16 @@ def test_boston_gives_the_chapter_s_figures_and_shows_their_luck():
     assert 1 < f.as_low < f.splits / 20
     assert f.helped == f.splits == 200
     assert f.wins < f.splits / 2
-    assert f.wins == spread.times_best(at("boston", 6)).max()
+    assert f.wins == spread.times_best(at("boston", 7)).max()
+
+
+def test_boston_shows_tax_against_rooms_on_one_scale():
+    f = facts_of("boston")
+    for slide, deviations in ((2, (f.tax, f.rooms)), (3, (1, 1))):
+        plot = picture(at("boston", slide), "one_scale")
+        x, y = (plot["figure"]["layout"][name] for name in ("xaxis", "yaxis"))
+        assert (x["title"]["text"], y["title"]["text"], y["scaleanchor"]) == ("TAX", "RM", "x")
+        assert [plot["marks"][0][side].std() for side in "xy"] == pytest.approx(deviations)
 
 
 def test_boston_s_spread_and_its_leaky_score_agree_with_scikit_learn():
@@ -268,14 +455,38 @@ def test_the_id_column_fools_id3_and_the_ratio_but_not_c45():
     assert at("id-column", 4, cases=1, prune=False).model.tree_.feature[0] == 0  # without the second rule
 
 
+def test_the_tennis_table_has_every_day_and_answers_for_those_held_back():
+    f = facts_of("id-column")
+    plain, held = (picture(at("id-column", slide), "data_table")["blocks"][0]["rows"] for slide in (1, 3))
+    assert len(plain) == len(held) == f.days == 14
+    assert plain[0][:4] == ["sunny", "hot", "high", "false"]
+    tested = [row for row in held if row[-1]]
+    assert (len(tested), sum(row[-1] == row[-2] for row in tested)) == (f.test_rows, f.test_right)
+    assert all(re.fullmatch(r"D\d\d", row[0]["text"]) for row in tested)
+
+
+def test_the_forest_opens_with_cards_that_repeat_and_trees_that_differ():
+    assert [opening_views(at("forest", slide)) for slide in (1, 2, 3)] == [
+        ["cards_drawn"],
+        ["cards_trees"],
+        ["cards"],
+    ]
+    scene = at("forest", 3)
+    draws = np.array([scene.model.bootstrap_counts(index) for index in range(scene["trees"])])
+    assert (draws.sum(axis=1) == facts_of("forest").cards).all()
+    assert (draws.min(axis=1) == 0).all()
+    assert len({tuple(votes) for votes in scene.model.votes(scene.split.rows)}) == scene["trees"]
+    assert len(set(scene.model.votes(scene.query_row[None])[:, 0])) > 1  # so there is a vote to win
+
+
 def test_a_third_is_left_out_and_the_vote_is_better_and_steadier():
     f = facts_of("forest")
     assert (f.share, f.expected) == pytest.approx((1 / np.e, 1 / np.e), abs=0.03)
     assert f.one + 0.03 < min(f.bagged, f.forest)
-    bagged, forest = (at("forest", slide) for slide in (3, 4))
+    bagged, forest = (at("forest", slide) for slide in (6, 7))
     votes = [scene.model.votes(scene.split.rows[scene.split.test]) for scene in (bagged, forest)]
     assert votes[0].var(axis=0).mean() < votes[1].var(axis=0).mean()
-    over_samples = resampling.spread(at("forest", 5))
+    over_samples = resampling.spread(at("forest", 9))
     assert over_samples.variance(f.trees)[-1] < over_samples.variance(1)[-1] / 3
 
 

@@ -1,5 +1,6 @@
 """What a step or a challenge says at the present settings, and what it keeps out of sight."""
 
+import re
 import string
 from collections.abc import Mapping
 from dataclasses import replace
@@ -17,7 +18,8 @@ from ui.engine.site import Site
 from ui.engine.text import NO_VALUE
 from ui.features.lessons.course import Challenge, Fact, Goal, Step, challenges, lessons, station_of
 from ui.features.lessons.measures import compared, measure_of
-from ui.views import boundary
+from ui.features.lessons.picks import staying
+from ui.features.lessons.views import VIEWS
 from ui.views.plane import PlaneView
 
 
@@ -36,14 +38,9 @@ PARAMS: Table = {
 
 def extend(page: Algorithm) -> Algorithm:
     """A step may veil any of a page's views."""
-    views = {**page.views, "regions": _regions}
+    views = {**page.views, **VIEWS}
     veiled: dict[str, View] = {name: partial(_on_slide, name, view) for name, view in views.items()}
     return replace(page, views=veiled | {"lesson": _words})
-
-
-def _regions(scene: Scene) -> Picture:
-    """The boundary without the query, whose lines to many neighbours would cover it."""
-    return boundary.with_marks(PlaneView(scene, equal=True), [])
 
 
 def _on_slide(name: str, view: View, scene: Scene) -> Picture:
@@ -51,7 +48,7 @@ def _on_slide(name: str, view: View, scene: Scene) -> Picture:
         return view(scene)
     if not step.shows(name):
         return message(scene.t("lessons.veiled"))
-    picture = view(scene)
+    picture = staying(view(scene))
     if name == "scores":  # the step's own words are the only commentary
         return scoreboard(
             [figure for figure in picture["figures"] if figure[1] != NO_VALUE], [], picture["tags"]
@@ -97,6 +94,11 @@ def filled(site: Site, template: str, facts: Mapping[str, Fact], lang: str) -> s
     return template.format_map({name: worded(facts[name]) for name in names})
 
 
+def _unbroken(text: str) -> str:
+    """The panel is narrow, and no line should end inside "k = 3" or "1 / distance"."""
+    return re.sub(" ([=/]) ", "\u00a0\\1\u00a0", text)
+
+
 def _has_strayed(scene: Scene, step: Step) -> bool:
     home = step.scene(scene.site)
     names = {*scene.query, *home.query} - {*step.free}
@@ -109,7 +111,9 @@ def _has_strayed(scene: Scene, step: Step) -> bool:
 def _step(scene: Scene, step: Step) -> Picture:
     """Its facts are those of its own settings. Once others are on screen, it says so first."""
     lang = scene["lang"]
-    say, ask = (filled(scene.site, words.get(lang, ""), step.facts, lang) for words in (step.say, step.ask))
+    say, ask = (
+        _unbroken(filled(scene.site, words.get(lang, ""), step.facts, lang)) for words in (step.say, step.ask)
+    )
     if _has_strayed(scene, step):
         return _picture(say, before=scene.t("lessons.strayed"), ask=ask, state="strayed")
     return _picture(say, ask=ask)

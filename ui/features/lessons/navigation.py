@@ -5,10 +5,12 @@ from dataclasses import replace
 from itertools import chain, repeat
 from typing import Any
 
+from core.problem import Problem
 from ui.engine.page import Page, Stage
 from ui.engine.scene import Scene
 from ui.features.lessons import bar, course
 from ui.features.lessons.course import Challenge, Station, Step
+from ui.features.lessons.picks import CHOOSING_THE_STAGE
 from ui.toolkit import session
 from ui.toolkit.elements import element
 
@@ -23,14 +25,29 @@ def start(station: Station, *, redirects: bool = False) -> None:
 
 
 def takes_link(page: Page, link: Mapping[str, str]) -> bool:
-    """A short link names only its step, which brings the rest."""
+    """A short link names only its step, which brings the rest. So does one that would hide the picture."""
     if not (station := course.station_named(link)):
         return False
-    if "data" in link and station.page == page.name:
+    if "data" in link and station.page == page.name and _fits(station, link):
         session.current().mirror.forget(bar.PARAMS)
         return False
     start(station, redirects=True)
     return True
+
+
+def _fits(station: Station, link: Mapping[str, str]) -> bool:
+    """A link made before its lesson was rewritten may hold another step's data or stage."""
+    if not isinstance(station, Step) or CHOOSING_THE_STAGE & {*station.free, *(station.controls or ())}:
+        return True
+    try:
+        return _is_home(session.current().scene(station.page, link), station)
+    except Problem:
+        return False
+
+
+def _is_home(scene: Scene, station: Station) -> bool:
+    home = station.scene(scene.site)
+    return bool((scene["view"], scene.columns_key) == (home["view"], home.columns_key))
 
 
 def _sequence(of_challenges: bool) -> Sequence[Station]:
@@ -90,8 +107,7 @@ def arrange(scene: Scene, stage: Stage) -> Stage:
     """A station's own views and controls apply while its own stage is chosen."""
     if not (station := course.station_of(scene)):
         return stage
-    home = station.scene(scene.site)
-    if (scene["view"], scene.columns_key) == (home["view"], home.columns_key):
+    if _is_home(scene, station):
         columns = [
             (width, [view])
             for view, width in zip(station.views, chain(station.widths, repeat(1.0)), strict=False)
