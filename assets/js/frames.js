@@ -18,7 +18,7 @@ let request = null;
 let abandoned = ""; // the sweep whose work the visitor cancelled, until they touch a setting
 let scheduled = null;
 
-/** `view` is { page, name, paint(picture, shows), wait() }. A `paint` that takes time gives a promise. */
+/** `view` is { page, name, paint(picture, shows), prepare(picture), wait() }. What takes time gives a promise. */
 export function addView(view) {
   views.add(view);
   schedule();
@@ -126,6 +126,14 @@ function restThenFetchAhead(target) {
 const worthFetching = (target) =>
   target.touched || (settings.state().main?.fetchesAhead && !server.linkIsSlow());
 
+/** Lets the views lay out what they may soon paint, one at a time, so that the present picture never waits long. */
+async function prepare(target, frames) {
+  for (const frame of frames) {
+    if (target !== sweep) return;
+    for (const view of present()) await view.prepare?.(frame.views[view.name]);
+  }
+}
+
 async function fetchAhead(target) {
   if (target !== sweep || !target.rested || target.ahead || !settings.state().main) return;
   target.ahead = new AbortController();
@@ -152,6 +160,7 @@ async function fetchAhead(target) {
     try {
       const frames = await server.frames({ ...order, ahead, id: "" }, target.ahead.signal);
       for (const [index, frame] of frames.entries()) target.frames.set(ahead[index], frame);
+      prepare(target, frames);
     } catch {
       return; // the frames that are missing are fetched as the hand reaches them
     }

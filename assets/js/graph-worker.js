@@ -4,9 +4,9 @@ import { instance } from "../vendor/viz.js";
 
 let graphviz = instance();
 
-self.onmessage = async ({ data: dot, ports: [port] }) => {
+self.onmessage = async ({ data: { dot, format }, ports: [port] }) => {
   try {
-    port.postMessage((await graphviz).render(dot, { format: "svg" }).output);
+    port.postMessage((await graphviz).render(dot, { format }).output);
   } catch {
     graphviz = instance(); // one that ran out of stack or memory cannot be used again
     port.postMessage(undefined);

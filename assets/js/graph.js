@@ -1,53 +1,52 @@
-// Paints a Graphviz tree that pans and zooms. Lighting a path needs no new layout.
+// Paints a tree that pans and zooms. Lighting a path needs no new layout.
 
 import { clamp } from "./basics.js";
-import { button, html } from "./dom.js";
+import { button, html, same, setText, svg } from "./dom.js";
 import { followPinch, followPointer, sideways } from "./gestures.js";
-import { graphWorker } from "./server.js";
 import * as settings from "./settings.js";
+import { shapePath } from "./shapes.js";
+import { filled, spaceOut, treeDrawing } from "./tree-drawing.js";
+import { framing } from "./tree-framing.js";
+import { layOut } from "./tree-layout.js";
+import { treePiles } from "./tree-piles.js";
 
-const OPENING_SCALE = [0.8, 1.5]; // below the first, labels are too small to read
 const SCALE = [0.03, 4];
-const MARGIN = 6; // pixels around the tree
 const HINT_TIME = 1500;
-const LAYOUTS_KEPT = 64;
+const HURRIED = 200; // trees that follow each other within this many milliseconds are a drag, and nothing flows
 
-let worker;
-const layouts = new Map();
-
-/** SVG markup for DOT source, or nothing if Graphviz fails. It escapes every label. */
-export function render(inWorker, dot) {
-  const { port1, port2 } = new MessageChannel();
-  inWorker.postMessage(dot, [port2]);
-  return new Promise((resolve) => (port1.onmessage = ({ data }) => resolve(data)));
-}
-
-function layOut(dot) {
-  if (!layouts.has(dot)) {
-    worker ??= graphWorker();
-    layouts.set(dot, render(worker, dot));
-    if (layouts.size > LAYOUTS_KEPT) layouts.delete(layouts.keys().next().value);
-  }
-  return layouts.get(dot);
+function keyOf({ classes, note }) {
+  const entry = ({ name, colour, shape }) => {
+    const marker = svg("path", { d: shapePath(shape, 6, 6, 9), style: filled(colour) });
+    return html("span", {}, svg("svg", { viewBox: "0 0 12 12" }, marker), name);
+  };
+  return [...classes.map(entry), html("span", {}, note)];
 }
 
 export function graphPainter(root) {
   const title = html("span", { class: "lab-title" });
-  const sheet = html("div", { class: "lab-sheet" });
+  const canvas = svg("svg");
+  const sheet = html("div", { class: "lab-sheet" }, canvas);
   const hint = html("div", { class: "lab-nudge", hidden: "" });
   const pane = html("div", { class: "lab-graph" }, sheet, hint);
+  const key = html("div", { class: "lab-tree-key" });
   const tools = [
     button(settings.word("zoom_out"), "−", () => zoom(1 / 1.3)),
     button(settings.word("zoom_in"), "+", () => zoom(1.3)),
-    button(settings.word("fit"), "⤢", () => frame(SCALE[0], true)),
+    button(settings.word("fit"), "⤢", () => frame(true)),
   ];
-  root.append(html("div", { class: "lab-head" }, title, ...tools), pane);
-  let picture, dot, chosen, grab, pressed, hintTimer;
+  root.append(html("div", { class: "lab-head" }, title, ...tools), pane, key);
+  let picture, layout, drawing, piles, spacing, room, grab, pressed, hintTimer, installed, pinched;
   let view = { x: 0, y: 0, scale: 1 };
   let steered = false; // once the visitor has panned or zoomed, new layouts keep their view
   let anchor = "n0"; // the node that stays put through a new layout
 
-  const node = (id) => sheet.querySelector(`[data-node="${id}"]`);
+  const boxOf = (id) => layout?.boxes.find(({ node }) => node.id === id);
+  const litPath = () => layout.boxes.filter(({ node }, index) => !index || picture.lit.includes(node.id));
+
+  function measure() {
+    const text = Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+    room = { width: pane.clientWidth, height: pane.clientHeight, text: Math.max(text, 1) };
+  }
 
   function look(next, byHand = true) {
     view = next;
@@ -62,36 +61,32 @@ export function graphPainter(root) {
     look({ x: to[0] - (from[0] - first.x) * ratio, y: to[1] - (from[1] - first.y) * ratio, scale });
   }
 
-  /** The middle of a node, in the sheet's own pixels. */
-  function middleOf(id) {
-    const [box, origin] = [node(id)?.getBoundingClientRect(), sheet.getBoundingClientRect()];
-    if (!box) return;
-    const onScreen = [box.x + box.width / 2 - origin.x, box.y + box.height / 2 - origin.y];
-    return onScreen.map((pixels) => pixels / view.scale);
+  function place() {
+    canvas.setAttribute("width", layout.width);
+    canvas.setAttribute("height", layout.height);
+    drawing.place();
+    piles.place();
   }
 
-  /** Show the whole tree if it fits at `smallest` or more; otherwise its top, around the lit path. */
-  function frame(smallest = OPENING_SCALE[0], byHand = false) {
-    if (!sheet.firstChild) return;
-    const [width, height] = [sheet.offsetWidth, sheet.offsetHeight];
-    const fits = Math.min(pane.clientWidth / width, (pane.clientHeight - 2 * MARGIN) / height);
-    const scale = clamp(fits, smallest, OPENING_SCALE[1]);
-    const spare = pane.clientWidth - width * scale;
-    const xs = ["n0", ...picture.lit].filter(node).map((id) => middleOf(id)[0]);
-    const middle = (Math.min(...xs) + Math.max(...xs)) / 2;
-    const x = spare >= 0 ? spare / 2 : clamp(pane.clientWidth / 2 - middle * scale, spare, 0);
-    look({ x, y: MARGIN, scale }, byHand);
-    if (!byHand) reveal(node(picture.chosen) ?? node("n0"));
+  function frame(whole = false) {
+    if (!layout) return;
+    if (!room?.width) measure();
+    const opening = framing(layout, litPath(), room, whole);
+    spacing = opening.spacing;
+    place();
+    look(opening.view, whole);
+    if (!whole) reveal(boxOf(picture.chosen));
   }
 
   /** Pan just far enough to bring a node, and the top of what hangs from it, into the pane. */
-  function reveal(element) {
-    if (!element) return;
-    const [box, room] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
-    const bottom = Math.min(box.bottom + 2 * box.height, sheet.getBoundingClientRect().bottom);
-    const x = view.x + Math.max(room.left - box.left, Math.min(room.right - box.right, 0));
-    const y = view.y + Math.max(room.top - box.top, Math.min(room.bottom - bottom, 0));
-    look({ ...view, x, y }, false);
+  function reveal(box) {
+    if (!box) return;
+    const { x, y, scale } = view;
+    const [left, right] = [-1, 1].map((side) => x + (box.x + side * (box.width / 2 + 2)) * scale);
+    const last = box.children[0] ?? box;
+    const [top, bottom] = [box.y - 2, last.y + last.height + 2].map((down) => y + down * scale);
+    const shift = (low, high, size) => Math.max(-low, Math.min(size - high, 0));
+    look({ x: x + shift(left, right, room.width), y: y + shift(top, bottom, room.height), scale }, false);
   }
 
   function pick(element) {
@@ -102,59 +97,63 @@ export function graphPainter(root) {
     settings.set(changes);
   }
 
-  function install(markup) {
-    const before = middleOf(anchor);
+  function install(next) {
+    const [earlier, before] = [layout, boxOf(anchor)];
     const focused = sheet.contains(document.activeElement) && document.activeElement.dataset.node;
-    sheet.innerHTML = markup ?? "";
-    const drawing = sheet.querySelector("svg");
-    if (!drawing) {
+    piles?.stop();
+    layout = next;
+    if (!layout) {
+      canvas.replaceChildren();
       title.textContent = settings.word("failed");
       return;
     }
-    sheet.replaceChildren(drawing);
-    drawing.setAttribute("width", drawing.viewBox.baseVal.width);
-    drawing.setAttribute("height", drawing.viewBox.baseVal.height);
-    for (const tooltip of drawing.querySelectorAll("title")) tooltip.remove();
-    for (const element of drawing.querySelectorAll("[id]")) {
-      element.dataset.node = element.id;
-      element.removeAttribute("id"); // a page may hold two trees
-      if (!(element.dataset.node in picture.picks)) continue;
-      element.setAttribute("tabindex", 0);
-      element.setAttribute("role", "button");
-    }
-    if (focused) node(focused)?.focus({ preventScroll: true });
-    const after = middleOf(anchor);
+    [drawing, piles] = [treeDrawing(layout), treePiles(layout)];
+    if (earlier && performance.now() - installed > HURRIED) piles.flow(earlier);
+    installed = performance.now();
+    const after = boxOf(anchor);
     if (steered && before && after) {
-      const [dx, dy] = [0, 1].map((side) => (before[side] - after[side]) * view.scale);
+      spaceOut(layout, spacing);
+      place();
+      const [dx, dy] = ["x", "y"].map((side) => (before[side] - after[side]) * view.scale);
       look({ ...view, x: view.x + dx, y: view.y + dy });
     } else {
       [steered, anchor] = [false, "n0"];
       frame();
     }
+    light();
+    canvas.replaceChildren(drawing.element, piles.element);
+    if (focused) boxOf(focused)?.element.focus({ preventScroll: true });
   }
 
   function light() {
-    for (const element of sheet.querySelectorAll("[data-node]")) {
-      element.classList.toggle("lab-lit", picture.lit.includes(element.dataset.node));
-      element.classList.toggle("lab-chosen", picture.chosen === element.dataset.node);
+    drawing.light(picture.lit, picture.chosen);
+    for (const { node, element } of layout.boxes) {
+      const picks = node.id in picture.picks;
+      element.setAttribute("role", picks ? "button" : "img");
+      if (picks) element.setAttribute("tabindex", 0);
+      else element.removeAttribute("tabindex");
     }
-    if (picture.chosen !== chosen) reveal(node(picture.chosen));
-    chosen = picture.chosen;
   }
 
-  /** One finger up or down scrolls the page. Where it may have been meant for the tree, say what does that. */
-  function nudge() {
-    if (view.y >= 0 && view.y + sheet.offsetHeight * view.scale <= pane.clientHeight) return;
-    hint.textContent = settings.word("two_fingers");
+  /** One finger, or the wheel, scrolls the page. Where it may have been meant for the tree, say what does that. */
+  function nudge(word) {
+    if (!layout || (view.y >= 0 && view.y + layout.height * view.scale <= room.height)) return;
+    hint.textContent = settings.word(word);
     hint.hidden = false;
     clearTimeout(hintTimer);
     hintTimer = setTimeout(() => (hint.hidden = true), HINT_TIME);
   }
 
-  function wheeled(event) {
+  function zoomAt(event, factor) {
     event.preventDefault();
     const { x, y } = pane.getBoundingClientRect();
-    zoom(Math.exp(-event.deltaY / 500), [event.clientX - x, event.clientY - y]);
+    zoom(factor, [event.clientX - x, event.clientY - y]);
+  }
+
+  // A pinch on a touchpad comes as Ctrl and a small turn of the wheel.
+  function wheeled(event) {
+    if (!event.ctrlKey && !event.metaKey) return nudge("wheel_zooms");
+    zoomAt(event, Math.exp(-clamp(event.deltaY * (event.deltaMode ? 16 : 1), -25, 25) / 100));
   }
 
   pane.addEventListener("pointerdown", (event) => (pressed = event.target.closest(".node")));
@@ -163,31 +162,50 @@ export function graphPainter(root) {
     start: (down) => (grab = { x: down.clientX - view.x, y: down.clientY - view.y }),
     move: (event) => look({ ...view, x: event.clientX - grab.x, y: event.clientY - grab.y }),
     tap: () => pick(pressed),
-    scrolled: nudge,
+    scrolled: () => nudge("two_fingers"),
   });
   followPinch(pane, () => {
     const [first, { x: left, y: top }] = [view, pane.getBoundingClientRect()];
     const inPane = ([x, y]) => [x - left, y - top];
     return { move: (from, to, factor) => zoom(factor, inPane(from), inPane(to), first) };
   });
+  // Safari on a Mac has events of its own for that pinch.
+  if (!navigator.maxTouchPoints) {
+    pane.addEventListener("gesturestart", () => (pinched = view.scale));
+    pane.addEventListener("gesturechange", (event) => zoomAt(event, (pinched * event.scale) / view.scale));
+  }
   pane.addEventListener("keydown", (event) => event.key === "Enter" && pick(event.target.closest(".node")));
-  pane.addEventListener("focusin", ({ target }) => target === pressed || reveal(target.closest(".node")));
+  pane.addEventListener("focusin", ({ target }) => target === pressed || reveal(boxOf(target.dataset.node)));
   pane.addEventListener("focusout", ({ target }) => target === pressed && (pressed = null));
   pane.addEventListener("wheel", wheeled, { passive: false });
-  const resizes = new ResizeObserver(() => (steered ? reveal(node(anchor)) : frame()));
+  const resizes = new ResizeObserver(() => {
+    measure();
+    if (steered) reveal(boxOf(anchor));
+    else frame();
+  });
   resizes.observe(pane);
 
   return {
+    prepare: (next) => layOut(next.nodes),
     paint(next) {
-      picture = next;
-      title.textContent = next.title;
-      if (next.dot === dot) return light();
-      dot = next.dot;
-      return layOut(dot).then((markup) => {
-        install(markup);
-        light();
-      });
+      setText(title, next.title);
+      if (!same(next.key, picture?.key)) key.replaceChildren(...keyOf(next.key));
+      const show = (fresh) => {
+        const last = picture;
+        picture = next;
+        if (fresh !== layout || !fresh) install(fresh);
+        else {
+          light();
+          if (!steered && !same(next.lit, last.lit)) frame();
+        }
+        if (next.chosen !== last?.chosen) reveal(boxOf(next.chosen));
+      };
+      const fresh = layout && same(next.nodes, picture.nodes) ? layout : layOut(next.nodes);
+      return fresh instanceof Promise ? fresh.then(show) : show(fresh);
     },
-    remove: () => resizes.disconnect(),
+    remove() {
+      resizes.disconnect();
+      piles?.stop();
+    },
   };
 }

@@ -1,5 +1,6 @@
 // A live view: a place on the page that paints whatever picture its frames hold.
 
+import { baggingPainter } from "./bagging.js";
 import { cardPainter } from "./cards.js";
 import { html, same } from "./dom.js";
 import { downloadMenu } from "./download.js";
@@ -8,8 +9,8 @@ import { graphPainter } from "./graph.js";
 import { plotPainter } from "./plot.js";
 import { listen, wouldLeak } from "./settings.js";
 
-// A painter is { paint(picture), retheme?(), remove?() }. One that takes time gives a promise.
-const PAINTERS = { plot: plotPainter, graph: graphPainter };
+// A painter is { paint(picture), prepare?(picture), retheme?(), remove?() }. One that takes time gives a promise.
+const PAINTERS = { plot: plotPainter, graph: graphPainter, bagging: baggingPainter };
 
 export default function view(parent) {
   const root = parent.appendChild(html("div", { class: "lab lab-view" }));
@@ -74,6 +75,7 @@ export default function view(parent) {
           if (!busy) catchingUp = catchUp();
           return catchingUp;
         },
+        prepare: (picture) => picture?.kind === painted?.kind && painter?.prepare?.(picture),
         wait() {
           root.classList.add("lab-waiting");
           delete root.dataset.swept;

@@ -1,7 +1,6 @@
 """AdaBoost's working: the rows' weights, ε, α and the update."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
@@ -62,22 +61,16 @@ def learner(scene: Scene[AdaBoost]) -> Picture:
 
 def drawn(scene: Scene[AdaBoost]) -> tuple[Tree, tree_diagram.Looks]:
     tree = _round(scene).learner.tree_
-    usual = tree_diagram.usual_looks(scene, tree)
-
-    def weighted(node: int) -> tree_diagram.Look:
-        return replace(
-            usual(node), details=[tree_diagram.tally(tree.value[node] * tree.weight[node], WEIGHT)]
-        )
-
-    return tree, weighted if scene.classifies else usual
+    if not scene.classifies:
+        return tree, tree_diagram.usual_looks(scene, tree)
+    return tree, tree_diagram.class_looks(scene, tree, scene.classifier.classes_, WEIGHT)
 
 
 def diagram(scene: Scene[AdaBoost]) -> Picture:
     tree, looks = drawn(scene)
-    listed = tree.value.shape[1] <= tree_diagram.MOST_COUNTS
-    kind = "values" if not scene.classifies else "classes" if listed else "many"
+    kind = "classes" if scene.classifies else "values"
     title = scene.t(f"tree.{kind}", round=rounds.shown(scene))
-    return tree_diagram.diagram(scene, tree, title, looks)
+    return tree_diagram.diagram(scene, tree, title, looks, weighted=scene.classifies)
 
 
 def arithmetic(scene: Scene[AdaBoost]) -> Picture:

@@ -7,7 +7,7 @@ from functools import partial
 from core import ForestClassifier, ForestRegressor
 from core.forest import Forest
 from core.resampling import SAMPLES
-from pages.forest import members, order, resampling, votes
+from pages.forest import cards, members, order, resampling, votes
 from pages.forest.counterpart import counterpart
 from pages.forest.listing import listing
 from pages.forest.shown import OneTree, Resampled, forest_of
@@ -16,9 +16,10 @@ from ui.engine.page import Algorithm, Measure, Panel, Stage, Subject, View
 from ui.engine.params import Choice, Number
 from ui.engine.scene import Scene
 from ui.engine.shared_params import LARGEST_SEED
+from ui.engine.stages import stage_of
 from ui.toolkit.elements import live, side_by_side
 from ui.toolkit.tree_downloads import downloads
-from ui.views import worded
+from ui.views import results, worded
 from ui.views.tree_diagram import diagram_params
 
 MOST_TREES = 300
@@ -60,7 +61,17 @@ def notice(scene: Scene[Forest]) -> list[str]:
         return [members.draws_sentence(scene), members.features_sentence(scene)]
     if scene["view"] in ("resample", "variance"):
         return [resampling.sentence(scene)]
+    if scene["view"] == "bootstrap":
+        return [scene.t("cards.notice"), votes.outcome(scene)]
     return [scene.t("crippled") if _is_crippled(scene) else votes.outcome(scene)]
+
+
+def scores(scene: Scene[Forest]) -> Picture:
+    """Data too large for cards gets a way to a table that suits them."""
+    picture = results.scores(scene, notice(scene))
+    if scene["view"] == "member" and not cards.applies(scene) and not stage_of(scene).is_slide:
+        picture["tags"] = [*picture["tags"], (scene.t("cards.invite"), cards.EXAMPLE)]
+    return picture
 
 
 def _is_crippled(scene: Scene[Forest]) -> bool:
@@ -110,11 +121,15 @@ PAGE = Algorithm(
     notice=notice,
     remarks=remarks,
     views={
+        "scores": scores,
         "members": members.thumbnails,
         "tree": members.diagram,
         "path": of_forest(members.path),
         "sample": members.sample,
         "bootstrap": of_forest(members.bootstrap),
+        "cards_drawn": cards.drawn,
+        "cards_trees": cards.with_trees,
+        "cards": cards.with_vote,
         "votes": of_forest(votes.view),
         "reasons": reasons,
         "importance": of_forest(votes.importance),
@@ -142,6 +157,9 @@ PAGE = Algorithm(
             ("trees", "member", "depth"),
             subject=ONE_TREE,
             slider=lambda scene: "member" if scene["trees"] > 1 else "depth",
+        ),
+        "bootstrap": Stage(
+            [(1, ["cards"])], ("trees", "depth", "model_seed"), cards.applies, subject=FOREST, can_open=False
         ),
         "resample": Stage(
             [(1, ["resampled_tree"]), (1, ["resampled_forest"])],

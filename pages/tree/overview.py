@@ -12,7 +12,7 @@ from ui.engine.shared_params import TINY_TABLE
 from ui.engine.stages import stage_of
 from ui.engine.text import NO_VALUE, exact, percent
 from ui.views import results
-from ui.views.tree_diagram import MOST_COUNTS, Wording, diagram, path_sentence, value_text
+from ui.views.tree_diagram import Wording, diagram, path_sentence, value_text
 
 # How many branches a diagram opens with: what fits the width that each stage gives it.
 TIPS = {"tree": 16, "node": 4, "grow": 6, "compare": 4}
@@ -75,18 +75,9 @@ def _size(scene: Scene[SingleTree]) -> str:
     )
 
 
-def _counts_key(scene: Scene[SingleTree]) -> str:
-    labels, wording = scene.classifier.classes_, Wording(scene, scene.model.tree_)
-    if len(labels) > MOST_COUNTS:
-        return scene.t("counts_of_many")
-    return scene.t("counts", classes=" : ".join(wording.clipped(scene.class_name(label)) for label in labels))
-
-
 def tree_view(scene: Scene[SingleTree]) -> Picture:
     stage, title = scene["view"], _size(scene)
     shown = scene.but(node=Focus(scene).node) if stage in ("node", "grow") else scene
-    if stage == "tree" and scene.classifies:  # no plot beside it has a legend
-        title += f" {_counts_key(scene)}"
     leads_on = stage not in STAYING and not stage_of(scene).is_slide
     if leads_on:
         title += f" {scene.t('click')}"

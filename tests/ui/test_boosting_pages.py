@@ -95,8 +95,8 @@ def test_gamma_prunes_the_splits_that_gain_less():
     assert re.search(r"= 17\.184\d+.*the split stays.*halves the gain, to 8\.592", kept)
     assert "the split is pruned" in pruned
     assert "pruned 1 of 1" in words_in(picture_of("xgboost", "scores", gamma=18, **settings))
-    assert "now a leaf: 0" in picture_of("xgboost", "unpruned", gamma=18, **settings)["dot"]
-    assert "->" not in picture_of("xgboost", "tree", gamma=18, **settings)["dot"]
+    assert "now a leaf: 0" in words_in(picture_of("xgboost", "unpruned", gamma=18, **settings))
+    assert len(picture_of("xgboost", "tree", gamma=18, **settings)["nodes"]) == 1
 
 
 def test_the_minimum_child_weight_forbids_lopsided_splits():

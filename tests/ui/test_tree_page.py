@@ -168,8 +168,8 @@ def test_categories_open_on_a_mosaic_with_each_row_in_its_leaf():
     ids=str,
 )
 def test_a_printed_threshold_parts_the_rows_as_the_model_does(table, pair, algorithm):
-    dot = picture_of("tree", "tree", algorithm=algorithm, **table(x=pair, y=[0, 1]))["dot"]
-    threshold = float(re.search(r"≤ ([−\d.e+-]+)", dot)[1].replace("−", "-"))
+    words = words_in(picture_of("tree", "tree", algorithm=algorithm, **table(x=pair, y=[0, 1])))
+    threshold = float(re.search(r"≤ ([−\d.e+-]+)", words)[1].replace("−", "-"))
     assert pair[0] <= threshold < pair[1]
 
 
@@ -183,7 +183,7 @@ def test_thousands_of_levels_draw_as_a_few_nodes_down_to_the_querys_leaf(table):
     scene = scene_of("tree", q=(2498.0,), node=3001, **settings)
     assert scene.model.get_depth() > 2000
     picture = scene.page.views["tree"](scene)
-    assert picture["dot"].count("->") < 50
+    assert len(picture["nodes"]) <= 50
     assert "n3001" in picture["picks"]
     assert scene.model.tree_.n_children[max(int(name[1:]) for name in picture["lit"] if name[0] == "n")] == 0
     assert len(rules(scene, scene.model.tree_, usual_looks(scene, scene.model.tree_))) < 200_000
@@ -255,7 +255,7 @@ def test_a_rule_says_each_thing_once(table):
 
 def test_each_of_many_branches_has_its_label_on_the_way_to_its_own_leaf():
     scene = scene_of("tree", data="play_tennis_id", algorithm="id3", view="tree")
-    dot = scene.page.views["tree"](scene)["dot"]
+    dot = whole_dot(scene, scene.model.tree_, usual_looks(scene, scene.model.tree_))
     for day, leaf in enumerate(scene.model.tree_.children(0)):
         assert re.search(rf'"sign-n{leaf}" \[label="?{scene.value_name(0, day)}\b', dot)
         assert f'"sign-n{leaf}" -> n{leaf} ' in dot

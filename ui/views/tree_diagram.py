@@ -14,8 +14,8 @@ from core.trees.structure import BINNED, LEAF, ONE_VS_REST, THRESHOLD, Tree
 from core.work import checkpoint
 from ui.engine.digits import FOUR_DIGITS, Style, settled
 from ui.engine.figures import Picture
-from ui.engine.figures.graph import Node, graph
-from ui.engine.figures.palette import TIE, class_colour, ramp
+from ui.engine.figures.graph import Node, Part, graph, marker_weight, uncounted, weight_of
+from ui.engine.figures.palette import MUTED, TIE, class_colour, class_shape, ramp
 from ui.engine.params import Picks, write
 from ui.engine.scene import Scene
 from ui.engine.settings import Role, Setting, Table
@@ -52,6 +52,8 @@ class Look:
     details: Sequence[str]
     colour: str
     strength: float
+    parts: Sequence[Part] = ()  # its rows; on screen, classes are a bar in the place of the first detail
+    rest: str = ""  # the weight of the classes that the bar has no room to count
 
 
 Looks = Callable[[int], Look]
@@ -70,21 +72,29 @@ def value_text(value: float, span: tuple[float, float]) -> str:
     return FOUR_DIGITS.among(np.array(span))(settled(value, span[1] - span[0]))
 
 
-def class_looks(scene: Scene, tree: Tree, classes: Ints) -> Looks:
+def class_looks(scene: Scene, tree: Tree, classes: Ints, style: Style = COUNT) -> Looks:
     """Coloured by the majority, with each class's count."""
+    names = [scene.class_name(label) for label in classes]
 
     def look(node: int) -> Look:
         shares = tree.value[node]
         best = int(shares.argmax())
-        detail = tally(shares * tree.weight[node], COUNT)
+        weights = shares * tree.weight[node]
+        detail, listed = tally(weights, style), weights.tolist()
+        show = style.ranking(listed)
+        parts = [
+            Part(weight, class_colour(label), class_shape(label), name, show(weight) if weight else "")
+            for weight, label, name in zip(listed, classes, names, strict=True)
+        ]
+        rest = style(weights[uncounted(listed)].sum())
         tied = np.count_nonzero(np.isclose(shares, shares[best], rtol=1e-12)) > 1
         purity = (shares[best] - 1 / len(shares)) / (1 - 1 / len(shares)) if len(shares) > 1 else 1.0
-        name = scene.class_name(classes[best])
+        name = names[best]
         if not tree.weight[node]:  # an empty branch answers as its parent does
             purity = 0.0
         if tied:
-            return Look(scene.t("diagram.tie", name=name), [detail], TIE, 0.2)
-        return Look(name, [detail], class_colour(classes[best]), purity)
+            return Look(scene.t("diagram.tie", name=name), [detail], TIE, 0.2, parts, rest)
+        return Look(name, [detail], class_colour(classes[best]), purity, parts, rest)
 
     return look
 
@@ -95,7 +105,8 @@ def value_looks(tree: Tree, span: tuple[float, float]) -> Looks:
     def look(node: int) -> Look:
         value = tree.value[node, 0]
         colour = ramp((value - span[0]) / ((span[1] - span[0]) or 1))
-        return Look(value_text(value, span), [f"n = {number(tree.weight[node])}"], colour, 0.9)
+        count = float(tree.weight[node])
+        return Look(value_text(value, span), [f"n = {number(count)}"], colour, 0.9, [Part(count, MUTED)])
 
     return look
 
@@ -219,9 +230,18 @@ def path_sentence(scene: Scene, tree: Tree, answer: str) -> str:
 
 
 def diagram(
-    scene: Scene, tree: Tree, title: str, looks: Looks | None = None, *, tips: int = OPEN_TIPS
+    scene: Scene,
+    tree: Tree,
+    title: str,
+    looks: Looks | None = None,
+    *,
+    tips: int = OPEN_TIPS,
+    weighted: bool = False,
 ) -> Picture:
-    """The top of the tree and the query's path, lit. A click chooses a node, and opens or shuts its fold."""
+    """The top of the tree and the query's path, lit. A click chooses a node, and opens or shuts its fold.
+
+    The leaves of a `weighted` tree pile up weight, not rows.
+    """
     path = walk.path(tree, scene.query_row) if stage_of(scene).has_query else []
     chosen = [node for node in scene["node"][:1] if node < tree.n_nodes]
     opened = [node for node in scene["open"][-MOST_OPENED:] if node < tree.n_nodes]
@@ -239,7 +259,18 @@ def diagram(
             shut = tuple(other for other in opened if node not in tree.lineage(other))
             picks[f"n{node}"] = {"node": None, "open": write(shut) or None}
     lit = [name for node in path if (name := f"n{node}") in picks]
-    return graph(title, nodes, lit=lit, chosen=f"n{chosen[0]}" if chosen else "", picks=picks)
+    total = weight_of(nodes[0])
+    per_marker, note = _marker_key(scene, total, weighted=weighted) if total else (None, "")
+    name = f"n{chosen[0]}" if chosen else ""
+    return graph(title, nodes, lit=lit, chosen=name, picks=picks, per_marker=per_marker, note=note)
+
+
+def _marker_key(scene: Scene, total: float, *, weighted: bool) -> tuple[float, str]:
+    if weighted:
+        weight = marker_weight(total, least=total / 50)
+        return weight, scene.t("diagram.marker_weight", weight=number(weight))
+    rows = round(marker_weight(total, least=1))
+    return rows, scene.t("diagram.marker", count=rows)
 
 
 def _top_nodes(tree: Tree, tips: int) -> int:
@@ -292,7 +323,9 @@ def diagram_nodes(
             waiting.append((run_end, name, "…"))
         else:
             lines, shape = [wording.question(node), *look.details], "rounded"
-        nodes.append(Node(name, lines, look.colour, look.strength, parent, edge, shape))
+        nodes.append(
+            Node(name, lines, look.colour, look.strength, parent, edge, shape, look.parts, look.rest)
+        )
         if shape == "dashed":
             folds.append(node)
         elif shape == "rounded":

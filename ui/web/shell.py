@@ -16,7 +16,19 @@ from ui.toolkit import streamlit_internals
 from ui.toolkit.modules import with_imports
 from ui.web.refusal import in_each_language, no_such_page
 
-SHEETS = ("shell", "site", "workbench", "views", "stage", "controls", "code", "own", "sharing", "lessons")
+SHEETS = (
+    "shell",
+    "site",
+    "workbench",
+    "views",
+    "trees",
+    "stage",
+    "controls",
+    "code",
+    "own",
+    "sharing",
+    "lessons",
+)
 OUR_ELEMENTS = (
     "mount",
     "uplink",

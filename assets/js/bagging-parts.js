@@ -1,0 +1,102 @@
+// The pieces of the bootstrap's picture: cards, a tree's hand of them, votes and the tally.
+
+import { svg } from "./dom.js";
+import { shapePath } from "./shapes.js";
+import { filled } from "./tree-drawing.js";
+import { textWidth } from "./tree-layout.js";
+
+export const CARD = { width: 38, height: 54, across: 42, down: 58 };
+const SHORT = 44; // a card without its value
+const BRACE = 17; // the room under repeats for their "×3"
+const GHOST = 25; // from one left-out card to the next
+
+export const moved = (x, y, parts, scale = 1) =>
+  svg("g", { transform: `translate(${x} ${y}) scale(${scale})` }, ...parts);
+
+export const words = (text, x, y, kind) => svg("text", { x, y, class: kind }, text);
+
+export const arrow = (x, y) => svg("path", { class: "lab-arrow", d: `M${x} ${y}h20m-7 -6l7 6l-7 6` });
+
+const marker = ({ shape, colour }, x, y, size) => svg("path", { d: shapePath(shape, x, y, size), style: filled(colour) });
+
+const tinted = ({ colour }, box) => svg("rect", { ...box, class: "lab-tinted", style: `${filled(colour)};stroke:${colour}` });
+
+export function cardOf(card, short = false) {
+  const middle = CARD.width / 2;
+  const value = !short && card.value;
+  return svg(
+    "g",
+    { class: "lab-row-card", role: "img", "aria-label": `${card.number}: ${card.name} ${card.value}` },
+    tinted(card, { width: CARD.width, height: short ? SHORT : CARD.height, rx: 6 }),
+    words(card.number, middle, value || short ? 21 : 24, "lab-number lab-centred"),
+    marker(card, middle, value || short ? 32 : 39, value ? 11 : 13),
+    value && words(value, middle, 50, "lab-value-on-card lab-centred"),
+  );
+}
+
+/** The cards that a tree drew, in order of their numbers, with repeats braced; then those that it left out. */
+export function handOf({ cards, words: { left_out } }, { times }, perLine, short = false) {
+  const tall = short ? SHORT : CARD.height;
+  const at = (place) => [(place % perLine) * CARD.across, Math.floor(place / perLine) * (tall + BRACE + 3)];
+  const parts = [];
+  let place = 0;
+  for (const [index, count] of times.entries()) {
+    for (let copy = 0; copy < count; copy++, place++) {
+      const [x, y] = at(place);
+      parts.push(moved(x, y, [cardOf(cards[index], short)]));
+      // A brace that runs past the line's end goes on in the next.
+      if (count === 1 || (copy && place % perLine)) continue;
+      const span = Math.min(count - copy, perLine - (place % perLine)) * CARD.across - 4;
+      const arm = span / 2 - 14;
+      const d = `M${x + 2} ${y + tall + 3}v6h${arm}M${x + span - 2} ${y + tall + 3}v6h${-arm}`;
+      parts.push(svg("path", { class: "lab-brace", d }), words(`×${count}`, x + span / 2, y + tall + 15, "lab-name lab-centred"));
+    }
+  }
+  let [x, y] = [textWidth(left_out, 15) + 8, at(place - 1)[1] + tall + BRACE + 3];
+  const missed = cards.filter((_, index) => !times[index]);
+  if (missed.length) parts.push(words(left_out, 0, y + 16, "lab-aside"));
+  for (const card of missed) {
+    if (x + GHOST > perLine * CARD.across) [x, y] = [0, y + GHOST];
+    const outline = svg("rect", { x, y, width: 22, height: 22, rx: 4, style: `stroke:${card.colour}` });
+    parts.push(svg("g", { class: "lab-ghost" }, outline, words(card.number, x + 11, y + 16, "lab-aside lab-centred")));
+    x += GHOST;
+  }
+  return { parts, height: y + 22 };
+}
+
+/** The classes in a line from `left`, if they fit. */
+export function keyOf(classes, left, y, right) {
+  let x = left;
+  const parts = classes.flatMap((each) => {
+    const entry = [marker(each, x + 5, y - 5, 11), words(each.name, x + 15, y, "lab-aside")];
+    x += textWidth(each.name, 15) + 28;
+    return entry;
+  });
+  return x - 13 <= right && svg("g", {}, ...parts);
+}
+
+export const chipWidth = ({ name }) => textWidth(name, 20, 700) + 42;
+
+/** A class, about the line y = 0. */
+export const chip = (each) =>
+  svg(
+    "g",
+    { class: "lab-vote" },
+    tinted(each, { y: -16, width: chipWidth(each), height: 32, rx: 16 }),
+    marker(each, 17, 0, 13),
+    words(each.name, 30, 7, "lab-number"),
+  );
+
+/** Each class's votes, as markers where they are few, and the winner. */
+export function tallyOf({ tally, winner, words: { tally: heading } }) {
+  const parts = [words(heading, 0, 6, "lab-name")];
+  const few = tally.every(({ votes }) => votes <= 5);
+  let x = textWidth(heading, 16, 600) + 16;
+  for (const each of tally) {
+    for (let vote = 0; vote < (few ? each.votes : 1); vote++, x += 19) parts.push(marker(each, x + 7, 0, 14));
+    parts.push(words(String(each.votes), x + 1, 7, "lab-number"));
+    x += textWidth(String(each.votes), 20, 700) + 20;
+  }
+  parts.push(arrow(x - 4, 0), moved(x + 28, 0, [chip(winner)]));
+  return { parts: [svg("g", { class: "lab-tally" }, ...parts)], width: x + 28 + chipWidth(winner) };
+}
