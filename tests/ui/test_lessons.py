@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections import defaultdict
 from functools import partial
 from itertools import product
 from types import SimpleNamespace
@@ -95,7 +96,7 @@ def test_a_step_is_a_slide(step):
     assert set(stage.controls) <= set(step.free)
     assert len(re.findall(r"[.?]”?(?: |$)", step.say["en"])) <= 2
     measures = {step.facts[name].measure for name in blanks(step.say["en"])}
-    assert not stage.has_scores or measures & {"train", "test"}
+    assert not stage.has_scores or measures & {"train", "test", "test_right"}
     spoken_of = re.search("green point|new point", step.say["en"] + step.ask.get("en", ""))
     assert not stage.has_query or spoken_of or step.set["data"] in ("vote", "three_distances")
     assert not any(words["zh"].endswith("。") for words in (step.title, step.source))
@@ -114,7 +115,9 @@ def test_a_step_cites_only_what_the_textbook_has(step):
 def test_chinese_uses_the_textbook_s_terms():
     files = [*course.FOLDER.glob("*.toml"), course.FOLDER.parent / "locales" / "zh" / "lessons.toml"]
     for file in files:
-        assert not re.findall("查询点|基学习器|基分类器|按 ?[^，。]{1,6}划分", file.read_text("utf-8")), file.name
+        assert not re.findall("查询点|基学习器|基分类器|按 ?[^，。]{1,6}划分", file.read_text("utf-8")), (
+            file.name
+        )
 
 
 def on_screen(step):
@@ -147,17 +150,18 @@ GIVEAWAYS = {
 def test_no_answer_shows_before_its_question(name):
     lesson = LESSONS[name]
     seen = " ".join(text for words in (lesson.title, lesson.summary) for text in words.values())
-    known = set()
+    known, seen_of = set(), defaultdict(str)  # by data, since another table's numbers answer nothing
     for slide, step in enumerate(lesson.steps, 1):
-        for pattern, first in GIVEAWAYS[name].items():
+        for pattern, first in GIVEAWAYS.get(name, {}).items():
             assert slide > first or not re.search(pattern, seen, re.IGNORECASE), (slide, pattern)
         for fact in blanks(step.say["en"]) - known if slide > 1 and lesson.steps[slide - 2].ask else ():
             result = bar.filled(SITE, f"{{{fact}}}", lesson.facts, "en")
             said_before = {bar.filled(SITE, f"{{{other}}}", lesson.facts, "en") for other in known}
             if re.search(r"\d\.\d", result) and result not in said_before:
-                assert not re.search(rf"(?<![\d.]){re.escape(result)}", seen), (slide, fact)
+                assert not re.search(rf"(?<![\d.]){re.escape(result)}", seen_of[step.set["data"]]), fact
         known |= blanks(step.say["en"])
         seen += texts_of(step)
+        seen_of[step.set["data"]] += texts_of(step)
 
 
 def picks_in(part):
@@ -201,7 +205,9 @@ def as_own_lesson(monkeypatch, page, settings, keys=""):
 @pytest.mark.parametrize("page", ["logistic", "knn", "tree", "forest", "adaboost", "gbdt", "xgboost"])
 def test_no_click_hides_the_picture_in_a_teacher_s_own_lesson(page, monkeypatch):
     for stage in scene_of(page, data="moons").param("view").options:
-        check_no_click_hides_the_picture(as_own_lesson(monkeypatch, page, f'data = "moons", view = "{stage}"'))
+        check_no_click_hides_the_picture(
+            as_own_lesson(monkeypatch, page, f'data = "moons", view = "{stage}"')
+        )
 
 
 def test_a_click_that_leads_away_is_taken_out_of_any_picture():

@@ -1,4 +1,4 @@
-"""A slide has no way back from another stage or other data, so its pictures offer no click that leads there."""
+"""A slide has no way back from another stage or other data, so no click on its pictures leads there."""
 
 from collections.abc import Mapping
 from typing import Any

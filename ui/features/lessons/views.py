@@ -46,7 +46,11 @@ def data_table(scene: Scene) -> Picture:
     head = [*map(scene.feature_name, features), scene.named(split.dataset.target_name)]
     head += [t("lessons.table.predicted")] * bool(tested)
     title = [
-        t("lessons.table.first" if len(rows) < len(split.rows) else "lessons.table.title", shown=len(rows), rows=len(split.rows)),
+        t(
+            "lessons.table.first" if len(rows) < len(split.rows) else "lessons.table.title",
+            shown=len(rows),
+            rows=len(split.rows),
+        ),
         t("lessons.table.features", shown=len(features), count=scene.n_features)
         * (len(features) < scene.n_features),
         t("lessons.table.tested") * bool(tested),
