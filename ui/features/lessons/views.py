@@ -26,7 +26,7 @@ def data_table(scene: Scene) -> Picture:
     t, split = scene.t, scene.split
     rows, features = range(min(len(split.rows), MOST_ROWS)), range(min(scene.n_features, MOST_FEATURES))
     tested = sorted(split.test[split.test < MOST_ROWS].tolist())
-    answers = predictions_of(scene.model, scene.model.answer(split.rows[tested])) if tested else []
+    answers = predictions_of(scene.model, scene.model.answer(split.rows[tested])).tolist() if tested else []
     predicted = dict(zip(tested, answers, strict=True))
 
     def outcome(value: float) -> Cell:
