@@ -8,7 +8,7 @@ import { textWidth } from "./tree-layout.js";
 export const CARD = { width: 38, height: 54, across: 42, down: 58 };
 const SHORT = 44; // a card without its value
 const BRACE = 17; // the room under repeats for their "×3"
-const GHOST = 25; // from one left-out card to the next
+const GHOST = 23; // from one left-out card to the next
 
 export const moved = (x, y, parts, scale = 1) =>
   svg("g", { transform: `translate(${x} ${y}) scale(${scale})` }, ...parts);
@@ -17,9 +17,11 @@ export const words = (text, x, y, kind) => svg("text", { x, y, class: kind }, te
 
 export const arrow = (x, y) => svg("path", { class: "lab-arrow", d: `M${x} ${y}h20m-7 -6l7 6l-7 6` });
 
-const marker = ({ shape, colour }, x, y, size) => svg("path", { d: shapePath(shape, x, y, size), style: filled(colour) });
+const marker = ({ shape, colour }, x, y, size) =>
+  svg("path", { d: shapePath(shape, x, y, size), style: filled(colour) });
 
-const tinted = ({ colour }, box) => svg("rect", { ...box, class: "lab-tinted", style: `${filled(colour)};stroke:${colour}` });
+const tinted = ({ colour }, box) =>
+  svg("rect", { ...box, class: "lab-tinted", style: `${filled(colour)};stroke:${colour}` });
 
 export function cardOf(card, short = false) {
   const middle = CARD.width / 2;
@@ -34,34 +36,50 @@ export function cardOf(card, short = false) {
   );
 }
 
+/** Under `span` of the `count` copies of a card. It is open at an end where they go on in another line. */
+function braceOf(count, span, { opens, closes, size }) {
+  const [width, y] = [span * CARD.across - 4, 9 * size];
+  const arm = Math.max(width / 2 - 14 * size, 0);
+  const d = `M2 ${opens ? 3 : y}V${y}h${arm}M${width - 2} ${closes ? 3 : y}V${y}h${-arm}`;
+  const times = moved(width / 2, 15 * size, [words(`×${count}`, 0, 0, "lab-name lab-centred")], size);
+  return [svg("path", { class: "lab-brace", d }), times];
+}
+
+function ghostsOf(missed, heading, width) {
+  let [x, y] = [textWidth(heading, 15) + 6, 0];
+  const parts = missed.map((card) => {
+    if (x + GHOST - 2 > width) [x, y] = [0, y + GHOST];
+    const outline = svg("rect", { x, y, width: 21, height: 21, rx: 4, style: `stroke:${card.colour}` });
+    const number = words(card.number, x + 10.5, y + 15.5, "lab-aside lab-centred");
+    x += GHOST;
+    return svg("g", { class: "lab-ghost" }, outline, number);
+  });
+  return { parts: [parts.length > 0 && words(heading, 0, 15.5, "lab-aside"), ...parts], height: y + 22 };
+}
+
 /** The cards that a tree drew, in order of their numbers, with repeats braced; then those that it left out. */
-export function handOf({ cards, words: { left_out } }, { times }, perLine, short = false) {
-  const tall = short ? SHORT : CARD.height;
-  const at = (place) => [(place % perLine) * CARD.across, Math.floor(place / perLine) * (tall + BRACE + 3)];
+export function handOf(picture, { times }, perLine, small = false) {
+  const tall = small ? SHORT : CARD.height;
+  const size = small ? 1.25 : 1; // the words of a hand that is drawn small shrink less than its cards
+  const line = tall + BRACE * size + 3;
   const parts = [];
   let place = 0;
   for (const [index, count] of times.entries()) {
     for (let copy = 0; copy < count; copy++, place++) {
-      const [x, y] = at(place);
-      parts.push(moved(x, y, [cardOf(cards[index], short)]));
-      // A brace that runs past the line's end goes on in the next.
-      if (count === 1 || (copy && place % perLine)) continue;
-      const span = Math.min(count - copy, perLine - (place % perLine)) * CARD.across - 4;
-      const arm = span / 2 - 14;
-      const d = `M${x + 2} ${y + tall + 3}v6h${arm}M${x + span - 2} ${y + tall + 3}v6h${-arm}`;
-      parts.push(svg("path", { class: "lab-brace", d }), words(`×${count}`, x + span / 2, y + tall + 15, "lab-name lab-centred"));
+      const column = place % perLine;
+      const [x, y] = [column * CARD.across, Math.floor(place / perLine) * line];
+      parts.push(moved(x, y, [cardOf(picture.cards[index], small)]));
+      if (count === 1 || (copy && column)) continue;
+      const span = Math.min(count - copy, perLine - column);
+      parts.push(
+        moved(x, y + tall, braceOf(count, span, { opens: !copy, closes: copy + span === count, size })),
+      );
     }
   }
-  let [x, y] = [textWidth(left_out, 15) + 8, at(place - 1)[1] + tall + BRACE + 3];
-  const missed = cards.filter((_, index) => !times[index]);
-  if (missed.length) parts.push(words(left_out, 0, y + 16, "lab-aside"));
-  for (const card of missed) {
-    if (x + GHOST > perLine * CARD.across) [x, y] = [0, y + GHOST];
-    const outline = svg("rect", { x, y, width: 22, height: 22, rx: 4, style: `stroke:${card.colour}` });
-    parts.push(svg("g", { class: "lab-ghost" }, outline, words(card.number, x + 11, y + 16, "lab-aside lab-centred")));
-    x += GHOST;
-  }
-  return { parts, height: y + 22 };
+  const missed = picture.cards.filter((_, index) => !times[index]);
+  const ghosts = ghostsOf(missed, picture.words.left_out, (perLine * CARD.across) / size);
+  const top = Math.ceil(place / perLine) * line;
+  return { parts: [...parts, moved(0, top, ghosts.parts, size)], height: top + ghosts.height * size };
 }
 
 /** The classes in a line from `left`, if they fit. */

@@ -1,8 +1,19 @@
 // Paints the bootstrap with cards: the training rows, then each tree's draws, the tree and its vote, then the tally.
 // A wide pane gives each tree a row, and a narrow one a column.
 
+import {
+  arrow,
+  CARD,
+  cardOf,
+  chip,
+  chipWidth,
+  handOf,
+  keyOf,
+  moved,
+  tallyOf,
+  words,
+} from "./bagging-parts.js";
 import { clamp } from "./basics.js";
-import { arrow, CARD, cardOf, chip, chipWidth, handOf, keyOf, moved, tallyOf, words } from "./bagging-parts.js";
 import { html, setText, svg } from "./dom.js";
 import { heightAt, spaceOut, treeDrawing } from "./tree-drawing.js";
 import { layOut, sum, textWidth } from "./tree-layout.js";
@@ -11,6 +22,7 @@ const NARROW = 560; // pixels
 const GAP = 22; // between a tree's levels
 const PER_LINE = 10; // cards
 const SMALLEST = 0.7; // a taller picture scrolls
+const SCROLLING = 0.9; // the scale of one that does
 const LARGEST = 2.6;
 
 function treeOf(hand, layout, [x, y, width, height]) {
@@ -21,7 +33,12 @@ function treeOf(hand, layout, [x, y, width, height]) {
   drawing.light(hand.tree.lit);
   const tall = layout.height;
   const scale = Math.min(width / layout.width, height / tall, 1.15);
-  return moved(x + (width - layout.width * scale) / 2, y + (height - tall * scale) / 2, [drawing.element], scale);
+  return moved(
+    x + (width - layout.width * scale) / 2,
+    y + (height - tall * scale) / 2,
+    [drawing.element],
+    scale,
+  );
 }
 
 function deckOf(cards, perLine) {
@@ -34,7 +51,8 @@ const largest = (layouts, size) => Math.max(0, ...layouts.map((layout) => (layou
 const widest = (layouts) => largest(layouts, ({ least }) => least);
 const tallest = (layouts) => largest(layouts, (layout) => heightAt(layout, GAP));
 const panel = (x, y, width, height) => svg("rect", { class: "lab-panel", x, y, width, height, rx: 10 });
-const group = (hand, ...parts) => svg("g", { class: "lab-hand", role: "group", "aria-label": hand.spoken }, ...parts);
+const group = (hand, ...parts) =>
+  svg("g", { class: "lab-hand", role: "group", "aria-label": hand.spoken }, ...parts);
 
 function inRows(picture, layouts) {
   const { cards, hands, tally } = picture;
@@ -75,7 +93,9 @@ function inColumns(picture, layouts) {
   const { cards, hands } = picture;
   const width = PER_LINE * CARD.across - 4;
   // Draws alone have the room to lie under the training rows.
-  const count = hands[0].tree ? clamp(Math.floor(width / (0.8 * widest(layouts))), 1, Math.min(hands.length, 3)) : 1;
+  const count = hands[0].tree
+    ? clamp(Math.floor(width / (0.8 * widest(layouts))), 1, Math.min(hands.length, 3))
+    : 1;
   const each = (width + 5) / count - 5;
   const perLine = count > 1 ? PER_LINE / 2 : PER_LINE;
   const scale = (each - 8) / (perLine * CARD.across - 4);
@@ -128,9 +148,13 @@ export function baggingPainter(root) {
     if (!shown || !pane.clientWidth) return;
     const { bands, width, height } = (root.clientWidth < NARROW ? inColumns : inRows)(...shown);
     const [across, down] = [(pane.clientWidth - 1) / (width + 4), (pane.clientHeight - 1) / (height + 2)];
-    const scale = Math.min(across, Math.max(down, SMALLEST), LARGEST);
+    const scale = Math.min(across, down < SMALLEST ? SCROLLING : down, LARGEST);
     const band = ({ parts, height, kind }) =>
-      svg("svg", { width: (width + 4) * scale, height: height * scale, class: kind }, moved(2 * scale, 0, parts, scale));
+      svg(
+        "svg",
+        { width: (width + 4) * scale, height: height * scale, class: kind },
+        moved(2 * scale, 0, parts, scale),
+      );
     pane.replaceChildren(...bands.map(band));
   }
 

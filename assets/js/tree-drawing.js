@@ -28,7 +28,13 @@ function barOf({ node: { bar, counts }, width }, y) {
   const middles = [];
   let x = -inner / 2;
   const segments = bar.map(({ colour, share }) => {
-    const segment = svg("rect", { x: tenth(x), y, width: tenth(share * inner), height: BAR, style: filled(colour) });
+    const segment = svg("rect", {
+      x: tenth(x),
+      y,
+      width: tenth(share * inner),
+      height: BAR,
+      style: filled(colour),
+    });
     middles.push(x + (share * inner) / 2);
     x += share * inner;
     return segment;
@@ -71,7 +77,10 @@ export function alongEdge(box, share) {
   const stem = (fork - start) / (end - start);
   if (share < stem) return [from, start + share * (end - start)];
   const t = (share - stem) / (1 - stem);
-  return [from + (to - from) * t * t * (3 - 2 * t), fork + (end - fork) * (1.5 * t * (1 - t) * (1 - 0.8 * t) + t ** 3)];
+  return [
+    from + (to - from) * t * t * (3 - 2 * t),
+    fork + (end - fork) * (1.5 * t * (1 - t) * (1 - 0.8 * t) + t ** 3),
+  ];
 }
 
 function edgePath(box) {

@@ -11,7 +11,9 @@ const SMALLEST = 0.6; // for the sake of a whole path
 const LARGEST = 1.7; // at the usual size of text
 
 export function bounds(boxes) {
-  const [left, right] = [-1, 1].map((side) => boxes.map((box) => box.x + (side * Math.max(box.width, box.label)) / 2));
+  const [left, right] = [-1, 1].map((side) =>
+    boxes.map((box) => box.x + (side * Math.max(box.width, box.label)) / 2),
+  );
   const bottom = Math.max(...boxes.map((box) => box.y + box.height));
   return { left: Math.min(...left) - 2, right: Math.max(...right) + 2, bottom: bottom + 2 };
 }
@@ -31,9 +33,14 @@ export function framing(layout, path, pane, whole = false) {
   spaceOut(layout, spacing);
 
   // A path too long to fit shows from its top, as far down as it can.
-  const fitted = path.filter((_, index) => !index || fitting(bounds(path.slice(0, index + 1))) >= scale - 1e-6);
+  const fitted = path.filter(
+    (_, index) => !index || fitting(bounds(path.slice(0, index + 1))) >= scale - 1e-6,
+  );
   const { left, right } = bounds(own < SMALLEST ? fitted : path);
   const beside = width - layout.width * scale;
   const x = beside >= 0 ? beside / 2 : clamp(width / 2 - ((left + right) / 2) * scale, beside, 0);
-  return { spacing, view: { x: MARGIN + x, y: MARGIN + Math.max(height - layout.height * scale, 0) / 2, scale } };
+  return {
+    spacing,
+    view: { x: MARGIN + x, y: MARGIN + Math.max(height - layout.height * scale, 0) / 2, scale },
+  };
 }

@@ -7,7 +7,7 @@ import { alongEdge, filled } from "./tree-drawing.js";
 import { PITCH } from "./tree-layout.js";
 
 const SIZE = 6.4;
-const SMALLEST = 0.45; // of that, for a marker that stands for only a part of its rows
+const SMALLEST = 0.4; // of that, for a marker that stands for only a part of its rows
 const TRAVEL = 650; // milliseconds for one marker
 const STAGGER = 450; // between the first to leave and the last
 const GOLDEN = 0.618034; // its multiples spread evenly, so every class leaves from first to last

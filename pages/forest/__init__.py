@@ -70,7 +70,8 @@ def scores(scene: Scene[Forest]) -> Picture:
     """Data too large for cards gets a way to a table that suits them."""
     picture = results.scores(scene, notice(scene))
     if scene["view"] == "member" and not cards.applies(scene) and not stage_of(scene).is_slide:
-        picture["tags"] = [*picture["tags"], (scene.t("cards.invite"), cards.EXAMPLE)]
+        pick = dict.fromkeys(scene.dependents("data")) | cards.EXAMPLE
+        picture["tags"] = [*picture["tags"], (scene.t("cards.invite"), pick)]
     return picture
 
 

@@ -15,10 +15,10 @@ NAMES = [
 ]
 
 DRAW = """async (dot) => {
-    const { render } = await import("/lab/js/graph.js");
+    const { render } = await import("/lab/js/tree-layout.js");
     const { graphWorker } = await import("/lab/js/server.js");
     const sheet = document.body.appendChild(document.createElement("div"));
-    sheet.innerHTML = await render(graphWorker(), dot);
+    sheet.innerHTML = await render(graphWorker(), dot, "svg");
     const texts = (kind) => [...sheet.querySelectorAll(`${kind} text`)];
     const BOXES = ".node:not(.sign)";
     const fits = (text) => text.getBBox().width <= text.previousElementSibling.getBBox().width;

@@ -15,7 +15,7 @@ from core.work import checkpoint
 from ui.engine.digits import FOUR_DIGITS, Style, settled
 from ui.engine.figures import Picture
 from ui.engine.figures.graph import Node, Part, graph, marker_weight, uncounted, weight_of
-from ui.engine.figures.palette import MUTED, TIE, class_colour, class_shape, ramp
+from ui.engine.figures.palette import INK, TIE, class_colour, class_shape, ramp
 from ui.engine.params import Picks, write
 from ui.engine.scene import Scene
 from ui.engine.settings import Role, Setting, Table
@@ -106,7 +106,7 @@ def value_looks(tree: Tree, span: tuple[float, float]) -> Looks:
         value = tree.value[node, 0]
         colour = ramp((value - span[0]) / ((span[1] - span[0]) or 1))
         count = float(tree.weight[node])
-        return Look(value_text(value, span), [f"n = {number(count)}"], colour, 0.9, [Part(count, MUTED)])
+        return Look(value_text(value, span), [f"n = {number(count)}"], colour, 0.9, [Part(count, INK)])
 
     return look
 

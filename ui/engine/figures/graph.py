@@ -130,7 +130,7 @@ def _on_screen(node: Node, total: float, per_marker: float | None) -> Picture:
         "bar": [
             {"colour": part.colour, "share": round(part.weight / weight_of(node), 4)} for part in classes
         ],
-        "counts": [*counts, *[{"text": f"+{node.rest}"}] * bool(hidden)],
+        "counts": [*counts, *[{"text": f"… {node.rest}"}] * bool(hidden)],
         "pile": [
             {"colour": part.colour, "shape": part.shape, "markers": round(part.weight / per_marker, 4)}
             for part in parts
