@@ -4,7 +4,7 @@ from core.knn import KNN
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import card, cell, table
 from ui.engine.scene import Scene
-from ui.engine.text import fixed, number, percent
+from ui.engine.text import fixed, number
 from ui.views.results import class_cell
 
 
@@ -15,7 +15,7 @@ def view(scene: Scene[KNN]) -> Picture:
         [
             class_cell(scene, target) if scene.classifies else number(target),
             fixed(distance, 2),
-            cell(percent(weight), bar=weight),
+            cell(f"{weight:.0%}", bar=weight),
         ]
         for target, distance, weight in zip(targets, near.distances, near.weights.tolist(), strict=True)
     ]
