@@ -60,7 +60,7 @@ def test_a_step_draws_and_speaks_both_languages(step):
     scene = on_page(step)
     views = opening_views(scene)
     assert {name.partition(":")[0] for name in step.show or ()} <= set(views)
-    assert all(scene.param(name).applies for name in step.controls)
+    assert all(scene.param(name).applies for name in step.controls or ())
     assert set(step.free) <= set(scene.page.params)
     for view in views:
         check_picture(picture(scene, view))
@@ -240,7 +240,9 @@ def test_a_link_keeps_its_settings_unless_they_would_hide_the_step(monkeypatch):
     assert not navigation.takes_link(SITE.pages["knn"], {**vote.address, **vote.query, "k": "4"})
     assert navigation.takes_link(SITE.pages["lessons"], vote.address)
     assert navigation.takes_link(SITE.pages["forest"], {**forest.address, "data": "moons", "view": "member"})
-    assert started == [vote, forest]
+    boston = LESSONS["boston"].steps[1]
+    assert navigation.takes_link(SITE.pages["knn"], {**boston.address, **boston.query, "x": "0"})
+    assert started == [vote, forest, boston]
 
 
 @pytest.mark.parametrize("data", ["play_tennis_id", "sine", "iris", "boston", "hours_pass"])

@@ -36,11 +36,14 @@ def takes_link(page: Page, link: Mapping[str, str]) -> bool:
 
 
 def _fits(station: Station, link: Mapping[str, str]) -> bool:
-    """A link made before its lesson was rewritten may hold another step's data or stage."""
-    if not isinstance(station, Step) or CHOOSING_THE_STAGE & {*station.free, *(station.controls or ())}:
+    """A link made before its lesson was rewritten may hold other data, another stage or other axes."""
+    invited = {*station.free, *(station.controls or ())}
+    if not isinstance(station, Step) or invited & CHOOSING_THE_STAGE:
         return True
+    scene = session.current().scene(station.page, link)
+    home, axes = station.scene(scene.site), ({"x", "y"} & station.set.keys()) - invited
     try:
-        return _is_home(session.current().scene(station.page, link), station)
+        return _is_home(scene, station) and all(scene[name] == home[name] for name in axes)
     except Problem:
         return False
 
