@@ -66,7 +66,7 @@ function nodeOf(box) {
   );
 }
 
-/** The corners of the way into a box: out of its parent, down past that level, across, and in. */
+/** The way into a box: out of its parent, straight down past that level, then a curve. */
 function wayInto({ parent, x, y, fork }) {
   return { from: parent.x, to: x, start: parent.y + parent.height, fork, end: y };
 }
@@ -90,15 +90,19 @@ function edgePath(box) {
 }
 
 /** A short label of a two-way test stands beside its edge, on the outer side. Any other lies on it. */
+const standsBeside = ({ parent, label, width }) => parent.children.length === 2 && label <= width / 2 + 14;
+
 function labelSpot(box) {
-  const { parent, x, y, label, width } = box;
-  if (parent.children.length !== 2 || label > width / 2 + 14) return `${x} ${y - LABEL}`;
+  const { parent, x, y, label } = box;
+  if (!standsBeside(box)) return `${x} ${y - LABEL}`;
   const side = Math.abs(x - parent.x) > 25 ? Math.sign(x - parent.x) : parent.children[0] === box ? -1 : 1;
   return `${x + side * (label / 2 + 1 + 4 * box.node.share)} ${y - LABEL + 2}`;
 }
 
-function labelOf({ node, label }) {
-  const backing = svg("rect", { x: -label / 2, y: -7, width: label, height: 14, rx: 5 });
+function labelOf(box) {
+  const { node, label } = box;
+  const backing =
+    !standsBeside(box) && svg("rect", { x: -label / 2, y: -7, width: label, height: 14, rx: 5 });
   return node.edge && svg("g", { class: "lab-answer" }, backing, svg("text", { y: 4 }, node.edge));
 }
 

@@ -22,7 +22,9 @@ function markersOf(box) {
     })),
   );
   for (const [index, marker] of markers.entries()) {
-    marker.x = ((index % box.columns) - (box.columns - 1) / 2) * PITCH;
+    const column = index % box.columns;
+    const abreast = Math.min(markers.length - (index - column), box.columns);
+    marker.x = (column - (abreast - 1) / 2) * PITCH;
     marker.y = box.height - 3 - (Math.floor(index / box.columns) + 0.5) * PITCH;
   }
   return markers;

@@ -266,3 +266,12 @@ def test_leaving_the_pruning_stage_keeps_its_depth(settings, depth):
     scene = scene_of("tree", view="prune", **settings)
     chosen = scene.page.implied(scene)
     assert scene["depth"] == scene.but(view="tree", **chosen)["depth"] == depth
+
+
+def test_rows_that_were_shared_between_branches_pile_up_in_parts(table):
+    settings = table(x=["a"] * 4 + ["b"] * 3 + [None], y=list("ppppqqqq"))
+    picture = picture_of("tree", "tree", algorithm="c45", **settings)
+    assert "0.57" in [count["text"] for node in picture["nodes"] for count in node["counts"]]
+    assert sum(part["markers"] for node in picture["nodes"] for part in node["pile"]) == pytest.approx(
+        8, abs=0.001
+    )

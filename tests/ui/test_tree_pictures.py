@@ -43,13 +43,6 @@ def test_the_piles_hold_every_training_row_once(settings):
     assert markers_in(picture) <= 100.01
 
 
-def test_rows_that_were_shared_between_branches_pile_up_in_parts(table):
-    settings = table(x=["a"] * 4 + ["b"] * 3 + [None], y=list("ppppqqqq"))
-    picture = picture_of("tree", "tree", algorithm="c45", **settings)
-    assert "0.57" in [count["text"] for node in picture["nodes"] for count in node["counts"]]
-    assert markers_in(picture) == pytest.approx(8, abs=0.001)
-
-
 def test_adaboost_piles_up_weight_and_gradient_boosters_keep_their_values():
     picture = picture_of("adaboost", "tree", data="iris")
     assert markers_in(picture) * float(picture["key"]["note"].split()[-1]) == pytest.approx(1, abs=0.001)
