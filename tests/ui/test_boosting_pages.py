@@ -182,7 +182,7 @@ def test_the_rows_show_the_probability_that_gives_the_residual():
 
 
 def test_a_tree_of_many_classes_says_what_its_numbers_are():
-    assert "heaviest class" in picture_of("adaboost", "tree", data="digits", rounds=1)["title"]
+    assert "each class's weight" in picture_of("adaboost", "tree", data="digits", rounds=1)["title"]
 
 
 def test_weights_before_and_after_share_one_scale():

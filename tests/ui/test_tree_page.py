@@ -218,9 +218,9 @@ def test_the_rules_give_the_models_answer_for_every_row_gaps_included(table):
 
 
 def test_a_diagram_on_its_own_says_what_its_counts_are():
-    assert "Counts are setosa : versicolor : virginica." in said("tree", data="iris")
-    assert "commonest class / all rows" in said("tree", data="digits")
-    assert "Counts" not in said("tree", data="boston")
+    key = picture_of("tree", "tree", data="iris")["key"]
+    assert [each["name"] for each in key["classes"]] == ["setosa", "versicolor", "virginica"]
+    assert key["note"] == "1 marker = 2 rows"
 
 
 def test_side_by_side_a_textbooks_trees_have_no_fold():

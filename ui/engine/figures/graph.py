@@ -13,7 +13,7 @@ from ui.engine.figures import Picture
 FONT_SIZE = 13  # points
 MOST_MARKERS = 100  # whole ones, in all of a tree's piles
 MOST_COUNTS = 4  # under a bar; beyond that, the lightest classes share the last
-MOST_IN_KEY = 6
+LONGEST_KEY = 100  # letters; more classes than fit are named only by each node's tooltip
 
 
 @dataclass(frozen=True)
@@ -154,11 +154,12 @@ def graph(
     """
     total, parents = weight_of(nodes[0]), {node.parent for node in nodes}
     classes = [{"name": p.name, "colour": p.colour, "shape": p.shape} for p in nodes[0].parts if p.name]
+    fits = sum(len(each["name"]) + 4 for each in classes) <= LONGEST_KEY
     return {
         "kind": "graph",
         "title": title,
         "nodes": [_on_screen(node, total, None if node.id in parents else per_marker) for node in nodes],
-        "key": {"classes": classes if len(classes) <= MOST_IN_KEY else [], "note": note},
+        "key": {"classes": classes if fits else [], "note": note},
         "lit": list(lit),
         "chosen": chosen,
         "picks": picks,
