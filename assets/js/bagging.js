@@ -159,7 +159,7 @@ export function baggingPainter(root) {
   }
 
   const resizes = new ResizeObserver(draw);
-  resizes.observe(pane);
+  resizes.observe(root); // not the pane, which its own scroll bar resizes
   const prepare = ({ hands }) => Promise.all(hands.map(({ tree }) => tree && layOut(tree.nodes)));
 
   return {
