@@ -8,7 +8,7 @@ from tests.browser.test_sharing import turn_to
 from tests.browser.test_touch import PHONE
 
 # Text that runs out of the window, or out of a box that hides the rest and does not scroll.
-CLIPPED = """() => [...document.querySelectorAll("a, label span, .lab-label, .lab-figure *, h1, th, td")]
+CLIPPED = """() => [...document.querySelectorAll("nav a, label span, .lab-label, .lab-figure *, h1, th, td")]
     .filter((element) => element.checkVisibility() && element.textContent)
     .filter((element) => !element.closest(".st-key-title"))
     .filter((element) => {

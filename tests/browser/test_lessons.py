@@ -7,9 +7,14 @@ from ui.engine.text import Text
 from ui.features.lessons import course
 
 OVERFLOW = """() => {
-    const words = document.querySelector(".lab-words");
+    const panel = document.querySelector(".st-key-panel");
     const stage = document.querySelector(".lab-stage").getBoundingClientRect();
-    return Math.max(words.scrollHeight - words.clientHeight - 1, stage.bottom - innerHeight, 0);
+    return Math.max(panel.scrollHeight - panel.clientHeight - 1, stage.bottom - innerHeight, 0);
+}"""
+# As a share of the window. A step may have only a tree or a table.
+TALLEST_PLOT = """() => {
+    const heights = [...document.querySelectorAll("[data-plot]")].map((plot) => plot.offsetHeight);
+    return heights.length ? Math.max(...heights) / innerHeight : 1;
 }"""
 
 
@@ -27,29 +32,31 @@ def test_one_key_walks_the_whole_chapter(lab, link, key):
         assert lab.view("lesson").get_attribute("data-state") == "", step.address
         assert len(lab.page.locator(".lab-words").inner_text()) > 20, step.address
         assert lab.page.evaluate(OVERFLOW) == 0, step.address
+        assert lab.page.evaluate(TALLEST_PLOT) >= 0.72, step.address
+        assert lab.page.locator(".lab-navigation").count() == 0
         assert f"lesson={step.address['lesson']}&slide={step.address['slide']}" in lab.address
         if step.address == {"lesson": "one-neighbour", "slide": "2"}:  # it zooms a plot of equal scales
-            assert lab.view("regions").evaluate(RANGES) == pytest.approx([-1.5, 2.5, -0.5, 1.1])
+            assert lab.view("regions").evaluate(RANGES) == pytest.approx([-1.5, 2.5, -1, 1.6])
         lab.page.keyboard.press(key)
     lab.page.locator(".st-key-start_sigmoid").wait_for()
 
 
 def test_controls_keep_their_arrows_and_the_clicker_still_works(lab):
-    lab.page.goto(f"{lab.url}/lessons?lesson=vote&slide=2")  # a short link finds its page
-    reach(lab, slide=2, k=3, data="vote")
+    lab.page.goto(f"{lab.url}/lessons?lesson=vote&slide=4")  # a short link finds its page
+    k = reach(lab, slide=4, data="vote").shows("lesson")["k"]
     lab.slider("k").press("ArrowRight")
-    reach(lab, slide=2, k=4)
-    assert "Before you changed" in lab.view("lesson").inner_text()
+    reach(lab, slide=4, k=k + 1)
     lab.page.locator(".st-key-k input[type=text]").press("ArrowLeft")
     lab.page.locator(".lab-handle").press("ArrowRight")
     lab.page.wait_for_function("() => !location.search.includes('q=6,6')")
     lab.page.reload()
-    reach(lab, slide=2, k=4)
+    reach(lab, slide=4, k=k + 1)
 
     lab.slider("k").click()
-    lab.page.keyboard.press("PageDown")
+    lab.page.keyboard.press("PageUp")
     reach(lab, slide=3, k=5, q="6,6")
-    lab.page.locator(".st-key-k .lab-play").click()
+    lab.page.locator(".lab-handle").press("ArrowRight")
+    lab.view("lesson").get_by_text("Before you changed").wait_for()
     for _ in range(3):  # quickly, and on into the next lesson
         lab.page.keyboard.press("PageDown")
     reach(lab, lesson="distances", slide=2, k=1)

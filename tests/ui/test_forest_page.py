@@ -38,7 +38,7 @@ def test_thumbnails_follow_the_chosen_tree_and_stop_at_the_forests_size():
 
 def test_one_trees_out_of_bag_score_counts_only_the_rows_that_it_left_out():
     left_out = np.count_nonzero(scene_of("forest").model.bootstrap_counts(0) == 0)
-    assert f"the {left_out} of 210 rows" in words_in(picture_of("forest", "scores", trees=1))
+    assert f"the {left_out} of 210 rows" in words_in(picture_of("forest", "remarks", trees=1))
 
 
 def test_a_tree_with_its_own_features_names_them():
@@ -48,9 +48,9 @@ def test_a_tree_with_its_own_features_names_them():
     assert all(scene.feature_name(feature) in words for feature in tree.feature[tree.feature >= 0])
 
 
-def test_the_notice_names_plain_bagging_and_points_to_wine():
-    assert "plain bagging" in words_in(picture_of("forest", "scores", subset=2))
-    assert "Wine" in words_in(picture_of("forest", "scores", per="tree"))
+def test_the_remarks_name_plain_bagging_and_point_to_wine():
+    assert "plain bagging" in words_in(picture_of("forest", "remarks", subset=2))
+    assert "Wine" in words_in(picture_of("forest", "remarks", per="tree"))
 
 
 @pytest.mark.parametrize("settings", [{"data": "moons"}, {"data": "iris", "features": (0, 1)}], ids=str)

@@ -66,11 +66,14 @@ def test_a_tied_vote_is_called_one():
         ({"weights": "distance"}, "takes all the weight"),
         ({"data": "hours_pass", "k": 1}, "identical rows with different targets"),
         ({"data": "hours_pass", "k": 50}, "more than the 20 training rows"),
-        ({}, "210 × 90 = 18,900 distances"),
     ],
 )
 def test_the_notice_explains_the_training_score(settings, reason):
     assert reason in words_in(picture_of("knn", "scores", **settings))
+
+
+def test_the_remarks_count_the_cost_of_predicting():
+    assert "210 × 90 = 18,900 distances" in words_in(picture_of("knn", "remarks"))
 
 
 def test_the_vote_comes_before_the_features_and_hidden_features_are_owned_up_to():

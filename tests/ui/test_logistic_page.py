@@ -44,7 +44,7 @@ def test_it_opens_on_the_textbooks_estimate():
     assert "sigmoid" in opening_views(scene)
     assert "z = −4.0777 + 1.5046 × hours" in words("equation")
     assert "Converged" in words("scores")
-    assert "−8.0299" in words("scores")
+    assert "−8.0299" in words("likelihood")
 
 
 @pytest.mark.parametrize("view", ["fit", "threshold"])
@@ -79,7 +79,7 @@ def test_coefficients_by_hand_give_their_own_likelihood(hours):
     x, y = hours
     expected = -metrics.log_loss(y, 1 / (1 + np.exp(3 - x)), normalize=False)
     settings = {"a0": -3, "a1": 1, "step": 0}
-    assert f"{-expected:.4f}" in words("scores", **settings)
+    assert f"{-expected:.4f}" in words("likelihood", **settings)
     assert "not the estimate" in words("scores", **settings)
     assert numbers_after("ln L =", words("rows", **settings))[-1] == pytest.approx(expected, abs=1e-4)
     assert "−4.0777" in words("equation", a0=-3, a1=1)

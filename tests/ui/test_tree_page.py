@@ -218,9 +218,9 @@ def test_the_rules_give_the_models_answer_for_every_row_gaps_included(table):
 
 
 def test_a_diagram_on_its_own_says_what_its_counts_are():
-    assert "Counts are setosa : versicolor : virginica" in said("tree", data="iris")
-    assert "commonest class / all rows" in said("tree", data="digits")
-    assert "Counts" not in said("tree", data="boston")
+    key = picture_of("tree", "tree", data="iris")["key"]
+    assert [each["name"] for each in key["classes"]] == ["setosa", "versicolor", "virginica"]
+    assert key["note"] == "1 marker = 2 rows"
 
 
 def test_side_by_side_a_textbooks_trees_have_no_fold():
@@ -266,3 +266,12 @@ def test_leaving_the_pruning_stage_keeps_its_depth(settings, depth):
     scene = scene_of("tree", view="prune", **settings)
     chosen = scene.page.implied(scene)
     assert scene["depth"] == scene.but(view="tree", **chosen)["depth"] == depth
+
+
+def test_rows_that_were_shared_between_branches_pile_up_in_parts(table):
+    settings = table(x=["a"] * 4 + ["b"] * 3 + [None], y=list("ppppqqqq"))
+    picture = picture_of("tree", "tree", algorithm="c45", **settings)
+    assert "0.57" in [count["text"] for node in picture["nodes"] for count in node["counts"]]
+    assert sum(part["markers"] for node in picture["nodes"] for part in node["pile"]) == pytest.approx(
+        8, abs=0.001
+    )

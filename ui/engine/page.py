@@ -51,7 +51,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Stage:
-    """One arrangement of the picture area: columns of live views, under up to three controls."""
+    """One arrangement of the picture area: columns of live views, with up to three controls."""
 
     columns: Sequence[tuple[float, Sequence[str]]]  # (relative width, views from top to bottom)
     controls: Sequence[str] = ()  # by default, the model's among those that the page opens with
