@@ -6,7 +6,10 @@ import { act } from "./settings.js";
 export function answers() {
   let sent = [];
   return {
-    send: (key, value) => sent.push({ value, sequence: act(key, value) }),
+    send(key, value) {
+      const sequence = act(key, value); // first, since its listeners call `unanswered`
+      sent.push({ value, sequence });
+    },
     unanswered(done) {
       sent = sent.filter(({ sequence }) => sequence > done);
       return sent.map(({ value }) => value);

@@ -50,9 +50,8 @@ def _contents(scene: Scene) -> None:
 
 def _hide(_: Scene, switch: tuple[str, bool]) -> None:
     name, is_hidden = switch
-    st.session_state[HIDDEN] = [other for other in st.session_state[HIDDEN] if other != name] + [
-        name
-    ] * is_hidden
+    others = [other for other in st.session_state[HIDDEN] if other != name]
+    st.session_state[HIDDEN] = [*others, name] if is_hidden else others
 
 
 def _link(scene: Scene) -> None:
