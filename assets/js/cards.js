@@ -45,6 +45,8 @@ function picking(pick) {
   return { "data-picks": "", tabindex: 0, onclick: () => settings.set(pick), onkeydown };
 }
 
+const layers = new WeakMap(); // by tile, for the next tile in its place: a new canvas is slow to make
+
 const BLOCKS = {
   listing,
   snippet,
@@ -80,16 +82,22 @@ const BLOCKS = {
     return html("div", { class: "lab-scoreboard" }, ...figures.map(figure), notice);
   },
 
-  tile({ heading, caption, box, marks, pick, chosen, opens }) {
-    const layer = markLayer();
+  tile({ heading, caption, box, marks, pick, chosen, opens }, stale) {
+    const layer = layers.get(stale) ?? markLayer();
     layer.draw(marks, box, ...TILE);
     const attributes = { class: `lab-tile${chosen ? " lab-chosen" : ""}`, ...picking(pick) };
     const words = caption && html("figcaption", {}, heading && html("b", {}, heading), caption);
     const figure = html("figure", attributes, layer.element, words);
+    layers.set(figure, layer);
     return opens ? pageLink(opens, {}, figure) : figure;
   },
 
-  tiles: ({ tiles }) => html("div", { class: "lab-gallery" }, ...tiles.map(BLOCKS.tile)),
+  tiles: ({ tiles }, stale) =>
+    html(
+      "div",
+      { class: "lab-gallery" },
+      ...tiles.map((tile, index) => BLOCKS.tile(tile, stale?.children[index])),
+    ),
 };
 
 /** Brings a plain table up to date cell by cell, which costs far less than a new one. False if it cannot. */
@@ -138,7 +146,8 @@ export function cardPainter(root) {
       for (const [index, block] of blocks.entries()) {
         if (same(block, drawn[index])) continue;
         if (mendTable(body.children[index], drawn[index], block)) continue;
-        const [fresh, stale] = [BLOCKS[block.kind](block), body.children[index]];
+        const stale = body.children[index];
+        const fresh = BLOCKS[block.kind](block, stale);
         const focused =
           stale?.contains(document.activeElement) &&
           [...stale.querySelectorAll("[tabindex]")].indexOf(document.activeElement);

@@ -89,22 +89,24 @@ async function fetchNow(target, value, order) {
   const answered = settings.timeFrame();
   async function fetchFrame(id) {
     try {
-      const [frame] = await server.frames({ ...order, id }, controller.signal);
-      target.frames.set(value, frame);
-      // Behind the hand, but nearer to it than what is on screen.
-      if (!caughtUp()) paint(frame, order.page);
+      return (await server.frames({ ...order, id }, controller.signal))[0];
     } catch {
       if (!controller.signal.aborted) await sleep(RETRY);
     }
   }
-  await server.withProgress(fetchFrame, () => {
+  const frame = await server.withProgress(fetchFrame, () => {
     abandoned = target.key;
     controller.abort();
   });
   answered();
   request = null;
-  if (abandoned) giveUp();
-  else refresh();
+  if (abandoned) return giveUp();
+  if (frame) target.frames.set(value, frame);
+  refresh(); // first, so that the server works on the next frame while this one is painted
+  if (!frame || caughtUp()) return;
+  // Behind the hand, but nearer to it than what is on screen.
+  paint(frame, order.page);
+  for (const view of present()) view.wait();
 }
 
 function giveUp() {

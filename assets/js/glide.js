@@ -2,6 +2,8 @@
 
 import { same } from "./dom.js";
 
+const UNREACHED = -1;
+
 const mix = (a, b, share) => (Number.isFinite(a) && Number.isFinite(b) ? a + (b - a) * share : b);
 const mixed = (from, to, share) => to.map((value, i) => mix(from[i], value, share));
 const sizesOf = (mark) => mark.x.map((_, i) => mark.size[i] ?? mark.size[0]);
@@ -15,34 +17,39 @@ export const regionsOf = ({ palette }) =>
 function arrivals(from, to) {
   const { cells, width } = to;
   const regionOf = regionsOf(to);
-  const [after, before] = [cells, from.cells].map((grid) => grid.map((cell) => regionOf[cell]));
-  const steps = new Float32Array(cells.length);
+  const steps = new Float32Array(cells.length); // 0 for a cell that stays
   const changed = [];
-  for (let cell = 0; cell < cells.length; cell++) if (after[cell] !== before[cell]) changed.push(cell);
-  function around(cell, visit) {
+  for (let cell = 0; cell < cells.length; cell++) {
+    if (regionOf[cells[cell]] === regionOf[from.cells[cell]]) continue;
+    steps[cell] = UNREACHED;
+    changed.push(cell);
+  }
+  /** Adds to `found` the cells around this one that are of its new region and have this step, and marks them. */
+  function gather(cell, step, found, mark) {
     const column = cell % width;
-    for (let row = cell - width; row <= cell + width; row += width) {
+    const region = regionOf[cells[cell]];
+    const last = Math.min(cell + width, cells.length - 1);
+    for (let row = cell < width ? cell : cell - width; row <= last; row += width) {
       for (let near = column ? row - 1 : row; near <= (column < width - 1 ? row + 1 : row); near++) {
-        if (near >= 0 && near < cells.length && after[near] === after[cell]) visit(near);
+        if (steps[near] !== step || regionOf[cells[near]] !== region) continue;
+        steps[near] = mark;
+        found.push(near);
       }
     }
   }
   function spread(queue) {
     for (const cell of queue) steps[cell] = 1;
-    for (const cell of queue) {
-      around(cell, (near) => {
-        if (steps[near] || after[near] === before[near]) return;
-        steps[near] = steps[cell] + 1;
-        queue.push(near);
-      });
-    }
+    for (const cell of queue) gather(cell, UNREACHED, queue, steps[cell] + 1);
     const most = steps[queue.at(-1)] + 1;
     for (const cell of queue) steps[cell] /= most;
   }
-  const shore = new Set();
-  for (const cell of changed) around(cell, (near) => after[near] === before[near] && shore.add(cell));
-  spread([...shore]);
-  for (const cell of changed) if (!steps[cell]) spread([cell]); // a new island
+  const isShore = (cell) => {
+    const settled = [];
+    gather(cell, 0, settled, 0);
+    return settled.length > 0;
+  };
+  spread(changed.filter(isShore));
+  for (const cell of changed) if (steps[cell] === UNREACHED) spread([cell]); // a new island
   return { changed, steps };
 }
 

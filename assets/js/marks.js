@@ -145,9 +145,9 @@ export function followTheme(ink) {
 
 /**
  * A box of marks. `draw` takes the ranges that the box spans, and redraws only the marks that changed.
- * Where it `fits`, points are sized to suit the box.
+ * In a plot, as against a thumbnail, points are sized to suit the box, and steps glide.
  */
-export function markLayer({ fits = false } = {}) {
+export function markLayer({ isPlot = false } = {}) {
   const canvas = html("canvas", { hidden: "" });
   const drawing = svg("svg", { "aria-hidden": "true" });
   const element = html("div", { class: "lab-marks" }, canvas, drawing);
@@ -186,14 +186,14 @@ export function markLayer({ fits = false } = {}) {
     if (moved) {
       frame = [left, right, bottom, top, width, height];
       const zoom = zoomOf(element);
-      const fit = fits ? clamp(Math.sqrt(width * height) / (USUAL_SIDE * zoom), ...FITS) : 1;
+      const fit = isPlot ? clamp(Math.sqrt(width * height) / (USUAL_SIDE * zoom), ...FITS) : 1;
       const x = (value) => ((value - left) / (right - left)) * width;
       const y = (value) => ((top - value) / (top - bottom)) * height;
       scale = { x, y, width, height, zoom, points: zoom * fit };
       drawing.setAttribute("viewBox", `0 0 ${width} ${height}`);
       drawn = [];
     }
-    show(marks, !moved);
+    show(marks, isPlot && !moved);
     return scale;
   }
 

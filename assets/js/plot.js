@@ -71,7 +71,7 @@ export function plotPainter(root) {
   const title = html("span", { class: "lab-title" });
   const unzoom = button(settings.word("unzoom"), "⤢", resetZoom);
   const chart = html("div", { class: "lab-chart" });
-  const marks = markLayer({ fits: true });
+  const marks = markLayer({ isPlot: true });
   const legend = legendLine();
   const handles = handleLayer();
   const brush = brushLayer(() => (postponed ? drawFigure() : drawMarks()));

@@ -12,12 +12,22 @@ import { listen, wouldLeak } from "./settings.js";
 
 // A painter is { paint(picture), prepare?(picture), retheme?(), remove?() }. One that takes time gives a promise.
 const PAINTERS = { plot: plotPainter, graph: graphPainter, bagging: baggingPainter };
+const STALE = 300; // ms; a picture that waits longer for the next one fades
 
 export default function view(parent) {
   const root = parent.appendChild(html("div", { class: "lab lab-view" }));
-  let painter, maker, painted, latest, busy, catchingUp, unregister, identity, ink, data;
+  let painter, maker, painted, latest, busy, catchingUp, unregister, identity, ink, data, fading;
   const guard = () => (root.inert = wouldLeak(data));
   const unlisten = listen(guard);
+
+  // Not a delayed transition, which would have the browser raster the whole view anew at each frame of a drag.
+  function setWaiting(waiting) {
+    if (waiting === root.classList.contains("lab-waiting")) return;
+    root.classList.toggle("lab-waiting", waiting);
+    root.classList.remove("lab-stale");
+    clearTimeout(fading);
+    if (waiting) fading = setTimeout(() => root.classList.add("lab-stale"), STALE);
+  }
 
   function draw(picture) {
     const wanted = PAINTERS[picture.kind] ?? cardPainter;
@@ -41,7 +51,7 @@ export default function view(parent) {
         latest = null;
         const underway = same(picture, painted) ? null : draw(picture);
         if (underway) {
-          root.classList.add("lab-waiting");
+          setWaiting(true);
           await underway;
         }
         data = shows.data;
@@ -49,7 +59,7 @@ export default function view(parent) {
         const json = JSON.stringify(shows);
         if (root.dataset.shows !== json) root.dataset.shows = json;
       }
-      root.classList.remove("lab-waiting");
+      setWaiting(false);
     } finally {
       busy = false;
     }
@@ -79,7 +89,7 @@ export default function view(parent) {
         },
         prepare: (picture) => picture?.kind === painted?.kind && painter?.prepare?.(picture),
         wait() {
-          root.classList.add("lab-waiting");
+          setWaiting(true);
           delete root.dataset.swept;
         },
         swept() {
