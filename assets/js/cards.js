@@ -9,7 +9,9 @@ import { shapePath } from "./shapes.js";
 import { setTypeset, typeset } from "./typeset.js";
 
 const PAIRED_BAR = "6rem";
-const TILE = [240, 180]; // a thumbnail is drawn at this size, then scaled to its place
+// A thumbnail is drawn at this size, then scaled to its place.
+const TILE = [240, 180];
+const LINKED_TILE = [288, 162];
 
 /** Sentences are joined by spaces, which Chinese does without. */
 const closedUp = (text) => text.replaceAll("。 ", "。");
@@ -84,7 +86,9 @@ const BLOCKS = {
 
   tile({ heading, caption, box, marks, pick, chosen, opens }, stale) {
     const layer = layers.get(stale) ?? markLayer();
-    layer.draw(marks, box, ...TILE);
+    const size = opens ? LINKED_TILE : TILE;
+    layer.draw(marks, box, ...size);
+    layer.element.style.aspectRatio = size.join("/");
     const attributes = { class: `lab-tile${chosen ? " lab-chosen" : ""}`, ...picking(pick) };
     const words = caption && html("figcaption", {}, heading && html("b", {}, heading), caption);
     const figure = html("figure", attributes, layer.element, words);

@@ -80,6 +80,9 @@ def test_the_start_page_leads_to_the_lessons_and_its_pictures_are_links(lab):
     lab.open("/")
     assert lab.page.locator(".lab-tile").count() == len(SITE.algorithms)
     expect(lab.page.get_by_text("Start here")).to_be_in_viewport()
-    picture = lab.view("forest").bounding_box()
+    # The shading is stretched to its box, so the lines and points must be drawn to that shape.
+    picture = lab.view("forest").locator("canvas").bounding_box()
+    *_, width, height = lab.view("forest").locator(".lab-marks svg").get_attribute("viewBox").split()
+    assert picture["width"] / picture["height"] == pytest.approx(int(width) / int(height), abs=0.02)
     lab.page.mouse.click(picture["x"] + picture["width"] / 2, picture["y"] + picture["height"] / 2)
     lab.page.wait_for_url("**/forest")
