@@ -89,13 +89,14 @@ export default function lesson(parent) {
       count.textContent = spec.count;
       source.textContent = spec.source;
       document.documentElement.classList.toggle("lab-slide", !spec.challenges);
+      document.documentElement.classList.toggle("lab-challenge", spec.challenges);
       for (const [name, element] of Object.entries(buttons)) entitle(element, spec.words[name]);
       next.textContent = spec.ends ? "»" : "›";
       back.disabled = spec.place === 0;
     },
     remove() {
       document.removeEventListener("keydown", pressed, true);
-      document.documentElement.classList.remove("lab-slide");
+      document.documentElement.classList.remove("lab-slide", "lab-challenge");
       unregister?.();
     },
   };

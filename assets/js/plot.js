@@ -61,6 +61,8 @@ function layoutOf(picture, chart, held) {
     showlegend: false,
     hoverlabel: { bgcolor: "var(--paper)", bordercolor: "var(--rule)", font: { color: "var(--ink)" } },
     dragmode: "zoom",
+    // On equal scales a new range reshapes the frame, which Plotly redraws only for new data.
+    datarevision: layout.yaxis.scaleanchor && `${[layout.xaxis.range, layout.yaxis.range]}`,
     ...layout,
     xaxis: dressed({ ...layout.xaxis, ...held.xaxis?.zoom }),
     yaxis: dressed({ ...layout.yaxis, ...held.yaxis?.zoom }),

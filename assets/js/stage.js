@@ -37,8 +37,11 @@ export default function stage(parent) {
     update({ page, columns, footer, lead }) {
       if (!same(layout, [columns, footer])) arrange(columns, footer);
       layout = [columns, footer];
+      root.classList.toggle("lab-paired", lead.length > 1);
+      root.classList.toggle("lab-several", views.size > 1);
       for (const [name, each] of views) {
-        each.host.classList.toggle("lab-lead", name === lead);
+        each.host.classList.toggle("lab-lead", lead.includes(name));
+        each.host.style.setProperty("--place", lead.indexOf(name) + 1);
         each.update({ page, view: name, height: "100%" });
       }
     },

@@ -115,9 +115,14 @@ def booster(
         notice=partial(notice, sentence=sentence),
         views={"boundary": rounds.sum_so_far, "loss": rounds.loss, **views},
         stages={
-            "boundary": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: scene.flat, lead="boundary"),
+            "boundary": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: scene.flat, lead=["boundary"]),
             "predicted": Stage([(1, ["predicted"]), (1, ["loss"])], CONTROLS, _is_wide_regression),
-            "tree": Stage([(1, ["tree"]), (1, ["arithmetic"])], CONTROLS, subject=ALL_ROUNDS),
+            "tree": Stage(
+                [(1, ["tree"]), (1, ["arithmetic"])],
+                CONTROLS,
+                lead=("tree", "arithmetic"),
+                subject=ALL_ROUNDS,
+            ),
             "rows": Stage([(1, ["rows"])], CONTROLS),
             "loss": Stage(
                 [(1, ["loss"]), (1, ["history"])], CONTROLS, lambda scene: not _is_wide_regression(scene)

@@ -166,6 +166,7 @@ PAGE = Algorithm(
             [(1, ["resampled_tree"]), (1, ["resampled_forest"])],
             ("trees", "resample", "depth"),
             lambda scene: scene.flat,
+            lead=("resampled_tree", "resampled_forest"),
             subject=replace(FOREST, scene=Resampled, made_from=("resample",)),
             slider=lambda _: "resample",
         ),

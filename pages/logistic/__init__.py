@@ -38,6 +38,7 @@ STAGES = {
     "why": Stage(
         [(1, ["line"]), (1, ["curve_fit"])],
         ("outlier", "copies", "outlier_y"),
+        lead=("line", "curve_fit"),
         # The line and its rival are fits of their own, which the model's settings and tabs are not about.
         more=("class",),
         only_tab="formulas",

@@ -179,10 +179,11 @@ PAGE = Algorithm(
             [(1, ["boundary"]), (1, ["tree"])], lambda scene: scene.flat and not all_categories(scene)
         ),
         "tree": stage([(1, ["tree"])]),
-        "node": stage(AT_A_NODE, third="criterion"),
+        "node": replace(stage(AT_A_NODE, third="criterion"), lead=("tree", "node")),
         "grow": Stage(
             AT_A_NODE,
             ("depth", "algorithm", "splits"),
+            lead=("boundary", "tree"),
             subject=Subject(made_from=("splits",)),
             slider=lambda _: "splits",
         ),

@@ -75,7 +75,10 @@ PAGE = booster(
     },
     stages={
         "pruning": Stage(
-            [(3, ["unpruned"]), (2, ["pruning"])], ("lambda", "gamma", "min_child"), subject=ALL_ROUNDS
+            [(3, ["unpruned"]), (2, ["pruning"])],
+            ("lambda", "gamma", "min_child"),
+            lead=("unpruned", "pruning"),
+            subject=ALL_ROUNDS,
         )
     },
 )

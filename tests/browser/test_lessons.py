@@ -16,6 +16,11 @@ TALLEST_PLOT = """() => {
     const heights = [...document.querySelectorAll("[data-plot]")].map((plot) => plot.offsetHeight);
     return heights.length ? Math.max(...heights) / innerHeight : 1;
 }"""
+# Whether each plot's marks fill the frame of its axes.
+FRAMED = """() => [...document.querySelectorAll("[data-plot]")].every((marks) => {
+    const frame = marks.parentElement.querySelector(".xlines-above").getBoundingClientRect();
+    return !frame.height || Math.abs(frame.height - marks.offsetHeight) < 4;
+})"""
 
 
 def reach(lab, **address):
@@ -33,6 +38,7 @@ def test_one_key_walks_the_whole_chapter(lab, link, key):
         assert len(lab.page.locator(".lab-words").inner_text()) > 20, step.address
         assert lab.page.evaluate(OVERFLOW) == 0, step.address
         assert lab.page.evaluate(TALLEST_PLOT) >= 0.72, step.address
+        lab.page.wait_for_function(FRAMED)
         assert lab.page.locator(".lab-navigation").count() == 0
         assert f"lesson={step.address['lesson']}&slide={step.address['slide']}" in lab.address
         if step.address == {"lesson": "one-neighbour", "slide": "2"}:  # it zooms a plot of equal scales

@@ -45,5 +45,6 @@ def check_picture(picture, *, with_plotly=False):
             assert np.isfinite([low, high]).all()
             assert low != high
         assert picture["marks"] or picture["figure"]["data"] or picture["legend"]
+        assert all("name" in key for key in picture["legend"])
         if with_plotly:  # it rejects any property that it does not know
             go.Figure(json.loads(re.sub(r"var\(--[\w-]+\)", "#000", words_in(picture["figure"]))))

@@ -50,7 +50,7 @@ def test_a_tree_with_its_own_features_names_them():
 
 def test_the_remarks_name_plain_bagging_and_point_to_wine():
     assert "plain bagging" in words_in(picture_of("forest", "remarks", subset=2))
-    assert "Wine" in words_in(picture_of("forest", "remarks", per="tree"))
+    assert "Wine" in words_in(picture_of("forest", "scores", per="tree"))
 
 
 @pytest.mark.parametrize("settings", [{"data": "moons"}, {"data": "iris", "features": (0, 1)}], ids=str)

@@ -58,7 +58,7 @@ class Stage:
     applies: Condition = always
     variants: Sequence["Stage"] = ()  # the first that applies gives its columns and controls instead
     footer: Sequence[str] = ()  # a low row of views under the columns
-    lead: str = ""  # the view that stands over the controls on a phone, if not the first
+    lead: Sequence[str] = ()  # the view or pair that stands over the controls on a phone, if not the first
     more: Sequence[str] = ()  # in place of the page's
     only_tab: str = ""  # if the others are not about this stage
     scores: View | None = None  # in place of the page's
@@ -73,8 +73,8 @@ class Stage:
     def layout(self) -> dict[str, Any]:
         """For assets/js/stage.js."""
         views = [view for _, column in self.columns for view in column]
-        lead = self.lead if self.lead in views and not self.is_slide else views[0]
-        return {"columns": self.columns, "footer": self.footer, "lead": lead}
+        lead = [view for view in self.lead if view in views and not self.is_slide]
+        return {"columns": self.columns, "footer": self.footer, "lead": lead or views[:1]}
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ def curve(
         "y": y,
         "name": literal(name),
         "line": style,
-        "key": line_key(name, colour, dashed=dashed),
+        **line_key(name, colour, dashed=dashed),
         **options,
     }
 

@@ -21,7 +21,7 @@ from ui.features.experiments import heat_map, learning, log_tab, verdict, versus
 from ui.features.experiments.request import Requests
 from ui.toolkit import session
 from ui.toolkit.controls import button, menu
-from ui.toolkit.elements import live
+from ui.toolkit.elements import live, reveal
 from ui.views import canvas
 
 STAGE = "versus"
@@ -40,7 +40,7 @@ BESIDE_A = Stage(
     [(1, ["versus_a"]), (1, ["versus_b"]), (1, ["versus_difference"])],
     applies=lambda scene: bool(scene["pin"]),
     footer=("versus_flips", "versus_luck"),
-    lead="versus_b",
+    lead=("versus_a", "versus_b"),
     scores=verdict.scores,
 )
 
@@ -77,6 +77,7 @@ def _pin_button(scene: Scene) -> None:
 
 def _while_pinned(scene: Scene) -> None:
     if scene["pin"]:
+        reveal("views")
         button("pin", scene.t("pin.again"), _pin, about=scene.t("pin.help"))
         button("unpin", scene.t("pin.unpin"), lambda seen: session.choose(seen, pin=None, pinned=None))
 
