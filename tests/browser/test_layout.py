@@ -90,7 +90,7 @@ def test_the_start_page_leads_to_the_lessons_and_its_pictures_are_links(lab):
 
 def test_a_phone_shows_both_halves_of_a_comparison_and_a_tapped_nodes_working(new_lab):
     lab = new_lab(**PHONE).open("/knn").more()
-    lab.page.locator(".st-key-pin button").tap()
+    lab.page.locator(".st-key-pin button").first.tap()
     for view in ("versus_a", "versus_b"):
         expect(lab.wait_for(view).view(view)).to_be_in_viewport(ratio=0.99)
     lab.open("/tree?view=tree").view("tree").locator("[data-node=n0]").tap()
