@@ -5,8 +5,7 @@ import { shapePath } from "./shapes.js";
 import { filled } from "./tree-drawing.js";
 import { textWidth } from "./tree-layout.js";
 
-export const CARD = { width: 38, height: 54, across: 42, down: 58 };
-const SHORT = 44; // a card without its value
+export const CARD = { width: 38, height: 44, across: 42, down: 48 };
 const BRACE = 17; // the room under repeats for their "×3"
 const GHOST = 23; // from one left-out card to the next
 
@@ -23,16 +22,15 @@ const marker = ({ shape, colour }, x, y, size) =>
 const tinted = ({ colour }, box) =>
   svg("rect", { ...box, class: "lab-tinted", style: `${filled(colour)};stroke:${colour}` });
 
-export function cardOf(card, short = false) {
+export function cardOf(card) {
   const middle = CARD.width / 2;
-  const value = !short && card.value;
+  const fit = Math.min((CARD.width - 6) / textWidth(card.number, 20, 700), 1);
   return svg(
     "g",
-    { class: "lab-row-card", role: "img", "aria-label": `${card.number}: ${card.name} ${card.value}` },
-    tinted(card, { width: CARD.width, height: short ? SHORT : CARD.height, rx: 6 }),
-    words(card.number, middle, value || short ? 21 : 24, "lab-number lab-centred"),
-    marker(card, middle, value || short ? 32 : 39, value ? 11 : 13),
-    value && words(value, middle, 50, "lab-value-on-card lab-centred"),
+    { class: "lab-row-card", role: "img", "aria-label": `${card.number}: ${card.name}` },
+    tinted(card, { width: CARD.width, height: CARD.height, rx: 6 }),
+    moved(middle, 22, [words(card.number, 0, 0, "lab-number lab-centred")], fit),
+    marker(card, middle, 33, 12),
   );
 }
 
@@ -48,37 +46,50 @@ function braceOf(count, span, { opens, closes, size }) {
 function ghostsOf(missed, heading, width) {
   let [x, y] = [textWidth(heading, 15) + 6, 0];
   const parts = missed.map((card) => {
-    if (x + GHOST - 2 > width) [x, y] = [0, y + GHOST];
-    const outline = svg("rect", { x, y, width: 21, height: 21, rx: 4, style: `stroke:${card.colour}` });
-    const number = words(card.number, x + 10.5, y + 15.5, "lab-aside lab-centred");
-    x += GHOST;
+    const wide = Math.max(GHOST - 2, textWidth(card.number, 15) + 4);
+    if (x + wide > width) [x, y] = [0, y + GHOST];
+    const outline = svg("rect", { x, y, width: wide, height: 21, rx: 4, style: `stroke:${card.colour}` });
+    const number = words(card.number, x + wide / 2, y + 15.5, "lab-aside lab-centred");
+    x += wide + 2;
     return svg("g", { class: "lab-ghost" }, outline, number);
   });
-  return { parts: [parts.length > 0 && words(heading, 0, 15.5, "lab-aside"), ...parts], height: y + 22 };
+  return {
+    parts: [parts.length > 0 && words(heading, 0, 15.5, "lab-aside"), ...parts],
+    width: y ? width : x,
+    height: y + 22,
+  };
 }
 
-/** The cards that a tree drew, in order of their numbers, with repeats braced; then those that it left out. */
-export function handOf(picture, { times }, perLine, small = false) {
-  const tall = small ? SHORT : CARD.height;
+/** The cards that a tree drew, in order of their numbers, with repeats braced; then those that it left out,
+ * which go above the cards instead if they fit in the `spare` width there. */
+export function handOf(picture, { times }, perLine, { small = false, spare = 0 } = {}) {
   const size = small ? 1.25 : 1; // the words of a hand that is drawn small shrink less than its cards
-  const line = tall + BRACE * size + 3;
+  const line = CARD.height + BRACE * size + 3;
   const parts = [];
   let place = 0;
   for (const [index, count] of times.entries()) {
     for (let copy = 0; copy < count; copy++, place++) {
       const column = place % perLine;
       const [x, y] = [column * CARD.across, Math.floor(place / perLine) * line];
-      parts.push(moved(x, y, [cardOf(picture.cards[index], small)]));
+      parts.push(moved(x, y, [cardOf(picture.cards[index])]));
       if (count === 1 || (copy && column)) continue;
       const span = Math.min(count - copy, perLine - column);
       parts.push(
-        moved(x, y + tall, braceOf(count, span, { opens: !copy, closes: copy + span === count, size })),
+        moved(
+          x,
+          y + CARD.height,
+          braceOf(count, span, { opens: !copy, closes: copy + span === count, size }),
+        ),
       );
     }
   }
   const missed = picture.cards.filter((_, index) => !times[index]);
   const ghosts = ghostsOf(missed, picture.words.left_out, (perLine * CARD.across) / size);
   const top = Math.ceil(place / perLine) * line;
+  if (ghosts.width < spare) {
+    const above = moved(perLine * CARD.across - ghosts.width - 2, -GHOST, ghosts.parts);
+    return { parts: [...parts, above], height: top - 4 };
+  }
   return { parts: [...parts, moved(0, top, ghosts.parts, size)], height: top + ghosts.height * size };
 }
 

@@ -21,18 +21,21 @@ import { layOut, sum, textWidth } from "./tree-layout.js";
 const NARROW = 560; // pixels
 const GAP = 22; // between a tree's levels
 const PER_LINE = 10; // cards
-const SMALLEST = 0.7; // a taller picture scrolls
+const SMALLEST = 0.6; // a taller picture scrolls
 const SCROLLING = 0.9; // the scale of one that does
 const LARGEST = 2.6;
+const LARGEST_TREE = 1.6; // against the cards
+const TALLY = 42; // the height of its band
+const MORE = 22; // and that of the line about further trees
 
 function treeOf(hand, layout, [x, y, width, height]) {
   if (!layout) return "";
   const drawing = treeDrawing(layout);
-  spaceOut(layout, { gap: GAP, spread: clamp(width / layout.least / 1.15, 1, 1.8) });
+  spaceOut(layout, { gap: GAP, spread: clamp(width / layout.least / LARGEST_TREE, 1, 1.8) });
   drawing.place();
   drawing.light(hand.tree.lit);
   const tall = layout.height;
-  const scale = Math.min(width / layout.width, height / tall, 1.15);
+  const scale = Math.min(width / layout.width, height / tall, LARGEST_TREE);
   return moved(
     x + (width - layout.width * scale) / 2,
     y + (height - tall * scale) / 2,
@@ -54,12 +57,13 @@ const panel = (x, y, width, height) => svg("rect", { class: "lab-panel", x, y, w
 const group = (hand, ...parts) =>
   svg("g", { class: "lab-hand", role: "group", "aria-label": hand.spoken }, ...parts);
 
-function inRows(picture, layouts) {
+/** `shape` is the pane's height over its width: the trees grow into the height that is left. */
+function inRows(picture, layouts, shape) {
   const { cards, hands, tally } = picture;
   const perLine = cards.length > 14 ? PER_LINE : cards.length;
   const left = 22 + Math.max(...hands.map(({ name }) => textWidth(name, 16, 600)));
   const treeLeft = left + perLine * CARD.across + 30;
-  const treeWidth = hands[0].tree ? clamp(widest(layouts) * 1.1, 190, 460) : 0;
+  const treeWidth = hands[0].tree ? clamp(widest(layouts) * 1.4, 190, 460) : 0;
   const voteLeft = treeLeft + treeWidth + 34;
   const voteWidth = tally ? Math.max(...hands.map(({ vote }) => chipWidth(vote))) : 0;
   const width = tally ? voteLeft + voteWidth + 12 : treeWidth ? treeLeft + treeWidth + 10 : treeLeft - 22;
@@ -68,9 +72,11 @@ function inRows(picture, layouts) {
   const key = keyOf(picture.classes, left + textWidth(picture.words.rows, 16, 600) + 20, 14, width);
   const parts = [heading, key, moved(left, 23, deck.parts)];
   let y = deck.height + 35;
+  const spare = shape * width - y - (tally ? TALLY : 0) - (picture.more ? MORE : 0);
+  const share = Math.min(spare / hands.length - 6, tallest(layouts) * LARGEST_TREE + 4);
   for (const [index, hand] of hands.entries()) {
     const drawn = handOf(picture, hand, perLine);
-    const height = Math.max(drawn.height + 14, tallest([layouts[index]]) + 4);
+    const height = Math.max(drawn.height + 14, tallest([layouts[index]]) + 4, share);
     const middle = y + height / 2;
     parts.push(
       group(
@@ -103,7 +109,14 @@ function inColumns(picture, layouts) {
   const deck = deckOf(cards, PER_LINE);
   const key = keyOf(picture.classes, textWidth(picture.words.rows, 16, 600) + 20, 14, width);
   const parts = [words(picture.words.rows, 0, 14, "lab-name"), key, moved(0, 21, deck.parts)];
-  const draws = hands.map((hand) => handOf(picture, hand, perLine, count > 1));
+  const draws = hands.map((hand) =>
+    handOf(
+      picture,
+      hand,
+      perLine,
+      count > 1 ? { small: true } : { spare: width - textWidth(hand.name, 16, 600) - 20 },
+    ),
+  );
   const drawsEnd = 26 + scale * Math.max(...draws.map(({ height }) => height));
   const height = drawsEnd + treeHeight + (picture.tally ? 42 : 6);
   const top = (index) => deck.height + 29 + Math.floor(index / count) * (height + 5);
@@ -126,14 +139,14 @@ function finished(picture, parts, width, top) {
   let y = top;
   if (picture.more) {
     parts.push(words(picture.more, width / 2, y + 14, "lab-aside lab-centred"));
-    y += 22;
+    y += MORE;
   }
   const bands = [{ parts, height: y }];
   if (picture.tally) {
     const tally = tallyOf(picture);
     const scale = Math.min(width / tally.width, 1.15);
     const centred = moved((width - tally.width * scale) / 2, 21, tally.parts, scale);
-    bands.push({ parts: [centred], height: 42, kind: "lab-pinned" });
+    bands.push({ parts: [centred], height: TALLY, kind: "lab-pinned" });
   }
   return { bands, width, height: sum(bands.map(({ height }) => height)) };
 }
@@ -146,7 +159,10 @@ export function baggingPainter(root) {
 
   function draw() {
     if (!shown || !pane.clientWidth) return;
-    const { bands, width, height } = (root.clientWidth < NARROW ? inColumns : inRows)(...shown);
+    const arrange = root.clientWidth < NARROW ? inColumns : inRows;
+    // A pane that takes the picture's height has none to spare.
+    const shape = pane.closest(".lab-whole") ? 0 : pane.clientHeight / pane.clientWidth;
+    const { bands, width, height } = arrange(...shown, shape);
     const [across, down] = [(pane.clientWidth - 1) / (width + 4), (pane.clientHeight - 1) / (height + 2)];
     const scale = Math.min(across, down < SMALLEST ? SCROLLING : down, LARGEST);
     const band = ({ parts, height, kind }) =>

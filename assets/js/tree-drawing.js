@@ -2,7 +2,7 @@
 
 import { svg } from "./dom.js";
 import { shapePath, tenth } from "./shapes.js";
-import { BAR, countWidth, FONT, LINE, PAD, SIGN, SPACE, sum } from "./tree-layout.js";
+import { asideOf, BAR, countWidth, FONT, LINE, PAD, SIGN, SPACE, standsBeside, sum } from "./tree-layout.js";
 
 const TOP = 2; // room for the root's outline
 const LABEL = 11; // how far above its node an edge's label lies
@@ -89,14 +89,11 @@ function edgePath(box) {
   return `M${from} ${start}V${fork}C${from} ${early} ${to} ${late} ${to} ${end}`;
 }
 
-/** A short label of a two-way test stands beside its edge, on the outer side. Any other lies on it. */
-const standsBeside = ({ parent, label, width }) => parent.children.length === 2 && label <= width / 2 + 14;
-
 function labelSpot(box) {
-  const { parent, x, y, label } = box;
+  const { parent, x, y } = box;
   if (!standsBeside(box)) return `${x} ${y - LABEL}`;
   const side = Math.abs(x - parent.x) > 25 ? Math.sign(x - parent.x) : parent.children[0] === box ? -1 : 1;
-  return `${x + side * (label / 2 + 1 + 4 * box.node.share)} ${y - LABEL + 2}`;
+  return `${x + side * asideOf(box)} ${y - LABEL + 2}`;
 }
 
 function labelOf(box) {

@@ -2,21 +2,24 @@
 
 import { clamp } from "./basics.js";
 import { heightAt, spaceOut } from "./tree-drawing.js";
+import { reachOf } from "./tree-layout.js";
 
 const MARGIN = 4; // pixels around the tree
 const GAP = [26, 84]; // between levels; the pane's spare height widens it
 const WIDEST = 1.5; // spare width spreads the nodes, up to this much
 const READABLE = 0.75; // the whole tree shows if it fits at this scale
-const SMALLEST = 0.6; // for the sake of a whole path
+const SMALLEST = 0.4; // for the sake of a whole path, or of a tree that has none or is in a narrow pane
+const NARROW = 290; // pixels; so slim a pane is one of several, whose trees are there to be compared whole
 const LARGEST = 1.7; // at the usual size of text
 
 export function bounds(boxes) {
-  const [left, right] = [-1, 1].map((side) =>
-    boxes.map((box) => box.x + (side * Math.max(box.width, box.label)) / 2),
-  );
+  const [left, right] = [-1, 1].map((side) => boxes.map((box) => box.x + side * reachOf(box)));
   const bottom = Math.max(...boxes.map((box) => box.y + box.height));
   return { left: Math.min(...left) - 2, right: Math.max(...right) + 2, bottom: bottom + 2 };
 }
+
+// A slide's words speak of the whole tree.
+const onSlide = () => document.documentElement.classList.contains("lab-slide");
 
 /** All of the tree if that can be read or `whole` asks for it, or else the `path`. Spaces the layout out. */
 export function framing(layout, path, pane, whole = false) {
@@ -25,7 +28,8 @@ export function framing(layout, path, pane, whole = false) {
   spaceOut(layout, { gap: GAP[0], spread: 1 });
   const [all, own] = [layout.boxes, path].map((boxes) => fitting(bounds(boxes)));
   let scale = Math.min(all, LARGEST * pane.text);
-  if (!whole && all < READABLE) scale = own < SMALLEST ? READABLE : Math.min(own, 0.9 * pane.text);
+  const least = path.length > 1 && pane.width >= NARROW ? READABLE : SMALLEST;
+  if (!whole && !onSlide() && all < least) scale = own < SMALLEST ? READABLE : Math.min(own, 0.9 * pane.text);
 
   const spare = height / scale - heightAt(layout, GAP[0]);
   const gap = clamp(GAP[0] + spare / Math.max(layout.levels.length - 1, 1), ...GAP);

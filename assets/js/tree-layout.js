@@ -78,8 +78,18 @@ function middlesIn(plain) {
   return middles;
 }
 
+/** A short label of a two-way test stands beside its edge, on the outer side. Any other lies on it. */
+export const standsBeside = ({ parent, label, width }) =>
+  parent?.children.length === 2 && label <= width / 2 + 14;
+
+/** From a box's middle to its label's. */
+export const asideOf = (box) => (standsBeside(box) ? box.label / 2 + 1 + 4 * box.node.share : 0);
+
+/** How far a box and its label may reach to either side of its middle. */
+export const reachOf = (box) => Math.max(box.width / 2, asideOf(box) + box.label / 2);
+
 function arranged({ boxes: sizes, places }, middles) {
-  const boxes = sizes.map((box, index) => ({ ...box, middle: middles[index] + 2, children: [] }));
+  const boxes = sizes.map((box, index) => ({ ...box, middle: middles[index], children: [] }));
   const levels = []; // the height of each one's tallest node
   for (const box of boxes) {
     box.parent = boxes[places.get(box.node.parent)];
@@ -87,7 +97,9 @@ function arranged({ boxes: sizes, places }, middles) {
     box.level = box.parent ? box.parent.level + 1 : 0;
     levels[box.level] = Math.max(levels[box.level] ?? 0, box.height);
   }
-  const width = Math.max(...boxes.map((box) => box.middle + Math.max(box.width, box.label) / 2)) + 2;
+  const left = Math.min(...boxes.map((box) => box.middle - reachOf(box))) - 2;
+  for (const box of boxes) box.middle -= left;
+  const width = Math.max(...boxes.map((box) => box.middle + reachOf(box))) + 2;
   return { boxes, levels, least: width };
 }
 

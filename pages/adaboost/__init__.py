@@ -41,6 +41,7 @@ PAGE = booster(
     measures={"weight_of_missed": Measure(weight_of_missed, worded.share)},
     views={
         "learner": working.learner,
+        "reweighted": working.reweighted,
         "tree": working.diagram,
         "arithmetic": working.arithmetic,
         "rows": working.rows,

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core.adaboost import AdaBoost, AdaBoostRound
-from core.arrays import Bools
+from core.arrays import Bools, Floats
 from core.fast.split_scan import TIE
 from core.scoring import predictions_of
 from core.trees.cart_working import stump_errors
@@ -43,9 +43,19 @@ def sentence(scene: Scene[AdaBoost]) -> str:
 
 def learner(scene: Scene[AdaBoost]) -> Picture:
     """This round's learner, over the weights that it was fitted to."""
+    kept = scene.model.n_rounds_ == rounds.shown(scene)
+    return _weighted(scene, _round(scene).weights_before, "learner.title" if kept else "learner.dropped")
+
+
+def reweighted(scene: Scene[AdaBoost]) -> Picture:
+    """This round's learner, over the weights that its mistakes leave to the next."""
+    return _weighted(scene, _round(scene).weights_after, "learner.reweighted")
+
+
+def _weighted(scene: Scene[AdaBoost], weights: Floats, title: str) -> Picture:
     t, plane, this, places = scene.t, PlaneView(scene), _round(scene), rounds.plotted(scene)
     rows, size = scene.split.train[places], plane.point_size()
-    sizes = np.clip(size * np.sqrt(this.weights_before[places] * len(this.weights_before)), *SIZES).round()
+    sizes = np.clip(size * np.sqrt(weights[places] * len(weights)), *SIZES).round()
     layers = plane.layered(plane.shading(this.learner, voter=True), plane.points(rows, size=sizes))
     legend = [key(t("learner.weight"), MUTED, size=12)]
     if scene.classifies:
@@ -53,9 +63,7 @@ def learner(scene: Scene[AdaBoost]) -> Picture:
         xs, ys = plane.spots[rows[missed]].T
         layers.append(marks.crosses(xs, ys, sizes[missed]))
         legend.append(mistake_key(t("learner.missed"), layers))
-    kept = scene.model.n_rounds_ == rounds.shown(scene)
-    title = t("learner.title" if kept else "learner.dropped", round=rounds.shown(scene))
-    return rounds.level(scene, plane.picture(title, layers, legend=legend))
+    return rounds.level(scene, plane.picture(t(title, round=rounds.shown(scene)), layers, legend=legend))
 
 
 def drawn(scene: Scene[AdaBoost]) -> tuple[Tree, tree_diagram.Looks]:

@@ -13,8 +13,15 @@ from ui.views.tree_diagram import Wording, diagram_nodes, usual_looks
 
 MOST_CARDS = 20
 MOST_TREES = 5  # the rest only vote
-LONGEST_VALUE = 7  # letters that fit on a card
-EXAMPLE = {"data": "ten_signs", "view": "bootstrap", "trees": "3", "depth": "2", "q": "4", "model_seed": "2"}
+LONGEST_VALUE = 4  # letters that fit on a card
+EXAMPLE = {
+    "data": "ten_signs",
+    "view": "bootstrap",
+    "trees": "3",
+    "depth": "2",
+    "q": "4",
+    "model_seed": "172",
+}
 
 
 def applies(scene: Scene[Forest]) -> bool:
@@ -26,18 +33,17 @@ def _class(scene: Scene[Forest], label: int) -> Picture:
 
 
 def _values(scene: Scene[Forest]) -> list[str]:
-    """A lone feature is written on the cards, so that a student can check the trees' tests."""
-    train = scene.split.train
-    if scene.n_features == 1:
-        texts = [f"{scene.feature_name(0)}={scene.value_name(0, scene.split.rows[row, 0])}" for row in train]
-        if max(map(len, texts)) <= LONGEST_VALUE:
-            return texts
-    return [""] * len(train)
+    """A lone feature stands for the rows' numbers, so that a student can check the trees' tests."""
+    if scene.n_features != 1:
+        return []
+    texts = [scene.value_name(0, scene.split.rows[row, 0]) for row in scene.split.train]
+    return texts if max(map(len, texts)) <= LONGEST_VALUE and not scene.split.columns.sizes[0] else []
 
 
 def drawn(scene: Scene[Forest]) -> Picture:
-    t, split = scene.t, scene.split
-    labels, numbers = split.dataset.target[split.train], split.train + 1
+    t, split, values = scene.t, scene.split, _values(scene)
+    labels, numbers = split.dataset.target[split.train], values or [str(row + 1) for row in split.train]
+    heading = t("cards.rows_by", feature=scene.feature_name(0)) if values else t("cards.rows")
 
     def hand(index: int) -> Picture:
         times = scene.model.bootstrap_counts(index)
@@ -49,11 +55,10 @@ def drawn(scene: Scene[Forest]) -> Picture:
     return {
         "kind": "bagging",
         "title": t("cards.drawn", count=len(labels)),
-        "words": {name: t(f"cards.{name}") for name in ("rows", "left_out", "tally")},
+        "words": {"rows": heading, "left_out": t("cards.left_out"), "tally": t("cards.tally")},
         "classes": [_class(scene, label) for label in scene.classifier.classes_],
         "cards": [
-            {"number": str(number), "value": value, **_class(scene, label)}
-            for number, value, label in zip(numbers, _values(scene), labels, strict=True)
+            {"number": number, **_class(scene, label)} for number, label in zip(numbers, labels, strict=True)
         ],
         "hands": [hand(index) for index in range(min(scene["trees"], MOST_TREES))],
         "more": t("cards.more", count=hidden) if hidden > 0 else "",

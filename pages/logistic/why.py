@@ -94,37 +94,41 @@ def view(scene: Scene[LogisticRegression], which: int) -> Picture:
         legend.append(key(name, colour, shape))
     wrong = rival.wrong(x, labels)
     height = int(scene["outlier_y"])
-    layers += [
-        marks.crosses(x[:shown][wrong[:shown]], y[wrong[:shown]], size),
-        marks.line(xs, before.y(xs), MUTED, width=1.5, dashed=True),
-        marks.line(xs, rival.y(xs), INK, width=2.5),
-        marks.label(scene["outlier"], height + 0.03, t("why.outliers", count=scene["copies"])),
-        marks.handle(
-            scene["outlier"],
-            height,
-            t("why.handle"),
-            sets=("outlier", "outlier_y"),
-            values=(scene["outlier"], height),
-            whole=(False, True),
-            text="↔",
-        ),
-    ]
+    layers.append(marks.crosses(x[:shown][wrong[:shown]], y[wrong[:shown]], size))
+    if scene["copies"]:
+        layers.append(marks.line(xs, before.y(xs), MUTED, width=1.5, dashed=True))
+        legend.append(line_key(t("why.before"), MUTED, dashed=True))
+    layers.append(marks.line(xs, rival.y(xs), INK, width=2.5))
+    layers += _outliers(scene, height) if scene["copies"] else []
     if scene["copies"] and wrong[-1]:
         layers.append(marks.crosses([scene["outlier"]], [height], 44))
     if original.span[0] < rival.crossing < original.span[1]:
         layers.append(marks.points([rival.crossing], [0.5], INK, size=8))
         crossing = t("why.crossing", x=_crossing(rival, original))
         layers.append(marks.label(rival.crossing, 0.39, crossing))
-    legend += [
-        line_key(t("why.before"), MUTED, dashed=True),
-        mistake_key(t("plane.mistake"), layers),
-    ]
+    legend.append(mistake_key(t("plane.mistake"), layers))
     title = t("why.sigmoid" if which else "why.line", sum=_sum(rival, original))
     if shown < len(original.x):
         title = titled(title, t("plane.thinned", shown=shown, rows=len(original.x)))
     across = axis(scene.feature_name(original.feature), original.span, fixedrange=True, showgrid=False)
     upright = axis("y", Y_SPAN, fixedrange=True, tickvals=[0, 0.5, 1])
     return plot(title, across, upright, traces=legend, marks=layers)
+
+
+def _outliers(scene: Scene[LogisticRegression], height: int) -> list[marks.Mark]:
+    where = scene["outlier"]
+    return [
+        marks.label(where, height + 0.03, scene.t("why.outliers", count=scene["copies"])),
+        marks.handle(
+            where,
+            height,
+            scene.t("why.handle"),
+            sets=("outlier", "outlier_y"),
+            values=(where, height),
+            whole=(False, True),
+            text="↔",
+        ),
+    ]
 
 
 def _crossing(rival: Rival, original: Sample) -> str:

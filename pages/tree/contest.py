@@ -13,4 +13,7 @@ def view(scene: Scene[SingleTree]) -> Picture:
     if not focus.working.features:
         return node.panel(scene)
     title = scene.t("lessons.contest", algorithm=algorithm_name(scene))
-    return card(title, working.candidates(focus) | {"picks": []})
+    refusals = {own.refusal for own in focus.working.features if own.refusal}
+    notes = [scene.t("lessons.ruled_out")] * bool(refusals)
+    notes += [scene.t("lessons.too_few_rows")] * ("too_few_cases" in refusals)
+    return card(title, working.candidates(focus) | {"picks": []}, *notes)

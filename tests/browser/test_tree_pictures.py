@@ -76,6 +76,6 @@ def test_the_cards_are_a_click_from_one_tree_and_the_slider_adds_a_hand(lab):
     hands = lab.view("cards").locator(".lab-hand")
     expect(hands).to_have_count(3)
     expect(hands.nth(1).locator(".lab-row-card")).to_have_count(10)
-    expect(hands.nth(1).locator(".lab-ghost")).to_have_text(["2", "4", "5", "6", "7"])
+    expect(hands.nth(1).locator(".lab-ghost")).to_have_text(["3", "4", "5", "6"])
     lab.slider("trees").press("ArrowRight")
     expect(hands).to_have_count(4)

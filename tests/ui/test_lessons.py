@@ -247,7 +247,12 @@ def test_a_link_keeps_its_settings_unless_they_would_hide_the_step(monkeypatch):
 
 @pytest.mark.parametrize("data", ["play_tennis_id", "sine", "iris", "boston", "hours_pass"])
 def test_the_views_made_for_slides_take_any_data(data):
-    views = {"knn": ("data_table", "one_scale", "ballot"), "tree": ("contest",), "logistic": ("row_terms",)}
+    views = {
+        "knn": ("data_table", "named_points", "one_scale", "ballot"),
+        "adaboost": ("reweighted",),
+        "tree": ("contest",),
+        "logistic": ("row_terms",),
+    }
     for page, names in views.items():
         for lang, view in product(LANGUAGES, names):
             scene = scene_of(page, data=data, lang=lang)
@@ -305,7 +310,7 @@ def test_overconfidence_lowers_the_likelihood_and_newton_needs_a_handful_of_step
     assert f.flat == pytest.approx(f.students * np.log(0.5))
     assert f.flat < f.steep < f.gentle < f.top
     assert f.first < f.top
-    assert f.steps < 8
+    assert at("likelihood", 5)["step"] == f.steps < 8
     gentle, steep = at("likelihood", 2), at("likelihood", 3)
     assert (steep["a0"], steep["a1"]) == pytest.approx((3 * gentle["a0"], 3 * gentle["a1"]))
     assert (gentle.model.predict(gentle.source.features) == steep.model.predict(steep.source.features)).all()
@@ -365,7 +370,7 @@ def test_the_drawn_curve_passes_through_every_training_point():
 def test_play_starts_at_the_beginning_or_the_words_say_to_go_back():
     for step in (step for step in course.steps() if "▶" in step.say["en"]):
         scene = on_page(step)
-        assert scene.position in (0, len(scene.positions) - 1) or "back to 1" in step.say["en"]
+        assert scene.position in (0, len(scene.positions) - 1) or re.search("back to [01]", step.say["en"])
 
 
 def test_one_neighbour_overfits_and_all_of_them_underfit():
@@ -503,6 +508,43 @@ def test_boosted_stumps_find_the_ring_and_bagged_ones_do_not():
     assert max(f.stump, f.bagged) < 0.7 < 0.95 < f.boosted
     assert f.missed == pytest.approx(0.5)
     assert (np.diff(at("boosting", 5).scores[0].error[:50]) < 0).all()
+
+
+def test_the_crossed_points_are_the_ones_that_swell():
+    layers = picture(at("boosting", 3), "reweighted")["marks"]
+    sizes = np.concatenate([mark["size"] for mark in layers if mark["kind"] == "points"])
+    [crossed] = [mark["size"] for mark in layers if mark["kind"] == "crosses"]
+    assert (sizes > 2 * sizes.min()).sum() == len(crossed)
+    assert min(crossed) == sizes.max()
+
+
+def test_no_outlier_is_drawn_before_there_is_one():
+    for slide, drawn in ((1, False), (2, True)):
+        line = picture(at("sigmoid", slide), "line")
+        assert any(mark["kind"] == "handle" for mark in line["marks"]) == drawn
+        assert len(line["legend"]) == 3 + drawn
+
+
+def test_the_points_that_the_words_name_are_labelled_on_axes_x_and_y():
+    scene = at("distances", 1)
+    labels = {mark["text"] for mark in picture(scene, "named_points")["marks"] if mark["kind"] == "label"}
+    assert {"A (7, 0)", "B (−2, 6)", "C (−5, −5)"} <= labels
+    assert [scene.feature_name(j) for j in (0, 1)] == ["x", "y"]
+
+
+def test_the_contest_says_why_the_best_score_has_no_bar():
+    assert "no bar is ruled out" in words_in(picture(at("id-column", 4), "contest"))
+
+
+def test_a_card_shows_the_x_that_the_trees_test_and_every_test_matters():
+    scene = at("forest", 3)
+    drawn = picture(scene, "cards")
+    assert [float(card["number"]) for card in drawn["cards"]] == scene.split.rows[
+        scene.split.train, 0
+    ].tolist()
+    for hand in drawn["hands"]:
+        forks = [(node["parent"], node["lines"][0]) for node in hand["tree"]["nodes"]]
+        assert len(set(forks)) == len(forks) > 1
 
 
 # Challenges

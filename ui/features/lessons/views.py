@@ -2,7 +2,7 @@
 
 from core.columns import UNSEEN
 from core.scoring import predictions_of
-from ui.engine.figures import Picture
+from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import Cell, card, cell, table
 from ui.engine.figures.palette import MUTED
 from ui.engine.page import View
@@ -19,6 +19,21 @@ MOST_FEATURES = 6
 def regions(scene: Scene) -> Picture:
     """The boundary without the query, whose lines to many neighbours would cover it."""
     return boundary.with_marks(PlaneView(scene, equal=True), [])
+
+
+def named_points(scene: Scene) -> Picture:
+    """The training rows and the query, with no model. A few rows say their class and place."""
+    plane, rows = PlaneView(scene, equal=True), scene.scores[0].kept
+
+    def label(row: int) -> marks.Mark:
+        x, y = plane.spots[row]
+        place = ", ".join(scene.value_name(j, scene.split.rows[row, j]) for j in range(scene.n_features))
+        return marks.label(x, y, f"{scene.class_name(scene.split.dataset.target[row])} ({place})")
+
+    named = rows if scene.classifies and scene.flat and len(rows) <= MOST_ROWS else []
+    return plane.picture(
+        "", [*plane.points(rows, size=plane.point_size()), *map(label, named), *plane.query()]
+    )
 
 
 def data_table(scene: Scene) -> Picture:
@@ -58,4 +73,4 @@ def data_table(scene: Scene) -> Picture:
     return card(" · ".join(filter(None, title)), table(head, list(map(line, rows))))
 
 
-VIEWS: dict[str, View] = {"regions": regions, "data_table": data_table}
+VIEWS: dict[str, View] = {"regions": regions, "named_points": named_points, "data_table": data_table}
