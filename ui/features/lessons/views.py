@@ -30,7 +30,7 @@ def named_points(scene: Scene) -> Picture:
         place = ", ".join(scene.value_name(j, scene.split.rows[row, j]) for j in range(scene.n_features))
         return marks.label(x, y, f"{scene.class_name(scene.split.dataset.target[row])} ({place})")
 
-    named = rows if scene.classifies and scene.flat and len(rows) <= MOST_ROWS else []
+    named: list[int] = rows.tolist() if scene.classifies and scene.flat and len(rows) <= MOST_ROWS else []
     return plane.picture(
         "", [*plane.points(rows, size=plane.point_size()), *map(label, named), *plane.query()]
     )
