@@ -3,9 +3,9 @@
 import { listen, word } from "./settings.js";
 
 const SKIP_LINK = '[data-testid="stSkipToContent"]';
-// Not the cells or the list of columns, which hold a user's text.
+// Not the cells or the columns' names, which hold a user's text.
 const GRID_TEXTS = `[data-testid="stTooltipContent"], [data-testid="stDataFrameColumnMenu"] [role="menuitem"],
-  .gdg-search-status`;
+  [data-testid="stDataFrameColumnVisibilityMenu"] > div > :first-child, .gdg-search-status`;
 const GRID_CONTROLS = `[data-testid="stDataFrame"] :is(button, input), [data-testid="stDataFrameColumnMenu"] button`;
 
 const originals = new WeakMap(); // of text and attribute nodes: { english, shown }

@@ -32,3 +32,5 @@ def test_streamlits_words_are_translated(lab):
     lab.page.get_by_test_id("stDataFrame").hover()
     lab.page.get_by_role("button", name="添加一行").hover()
     expect(lab.page.get_by_test_id("stTooltipContent")).to_have_text("添加一行")
+    lab.page.get_by_role("button", name="显示或隐藏列").click()
+    expect(lab.page.get_by_test_id("stDataFrameColumnVisibilityMenu")).to_contain_text("全选")
