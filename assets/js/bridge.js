@@ -2,11 +2,13 @@
 
 import { onReconnect } from "./streamlit-internals.js";
 import "./address.js";
+import "./reveal.js";
 import { html, isPressKey } from "./dom.js";
 import { plotlyReady } from "./plot.js";
 import * as settings from "./settings.js";
 import { startVault } from "./vault.js";
 import { watchRuns } from "./waiting.js";
+import "./streamlit-words.js";
 
 const APPROACHES = ["pointerdown", "keydown", "click"];
 
@@ -15,6 +17,12 @@ function approached({ target, key }) {
   const isPress = !key || isPressKey(key);
   if (isPress && target.closest?.("a, button, input, summary, [role=tab]") && !target.closest(".lab"))
     settings.freeze();
+}
+
+/** Streamlit gives its theme's variables to components alone, and our containers need the page's colour too. */
+function showPaper(source) {
+  const paper = getComputedStyle(source).getPropertyValue("--st-background-color");
+  document.documentElement.style.setProperty("--page", paper);
 }
 
 export default function bridge(parent) {
@@ -28,6 +36,7 @@ export default function bridge(parent) {
     update(state) {
       if (state.main) plotlyReady();
       document.documentElement.lang = state.lang === "zh" ? "zh-Hans" : "en";
+      showPaper(parent);
       settings.receive(state);
     },
     remove() {

@@ -3,11 +3,15 @@
 import { html, same, svg } from "./dom.js";
 import { listing, snippet } from "./listing.js";
 import { markLayer } from "./marks.js";
+import { pageLink } from "./page-link.js";
 import * as settings from "./settings.js";
 import { shapePath } from "./shapes.js";
+import { setTypeset, typeset } from "./typeset.js";
 
 const PAIRED_BAR = "6rem";
-const TILE = [240, 180]; // a thumbnail is drawn at this size, then scaled to its place
+// A thumbnail is drawn at this size, then scaled to its place.
+const TILE = [240, 180];
+const LINKED_TILE = [288, 162];
 
 /** Sentences are joined by spaces, which Chinese does without. */
 const closedUp = (text) => text.replaceAll("。 ", "。");
@@ -22,14 +26,14 @@ function cell(tag, content, full = "100%") {
   return html(
     tag,
     {
-      class: strong && "lab-strong",
+      class: [strong && "lab-strong", (bar || tint) > 0 && "lab-washed"].filter(Boolean).join(" ") || null,
       "aria-current": chosen,
       style: bar && full !== "100%" ? `min-width:${full}` : null,
       ...picking(pick),
     },
     (bar || tint) > 0 && html("span", { class: "lab-wash", style: looks }),
     marker && svg("svg", { viewBox: "0 0 12 12" }, marker),
-    text,
+    typeset(text),
   );
 }
 
@@ -43,11 +47,13 @@ function picking(pick) {
   return { "data-picks": "", tabindex: 0, onclick: () => settings.set(pick), onkeydown };
 }
 
+const layers = new WeakMap(); // by tile, for the next tile in its place: a new canvas is slow to make
+
 const BLOCKS = {
   listing,
   snippet,
-  sentence: ({ text }) => html("p", {}, closedUp(text)),
-  formula: ({ text }) => html("p", { class: "lab-formula" }, text),
+  sentence: ({ text }) => html("p", {}, typeset(closedUp(text))),
+  formula: ({ text }) => html("p", { class: "lab-formula" }, typeset(text)),
   message: ({ text }) => html("p", { class: "lab-message", role: "status" }, text),
 
   action: ({ text, pick }) => pickButton(text, pick, "lab-button lab-action"),
@@ -74,19 +80,53 @@ const BLOCKS = {
       );
     const buttons = tags.map(([text, pick]) => pickButton(text, pick, "lab-tag"));
     const remarks = closedUp(sentences.filter(Boolean).join(" "));
-    const notice = html("p", { class: "lab-notice", tabindex: 0 }, ...buttons, remarks);
+    const notice = html("p", { class: "lab-notice" }, ...buttons, typeset(remarks));
     return html("div", { class: "lab-scoreboard" }, ...figures.map(figure), notice);
   },
 
-  tile({ caption, box, marks, pick, chosen }) {
-    const layer = markLayer();
-    layer.draw(marks, box, ...TILE);
+  tile({ heading, caption, box, marks, pick, chosen, opens }, stale) {
+    const layer = layers.get(stale) ?? markLayer();
+    const size = opens ? LINKED_TILE : TILE;
+    layer.draw(marks, box, ...size);
+    layer.element.style.aspectRatio = size.join("/");
     const attributes = { class: `lab-tile${chosen ? " lab-chosen" : ""}`, ...picking(pick) };
-    return html("figure", attributes, layer.element, caption && html("figcaption", {}, caption));
+    const words = caption && html("figcaption", {}, heading && html("b", {}, heading), caption);
+    const figure = html("figure", attributes, layer.element, words);
+    layers.set(figure, layer);
+    return opens ? pageLink(opens, {}, figure) : figure;
   },
 
-  tiles: ({ tiles }) => html("div", { class: "lab-gallery" }, ...tiles.map(BLOCKS.tile)),
+  tiles: ({ tiles }, stale) =>
+    html(
+      "div",
+      { class: "lab-gallery" },
+      ...tiles.map((tile, index) => BLOCKS.tile(tile, stale?.children[index])),
+    ),
 };
+
+/** Brings a plain table up to date cell by cell, which costs far less than a new one. False if it cannot. */
+function mendTable(element, before, { kind, head, rows, picks }) {
+  if (kind !== "table" || before?.kind !== kind || !same(head, before.head)) return false;
+  if (element.contains(document.activeElement)) return false;
+  if ([...rows, ...before.rows].some((row) => row.length !== head.length || row.some((item) => item?.bar)))
+    return false;
+  const body = element.querySelector("tbody");
+  const lines = [...body.children];
+  for (const [index, row] of rows.entries()) {
+    const line = lines[index];
+    if (line && same(picks[index], before.picks[index])) {
+      for (const [column, item] of row.entries()) {
+        if (!same(item, before.rows[index][column])) line.children[column].replaceWith(cell("td", item));
+      }
+      continue;
+    }
+    const fresh = html("tr", picking(picks[index]), ...row.map((item) => cell("td", item)));
+    if (line) line.replaceWith(fresh);
+    else body.append(fresh);
+  }
+  for (const line of lines.slice(rows.length)) line.remove();
+  return true;
+}
 
 function blocksOf(picture) {
   if (picture.kind === "card") return picture.blocks;
@@ -104,12 +144,14 @@ export function cardPainter(root) {
     paint(picture) {
       const blocks = blocksOf(picture);
       // An untitled thumbnail keeps its head in a corner, for the download button.
-      head.hidden = !picture.title && blocks[0]?.kind !== "tile";
+      head.hidden = !picture.title && (blocks[0]?.kind !== "tile" || "opens" in picture);
       head.classList.toggle("lab-corner", !picture.title);
-      title.textContent = picture.title ?? "";
+      setTypeset(title, picture.title ?? "");
       for (const [index, block] of blocks.entries()) {
         if (same(block, drawn[index])) continue;
-        const [fresh, stale] = [BLOCKS[block.kind](block), body.children[index]];
+        if (mendTable(body.children[index], drawn[index], block)) continue;
+        const stale = body.children[index];
+        const fresh = BLOCKS[block.kind](block, stale);
         const focused =
           stale?.contains(document.activeElement) &&
           [...stale.querySelectorAll("[tabindex]")].indexOf(document.activeElement);

@@ -72,7 +72,7 @@ const STYLES = {
       show(value) {
         for (const tab of tabs) {
           tab.setAttribute("aria-selected", tab.value === value);
-          tab.tabIndex = tab.value === value ? 0 : -1;
+          tab.tabIndex = tab.value === (value || tabs[0].value) ? 0 : -1;
         }
       },
     };

@@ -18,7 +18,7 @@ let request = null;
 let abandoned = ""; // the sweep whose work the visitor cancelled, until they touch a setting
 let scheduled = null;
 
-/** `view` is { page, name, paint(picture, shows), wait() }. A `paint` that takes time gives a promise. */
+/** `view` is { page, name, paint(picture, shows), prepare(picture), wait() }. What takes time gives a promise. */
 export function addView(view) {
   views.add(view);
   schedule();
@@ -89,22 +89,24 @@ async function fetchNow(target, value, order) {
   const answered = settings.timeFrame();
   async function fetchFrame(id) {
     try {
-      const [frame] = await server.frames({ ...order, id }, controller.signal);
-      target.frames.set(value, frame);
-      // Behind the hand, but nearer to it than what is on screen.
-      if (!caughtUp()) paint(frame, order.page);
+      return (await server.frames({ ...order, id }, controller.signal))[0];
     } catch {
       if (!controller.signal.aborted) await sleep(RETRY);
     }
   }
-  await server.withProgress(fetchFrame, () => {
+  const frame = await server.withProgress(fetchFrame, () => {
     abandoned = target.key;
     controller.abort();
   });
   answered();
   request = null;
-  if (abandoned) giveUp();
-  else refresh();
+  if (abandoned) return giveUp();
+  if (frame) target.frames.set(value, frame);
+  refresh(); // first, so that the server works on the next frame while this one is painted
+  if (!frame || caughtUp()) return;
+  // Behind the hand, but nearer to it than what is on screen.
+  paint(frame, order.page);
+  for (const view of present()) view.wait();
 }
 
 function giveUp() {
@@ -125,6 +127,14 @@ function restThenFetchAhead(target) {
 /** Most of a lesson's steps are only looked at, and a slow link is better left to the first pictures. */
 const worthFetching = (target) =>
   target.touched || (settings.state().main?.fetchesAhead && !server.linkIsSlow());
+
+/** Lets the views lay out what they may soon paint, one at a time, so that the present picture never waits long. */
+async function prepare(target, frames) {
+  for (const frame of frames) {
+    if (target !== sweep) return;
+    for (const view of present()) await view.prepare?.(frame.views[view.name]);
+  }
+}
 
 async function fetchAhead(target) {
   if (target !== sweep || !target.rested || target.ahead || !settings.state().main) return;
@@ -152,6 +162,7 @@ async function fetchAhead(target) {
     try {
       const frames = await server.frames({ ...order, ahead, id: "" }, target.ahead.signal);
       for (const [index, frame] of frames.entries()) target.frames.set(ahead[index], frame);
+      prepare(target, frames);
     } catch {
       return; // the frames that are missing are fetched as the hand reaches them
     }

@@ -1,12 +1,11 @@
 """AdaBoost's working: the rows' weights, ε, α and the update."""
 
 import math
-from dataclasses import replace
 
 import numpy as np
 
 from core.adaboost import AdaBoost, AdaBoostRound
-from core.arrays import Bools
+from core.arrays import Bools, Floats
 from core.fast.split_scan import TIE
 from core.scoring import predictions_of
 from core.trees.cart_working import stump_errors
@@ -17,18 +16,18 @@ from pages.boosting.rounds import precise
 from ui.engine.digits import ROUNDING, Rounder, Style, settled
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.cards import card, formula, table
-from ui.engine.figures.palette import INK, MUTED
-from ui.engine.figures.plot import key
+from ui.engine.figures.palette import MUTED
+from ui.engine.figures.plot import key, mistake_key
 from ui.engine.scene import Scene
 from ui.engine.text import exact, percent
+from ui.engine.typeset import stacked, typeset
 from ui.views import tree_diagram
 from ui.views.plane import PlaneView
 
 SIZES = (3.0, 34.0)  # the least and most pixels across a point
-RINGS = (7, 12, 18, 26, 36, 48)  # a missed point gets the smallest that goes round it
 MOST_CANDIDATES = 10
 MOST_TIES = 4
-BRIEF, WEIGHT = Style(decimal=(1e-3, 1e6)), Style(digits=3)
+WEIGHT = Style(digits=3)
 
 
 def _round(scene: Scene[AdaBoost]) -> AdaBoostRound:
@@ -38,46 +37,47 @@ def _round(scene: Scene[AdaBoost]) -> AdaBoostRound:
 
 def sentence(scene: Scene[AdaBoost]) -> str:
     this = _round(scene)
-    facts = {"round": rounds.shown(scene), "error": BRIEF(this.error), "alpha": BRIEF(this.alpha)}
+    facts = {"round": rounds.shown(scene), "error": precise(this.error), "alpha": precise(this.alpha)}
     return scene.t("sentence.classes" if scene.classifies else "sentence.values", **facts)
 
 
 def learner(scene: Scene[AdaBoost]) -> Picture:
     """This round's learner, over the weights that it was fitted to."""
+    kept = scene.model.n_rounds_ == rounds.shown(scene)
+    return _weighted(scene, _round(scene).weights_before, "learner.title" if kept else "learner.dropped")
+
+
+def reweighted(scene: Scene[AdaBoost]) -> Picture:
+    """This round's learner, over the weights that its mistakes leave to the next."""
+    return _weighted(scene, _round(scene).weights_after, "learner.reweighted")
+
+
+def _weighted(scene: Scene[AdaBoost], weights: Floats, title: str) -> Picture:
     t, plane, this, places = scene.t, PlaneView(scene), _round(scene), rounds.plotted(scene)
     rows, size = scene.split.train[places], plane.point_size()
-    sizes = np.clip(size * np.sqrt(this.weights_before[places] * len(this.weights_before)), *SIZES).round()
+    sizes = np.clip(size * np.sqrt(weights[places] * len(weights)), *SIZES).round()
     layers = plane.layered(plane.shading(this.learner, voter=True), plane.points(rows, size=sizes))
     legend = [key(t("learner.weight"), MUTED, size=12)]
     if scene.classifies:
-        rings = np.where(this.missed[places], np.searchsorted(RINGS, sizes * 1.3 + 2), -1)
-        for index, across in enumerate(RINGS):
-            xs, ys = plane.spots[rows[rings == index]].T
-            layers.append(marks.rings(xs, ys, size=across, width=0.8))
-        legend.append(key(t("learner.missed"), INK, hollow=True, size=14))
-    kept = scene.model.n_rounds_ == rounds.shown(scene)
-    title = t("learner.title" if kept else "learner.dropped", round=rounds.shown(scene))
-    return rounds.level(scene, plane.picture(title, layers, legend=legend))
+        missed = this.missed[places]
+        xs, ys = plane.spots[rows[missed]].T
+        layers.append(marks.crosses(xs, ys, sizes[missed]))
+        legend.append(mistake_key(t("learner.missed"), layers))
+    return rounds.level(scene, plane.picture(t(title, round=rounds.shown(scene)), layers, legend=legend))
 
 
 def drawn(scene: Scene[AdaBoost]) -> tuple[Tree, tree_diagram.Looks]:
     tree = _round(scene).learner.tree_
-    usual = tree_diagram.usual_looks(scene, tree)
-
-    def weighted(node: int) -> tree_diagram.Look:
-        return replace(
-            usual(node), details=[tree_diagram.tally(tree.value[node] * tree.weight[node], WEIGHT)]
-        )
-
-    return tree, weighted if scene.classifies else usual
+    if not scene.classifies:
+        return tree, tree_diagram.usual_looks(scene, tree)
+    return tree, tree_diagram.class_looks(scene, tree, scene.classifier.classes_, WEIGHT)
 
 
 def diagram(scene: Scene[AdaBoost]) -> Picture:
     tree, looks = drawn(scene)
-    listed = tree.value.shape[1] <= tree_diagram.MOST_COUNTS
-    kind = "values" if not scene.classifies else "classes" if listed else "many"
+    kind = "classes" if scene.classifies else "values"
     title = scene.t(f"tree.{kind}", round=rounds.shown(scene))
-    return tree_diagram.diagram(scene, tree, title, looks)
+    return tree_diagram.diagram(scene, tree, title, looks, weighted=scene.classifies)
 
 
 def arithmetic(scene: Scene[AdaBoost]) -> Picture:
@@ -91,7 +91,7 @@ def arithmetic(scene: Scene[AdaBoost]) -> Picture:
     if stopped:
         steps += [stopped, t("steps.by_convention", alpha=exact(this.alpha)) if this.alpha else ""]
     else:
-        steps += [t(f"steps.{kind}_alpha"), formula(_alpha(scene, this)), t(f"steps.{kind}_update")]
+        steps += [t(f"steps.{kind}_alpha"), formula(stacked(_alpha(scene, this))), t(f"steps.{kind}_update")]
         steps += _class_update(scene, this) if scene.classifies else _value_update(scene, this)
     return card(t("steps.title", round=rounds.shown(scene)), *steps)
 
@@ -113,29 +113,35 @@ def _alpha(scene: Scene[AdaBoost], this: AdaBoostRound) -> str:
     return f"α = {rule('ε', 'K', 'ν')}\n   = {worked} = {precise(this.alpha)}"
 
 
+def _as_held(this: AdaBoostRound, place: int, result: float) -> float:
+    """The model's own weight, where only rounding differs: 1/32 may be printed either way."""
+    held = float(this.weights_after[place])
+    return held if math.isclose(result, held, rel_tol=1e-7) else result
+
+
 def _update(scene: Scene[AdaBoost], name: str, place: int, worked: str, result: float) -> str:
     """One row's new weight. The model lets none fall to 0, from where it could never rise."""
-    held = _round(scene).weights_after[place]
-    if math.isclose(result, held, rel_tol=1e-7):
-        worked += f" = {precise(held)}"
+    held, worked = _round(scene).weights_after[place], typeset(worked)
+    if result == held:
+        worked += f" = {WEIGHT(held)}"
     else:
-        worked = scene.t("steps.raised", worked=f"{worked} = {precise(result)}", least=precise(held))
+        worked = scene.t("steps.raised", worked=f"{worked} = {WEIGHT(result)}", least=WEIGHT(held))
     return scene.t(f"steps.{name}", row=scene.split.train[place] + 1, worked=worked)
 
 
 def _class_update(scene: Scene[AdaBoost], this: AdaBoostRound) -> list[str | Picture]:
     ε, Z, up, down = this.error, this.normaliser, math.exp(this.alpha), math.exp(-this.alpha)
-    show = precise.enough(lambda r: r(ε) * r(up) + r(1 - ε) * r(down), Z)
+    show = WEIGHT.enough(lambda r: r(ε) * r(up) + r(1 - ε) * r(down), Z)
     lines = [
-        "Z = ε·e^α + (1 − ε)·e^−α",
-        f"   = {show(ε)} × {show(up)} + {show(1 - ε)} × {show(down)} = {precise(Z)}",
+        typeset("Z = ε·e^α + (1 − ε)·e^−α"),
+        f"   = {show(ε)} × {show(up)} + {show(1 - ε)} × {show(down)} = {WEIGHT(Z)}",
     ]
 
     def line(name: str, rows: Bools, factor: float) -> str:
         place = int(np.where(rows, this.weights_before, -1).argmax())
         before = this.weights_before[place]
-        after = before * factor / Z
-        show = precise.enough(lambda r: r(before) * r(factor) / r(Z), after)
+        after = _as_held(this, place, before * factor / Z)
+        show = WEIGHT.enough(lambda r: r(before) * r(factor) / r(Z), after)
         return _update(scene, name, place, f"{show(before)} × {show(factor)} / {show(Z)}", after)
 
     lines += [line("missed", this.missed, up), line("right", ~this.missed, down)]
@@ -152,12 +158,13 @@ def _value_update(scene: Scene[AdaBoost], this: AdaBoostRound) -> list[str | Pic
         def redone(r: Rounder) -> float:
             return r(before) * math.exp(-r(α) * r(rest)) / r(Z)
 
-        show = precise.enough(redone, redone(float))
+        after = _as_held(this, place, redone(float))
+        show = WEIGHT.enough(redone, after)
         worked = f"{show(before)} × e^(−{show(α)} × {show(rest)}) / {show(Z)}"
-        return _update(scene, name, place, worked, redone(float))
+        return _update(scene, name, place, worked, after)
 
     lines = [line("worst", int(this.losses.argmax())), line("best", int(this.losses.argmin()))]
-    return [formula("\n".join([f"Z = Σ w·e^(−α(1 − L)) = {precise(Z)}", *lines]))]
+    return [formula("\n".join([typeset(f"Z = Σ w·e^(−α(1 − L)) = {WEIGHT(Z)}"), *lines]))]
 
 
 def rows(scene: Scene[AdaBoost]) -> Picture:

@@ -20,7 +20,6 @@ from ui.engine.shared_params import LARGEST_SEED
 from ui.engine.sources import COLUMNS
 from ui.toolkit.elements import side_by_side
 from ui.toolkit.tree_downloads import downloads
-from ui.views import results
 from ui.views.tree_diagram import Looks, diagram_params
 
 CONTROLS = ("rounds", "rate", "depth")
@@ -52,7 +51,7 @@ CLASS = Setting(_class_choice, depends_on=COLUMNS)
 def notice(scene: Scene[Booster], sentence: Callable[[Scene[Any]], str]) -> list[str]:
     if reason := rounds.why_stopped(scene):
         return [reason]
-    return [sentence(scene), results.generalisation(scene)]
+    return [sentence(scene)]
 
 
 def booster(
@@ -116,9 +115,14 @@ def booster(
         notice=partial(notice, sentence=sentence),
         views={"boundary": rounds.sum_so_far, "loss": rounds.loss, **views},
         stages={
-            "boundary": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: scene.flat),
+            "boundary": Stage(SIDE_BY_SIDE, CONTROLS, lambda scene: scene.flat, lead=["boundary"]),
             "predicted": Stage([(1, ["predicted"]), (1, ["loss"])], CONTROLS, _is_wide_regression),
-            "tree": Stage([(1, ["tree"]), (1, ["arithmetic"])], CONTROLS, subject=ALL_ROUNDS),
+            "tree": Stage(
+                [(1, ["tree"]), (1, ["arithmetic"])],
+                CONTROLS,
+                lead=("tree", "arithmetic"),
+                subject=ALL_ROUNDS,
+            ),
             "rows": Stage([(1, ["rows"])], CONTROLS),
             "loss": Stage(
                 [(1, ["loss"]), (1, ["history"])], CONTROLS, lambda scene: not _is_wide_regression(scene)

@@ -7,7 +7,7 @@ from functools import partial
 from core import ForestClassifier, ForestRegressor
 from core.forest import Forest
 from core.resampling import SAMPLES
-from pages.forest import members, order, resampling, votes
+from pages.forest import cards, members, order, resampling, votes
 from pages.forest.counterpart import counterpart
 from pages.forest.listing import listing
 from pages.forest.shown import OneTree, Resampled, forest_of
@@ -16,9 +16,10 @@ from ui.engine.page import Algorithm, Measure, Panel, Stage, Subject, View
 from ui.engine.params import Choice, Number
 from ui.engine.scene import Scene
 from ui.engine.shared_params import LARGEST_SEED
+from ui.engine.stages import stage_of
 from ui.toolkit.elements import live, side_by_side
 from ui.toolkit.tree_downloads import downloads
-from ui.views import worded
+from ui.views import results, worded
 from ui.views.tree_diagram import diagram_params
 
 MOST_TREES = 300
@@ -60,11 +61,32 @@ def notice(scene: Scene[Forest]) -> list[str]:
         return [members.draws_sentence(scene), members.features_sentence(scene)]
     if scene["view"] in ("resample", "variance"):
         return [resampling.sentence(scene)]
-    if scene.model.max_features_ == scene.n_features:
-        return [votes.outcome(scene), votes.out_of_bag(scene), scene.t("plain_bagging")]
-    if scene["per"] == "tree" and scene.flat:
-        return [scene.t("crippled"), votes.out_of_bag(scene)]
-    return [votes.outcome(scene), votes.out_of_bag(scene)]
+    if scene["view"] == "bootstrap":
+        return [scene.t("cards.notice"), votes.outcome(scene)]
+    return [scene.t("crippled") if _is_crippled(scene) else votes.outcome(scene)]
+
+
+def scores(scene: Scene[Forest]) -> Picture:
+    """Data too large for cards gets a way to a table that suits them."""
+    picture = results.scores(scene, notice(scene))
+    if scene["view"] == "member" and not cards.applies(scene) and not stage_of(scene).is_slide:
+        pick = dict.fromkeys(scene.dependents("data")) | cards.EXAMPLE
+        picture["tags"] = [*picture["tags"], (scene.t("cards.invite"), pick)]
+    return picture
+
+
+def _is_crippled(scene: Scene[Forest]) -> bool:
+    return scene["per"] == "tree" and scene.flat and scene.model.max_features_ < scene.n_features
+
+
+def remarks(scene: Scene[Forest]) -> list[str]:
+    if scene["view"] == "member":
+        return []
+    forest = forest_of(scene)
+    return [
+        votes.out_of_bag(forest),
+        scene.t("plain_bagging") * (forest.model.max_features_ == scene.n_features),
+    ]
 
 
 def of_forest(view: View) -> View:
@@ -98,12 +120,17 @@ PAGE = Algorithm(
     },
     estimator=lambda scene: ForestClassifier() if scene.classifies else ForestRegressor(),
     notice=notice,
+    remarks=remarks,
     views={
+        "scores": scores,
         "members": members.thumbnails,
         "tree": members.diagram,
         "path": of_forest(members.path),
         "sample": members.sample,
         "bootstrap": of_forest(members.bootstrap),
+        "cards_drawn": cards.drawn,
+        "cards_trees": cards.with_trees,
+        "cards": cards.with_vote,
         "votes": of_forest(votes.view),
         "reasons": reasons,
         "importance": of_forest(votes.importance),
@@ -116,7 +143,7 @@ PAGE = Algorithm(
         "sequence": of_forest(order.sequence),
     },
     stages={
-        "boundary": Stage([(9, ["boundary"]), (8, ["members"])], CONTROLS, lambda scene: scene.flat),
+        "boundary": Stage([(3, ["boundary"]), (2, ["members"])], CONTROLS, lambda scene: scene.flat),
         "predicted": Stage(
             [(3, ["predicted"]), (2, ["importance"])], CONTROLS, lambda scene: not scene.classifies
         ),
@@ -132,10 +159,14 @@ PAGE = Algorithm(
             subject=ONE_TREE,
             slider=lambda scene: "member" if scene["trees"] > 1 else "depth",
         ),
+        "bootstrap": Stage(
+            [(1, ["cards"])], ("trees", "depth", "model_seed"), cards.applies, subject=FOREST, can_open=False
+        ),
         "resample": Stage(
             [(1, ["resampled_tree"]), (1, ["resampled_forest"])],
             ("trees", "resample", "depth"),
             lambda scene: scene.flat,
+            lead=("resampled_tree", "resampled_forest"),
             subject=replace(FOREST, scene=Resampled, made_from=("resample",)),
             slider=lambda _: "resample",
         ),

@@ -5,14 +5,14 @@ from functools import partial
 
 from core import KNNClassifier, KNNRegressor
 from core.knn import KNN
-from pages.knn import neighbours, spread
+from pages.knn import ballot, neighbours, spread, units
 from ui.engine.counterpart import Counterpart, call_like, options_of
 from ui.engine.page import Algorithm, Measure, Panel, Stage
 from ui.engine.params import Choice, Number
 from ui.engine.scene import Scene
 from ui.engine.shared_params import STANDARDISE
 from ui.toolkit.elements import live
-from ui.views import results, worded
+from ui.views import worded
 
 LARGEST_K = 100
 CONTROLS = ("k", "p", "weights")
@@ -32,8 +32,8 @@ def notice(scene: Scene[KNN]) -> list[str]:
         if scene.scores[0].error[scene.position] > 1e-9:
             reason = t("clashing_duplicates")
     else:
-        reason = neighbours.cost(scene)
-    return [reason, results.generalisation(scene)]
+        reason = t("smooths" if scene.classifies else "averages", k=scene["k"])
+    return [reason]
 
 
 def counterpart(scene: Scene[KNN]) -> Counterpart:
@@ -64,15 +64,18 @@ PAGE = Algorithm(
     },
     estimator=lambda scene: KNNClassifier() if scene.classifies else KNNRegressor(),
     notice=notice,
+    remarks=lambda scene: [neighbours.cost(scene)],
     views={
         "boundary": neighbours.plane_view,
         "votes": neighbours.table_view,
         "neighbours": partial(neighbours.table_view, features=True),
         "distance": neighbours.distance_view,
+        "ballot": ballot.view,
+        "one_scale": units.view,
         **spread.VIEWS,
     },
     stages={
-        "boundary": Stage([(2, ["boundary"]), (1, ["votes", "curve"])], CONTROLS, lambda scene: scene.flat),
+        "boundary": Stage([(2.1, ["boundary"]), (1, ["votes", "curve"])], CONTROLS, lambda scene: scene.flat),
         "predicted": Stage(
             [(3, ["predicted"]), (2, ["curve"])], CONTROLS, lambda scene: not scene.classifies
         ),

@@ -64,9 +64,13 @@ def _by_step(scene: Scene[LogisticRegression]) -> Picture:
     whole = scene.full_fit.path_.penalised
     heights = whole[np.minimum(scene.swept_values, len(whole) - 1)]
     upright = axis(_measure(scene), span_of(heights))
-    picture = across_slider(scene, scene.t("climb.by_step"), upright, [(_measure(scene), heights, TEST)])
-    picture["figure"]["layout"]["showlegend"] = False
-    return picture
+    picture = across_slider(
+        scene,
+        scene.t("climb.by_step", height=fixed(heights[scene.position])),
+        upright,
+        [(_measure(scene), heights, TEST)],
+    )
+    return picture | {"legend": []}
 
 
 def _bands(scene: Scene[LogisticRegression]) -> Bytes:
@@ -93,8 +97,8 @@ def _surface(scene: Scene[LogisticRegression]) -> Picture:
     ]
     legend = [key(t("climb.start"), QUERY), key(t("climb.now"), TEST, "diamond")]
     if not newton.separable_:
-        layers.append(marks.rings(newton.intercept_, newton.coef_, size=20, width=1.6))
-        legend.append(key(t("climb.top"), INK, hollow=True, size=14))
+        layers.append(marks.points(newton.intercept_, newton.coef_, INK, shape="star", size=20, hollow=True))
+        legend.append(key(t("climb.top"), INK, "star", hollow=True))
     inside = box[0] <= a0[-1] <= box[1] and box[2] <= a1[-1] <= box[3]
     x, y = float(np.clip(a0[-1], *box[:2])), float(np.clip(a1[-1], *box[2:]))
     height = fixed(scene.model.path_.penalised[-1])
@@ -112,8 +116,8 @@ def _surface(scene: Scene[LogisticRegression]) -> Picture:
         ),
     ]
     across, upright = (
-        axis("a0", box[:2], fixedrange=True, showgrid=False),
-        axis("a1", box[2:], fixedrange=True, showgrid=False),
+        axis("a₀", box[:2], fixedrange=True, showgrid=False),
+        axis("a₁", box[2:], fixedrange=True, showgrid=False),
     )
     return plot(t("climb.surface", measure=_measure(scene)), across, upright, traces=legend, marks=layers)
 
@@ -161,5 +165,5 @@ def rows_view(scene: Scene[LogisticRegression]) -> Picture:
         t("rows.title"),
         formula("\n".join(lines)),
         table([*head, t("rows.own"), t("rows.log")], body),
-        t("plane.thinned", shown=len(rows), rows=len(terms)) if len(rows) < len(terms) else "",
+        t("rows.cut", shown=len(rows), rows=len(terms)) if len(rows) < len(terms) else "",
     )

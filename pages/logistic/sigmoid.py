@@ -9,12 +9,13 @@ from core import LogisticRegression
 from core.arrays import Bools, Floats
 from core.logistic_explained.working import log_odds
 from pages.logistic import fit
-from ui.engine.digits import FOUR_DIGITS
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.marks import Box, Mark
 from ui.engine.figures.palette import INK, MUTED, QUERY, TIE, class_colour, class_shape
 from ui.engine.figures.plot import axis, plot
 from ui.engine.scene import Scene
+from ui.engine.stages import stage_of
+from ui.engine.text import titled
 from ui.views.plane import PlaneView
 
 CURVE_POINTS = 400
@@ -80,17 +81,17 @@ def view(scene: Scene[LogisticRegression]) -> Picture:
             layers.append(marks.rule(y=float(_in_form(form, cut)[0])))
     layers += _data(scene, plane)
     layers.append(marks.line(xs, _in_form(form, zs), INK, width=2.5))
-    layers += _query(scene)
+    layers += _query(scene) if stage_of(scene).has_query else []
 
     name = scene.class_name(fit.positive(scene))
     across = scene.feature_name(0) if by_x else t("sigmoid.z" if binary else "sigmoid.z_of", name=name)
     title = t(f"sigmoid.{form}") if binary else t("sigmoid.against_rest", name=name)
     if not by_x:
-        title += " " + t("sigmoid.clipped", reach=Z_REACH)
+        title = titled(title, t("sigmoid.clipped", reach=Z_REACH))
     x = axis(across, x_span, showgrid=False)
     y = axis(t(f"sigmoid.axis.{form}", name=name), y_span, **TICKS[form])
     # Beside the boundary, that plot's legend serves both.
-    legend = [] if scene.n_features == 2 else plane.legend()
+    legend = [] if scene.n_features == 2 else plane.legend(layers)
     return plot(title, x, y, traces=legend, marks=layers)
 
 
@@ -117,7 +118,7 @@ def _data(scene: Scene[LogisticRegression], plane: PlaneView) -> list[Mark]:
                 )
             )
     wrong = np.concatenate([side.predictions[scene.position] for side in scene.scores]) != target
-    return [*layers, marks.rings(x[wrong], y[wrong], size=size + 7)]
+    return [*layers, marks.crosses(x[wrong], y[wrong], size)]
 
 
 def _query(scene: Scene[LogisticRegression]) -> list[Mark]:
@@ -133,5 +134,5 @@ def _query(scene: Scene[LogisticRegression]) -> list[Mark]:
         spot = marks.points([x], [y], QUERY, size=12, outline=INK)
     below = 0.08 * (high - low) * (y > low + 0.1 * (high - low))  # clear of a rising curve
     decides = scene["form"] == "probability" and fit.two_classes(scene)
-    show = FOUR_DIGITS.apart(value, scene.model.threshold) if decides else fit.ODDS
+    show = fit.chance.apart(value, scene.model.threshold) if decides else fit.ODDS
     return [spot, marks.label(x, y - below, show(value))]

@@ -9,7 +9,7 @@ from core import C45Classifier, ID3Classifier, TreeClassifier, TreeRegressor
 from core.model import Model
 from core.trees.partial import PartialClassifier, PartialRegressor
 from core.trees.single import SingleTree
-from pages.tree import mosaic, node, overview, pruning, rows
+from pages.tree import contest, mosaic, node, overview, pruning, rows
 from pages.tree.focus import ALGORITHMS, algorithm_name, algorithm_of, all_categories, count_splits
 from pages.tree.listing import listing
 from pages.tree.measures import MEASURES
@@ -143,7 +143,7 @@ SHAPING: Table = {
     "ccp_alpha": Setting(ccp_alpha, depends_on=COLUMNS),
     "splits": Setting(splits, role=Role.MODEL, depends_on=COLUMNS),
 }
-AT_A_NODE = [(1.0, ["boundary", "gain"]), (1.0, ["tree"]), (1.35, ["node"])]
+AT_A_NODE = [(1.0, ["boundary", "gain"]), (1.4, ["tree", "node"])]
 PRUNING = [(1.2, ["tree"]), (1.0, ["pruning"])]
 
 PAGE = Algorithm(
@@ -168,6 +168,7 @@ PAGE = Algorithm(
         "tree": overview.tree_view,
         "node": node.panel,
         "gain": node.gain_view,
+        "contest": contest.view,
         "pruning": pruning.view,
         "rules": overview.rules_view,
         **{name: partial(overview.compared, name) for name in ALGORITHMS},
@@ -178,10 +179,11 @@ PAGE = Algorithm(
             [(1, ["boundary"]), (1, ["tree"])], lambda scene: scene.flat and not all_categories(scene)
         ),
         "tree": stage([(1, ["tree"])]),
-        "node": stage(AT_A_NODE, third="criterion"),
+        "node": replace(stage(AT_A_NODE, third="criterion"), lead=("tree", "node")),
         "grow": Stage(
             AT_A_NODE,
             ("depth", "algorithm", "splits"),
+            lead=("boundary", "tree"),
             subject=Subject(made_from=("splits",)),
             slider=lambda _: "splits",
         ),

@@ -17,6 +17,8 @@ from ui.engine.figures.marks import Box, Mark
 from ui.engine.figures.palette import INK, MUTED, QUERY
 from ui.engine.figures.plot import axis, plot
 from ui.engine.scene import Scene
+from ui.engine.stages import stage_of
+from ui.engine.text import titled
 from ui.views.plane import PlaneView
 from ui.views.tree_diagram import Wording, usual_looks
 
@@ -55,10 +57,10 @@ def view(scene: Scene[SingleTree]) -> Picture:
 
     layers = [_outlines(tiles, colour, width=1, fill=0.2) for colour, tiles in by_colour.items()]
     reached = [boxes[node] for node in walk.path(tree, scene.query_row) if node in leaves]
-    layers.append(_outlines(reached, QUERY, width=3))
+    layers += [_outlines(reached, QUERY, width=3)] * stage_of(scene).has_query
     title = scene.t("rows.mosaic" if tree is whole else "rows.coarse_mosaic", depth=tree.depth[-1])
     if homeless := np.count_nonzero(homes < 0):
-        title += " " + scene.t("rows.no_tile", count=homeless)
+        title = titled(title, scene.t("rows.no_tile", count=homeless))
     if scene["view"] in ("node", "grow"):
         node = Focus(scene).node
         inside_node = walk.reach(whole, scene.split.rows[train], node) > 0
@@ -72,7 +74,7 @@ def view(scene: Scene[SingleTree]) -> Picture:
     else:
         layers += plane.data_marks()
     x, y = (axis("", (-0.01, 1.01), visible=False, fixedrange=True) for _ in range(2))
-    legend, margin = [] if small else plane.legend(), {"l": 0, "r": 0, "t": 0 if small else 26, "b": 0}
+    legend, margin = [] if small else plane.legend(layers), {"l": 0, "r": 0, "t": 0, "b": 0}
     return plot(title, x, y, traces=legend, marks=[*layers, *labels], margin=margin)
 
 

@@ -9,9 +9,10 @@ from ui.engine.figures import Picture
 from ui.engine.figures.cards import card, table
 from ui.engine.scene import Scene
 from ui.engine.shared_params import TINY_TABLE
-from ui.engine.text import NO_VALUE, exact, percent
+from ui.engine.stages import stage_of
+from ui.engine.text import NO_VALUE, exact, percent, titled
 from ui.views import results
-from ui.views.tree_diagram import MOST_COUNTS, Wording, diagram, path_sentence, value_text
+from ui.views.tree_diagram import Wording, diagram, path_sentence, value_text
 
 # How many branches a diagram opens with: what fits the width that each stage gives it.
 TIPS = {"tree": 16, "node": 4, "grow": 6, "compare": 4}
@@ -38,7 +39,7 @@ def notice(scene: Scene[SingleTree]) -> list[str]:
         name = value_text(answer, (scene.split.dataset.target.min(), scene.split.dataset.target.max()))
     if (model.tree_.kind == BINNED).any():
         said.append(t("binned", count=scene["bins"]))
-    return [path_sentence(scene, model.tree_, name), *(said or [results.generalisation(scene)])]
+    return [path_sentence(scene, model.tree_, name), *said]
 
 
 def scores(scene: Scene[SingleTree]) -> Picture:
@@ -74,22 +75,14 @@ def _size(scene: Scene[SingleTree]) -> str:
     )
 
 
-def _counts_key(scene: Scene[SingleTree]) -> str:
-    labels, wording = scene.classifier.classes_, Wording(scene, scene.model.tree_)
-    if len(labels) > MOST_COUNTS:
-        return scene.t("counts_of_many")
-    return scene.t("counts", classes=" : ".join(wording.clipped(scene.class_name(label)) for label in labels))
-
-
 def tree_view(scene: Scene[SingleTree]) -> Picture:
     stage, title = scene["view"], _size(scene)
     shown = scene.but(node=Focus(scene).node) if stage in ("node", "grow") else scene
-    if stage == "tree" and scene.classifies:  # no plot beside it has a legend
-        title += f" {_counts_key(scene)}"
-    if stage not in STAYING:
-        title += f" {scene.t('click')}"
+    leads_on = stage not in STAYING and not stage_of(scene).is_slide
+    if leads_on:
+        title = titled(title, scene.t("click"))
     picture = diagram(shown, scene.model.tree_, title, tips=TIPS.get(stage, 8))
-    if stage not in STAYING:
+    if leads_on:
         _lead_to_working(picture)
     return picture
 
@@ -104,6 +97,8 @@ def compared(algorithm: str, scene: Scene[SingleTree]) -> Picture:
     own = _with(scene, algorithm)
     tips = TIPS["compare"] + 2 * (len(scene.split.train) <= TINY_TABLE)  # a textbook's trees show whole
     picture = diagram(own, own.model.tree_, _size(own), tips=tips)
+    if stage_of(scene).is_slide:
+        return picture | {"picks": {}}
     _lead_to_working(picture)
     if own is not scene:
         for pick in picture["picks"].values():

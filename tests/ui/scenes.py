@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from app import SITE
 from ui.engine.params import write
 from ui.engine.scene import Scene
+from ui.engine.typeset import plain
 
 
 def scene_of(page, **settings):
@@ -25,7 +26,7 @@ def picture_of(page, view, /, **settings):
 
 def words_in(picture):
     """All the text that a picture shows."""
-    return json.dumps(picture, default=lambda _: None, ensure_ascii=False)
+    return plain(json.dumps(picture, default=lambda _: None, ensure_ascii=False))
 
 
 def _without_source(picture):
@@ -43,6 +44,7 @@ def check_picture(picture, *, with_plotly=False):
             low, high = axis.get("range", (0, 1))
             assert np.isfinite([low, high]).all()
             assert low != high
-        assert picture["marks"] or picture["figure"]["data"]
+        assert picture["marks"] or picture["figure"]["data"] or picture["legend"]
+        assert all("name" in key for key in picture["legend"])
         if with_plotly:  # it rejects any property that it does not know
-            go.Figure(json.loads(re.sub(r"var\(--\w+\)", "#000", words_in(picture["figure"]))))
+            go.Figure(json.loads(re.sub(r"var\(--[\w-]+\)", "#000", words_in(picture["figure"]))))

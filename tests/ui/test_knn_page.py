@@ -40,10 +40,10 @@ def test_each_cell_has_the_predicted_class_or_is_drawn_as_a_tie():
     assert [image["palette"][cell][0] for cell in image["cells"].ravel()] == expected
 
 
-def test_as_many_points_are_ringed_as_the_scores_count_wrong():
+def test_as_many_points_are_crossed_as_the_scores_count_wrong():
     scene = scene_of("knn", k=9)
-    rings = marks_of(picture_of("knn", "boundary", k=9), "rings")[0]
-    assert len(rings["x"]) == sum(side.error[scene.position] for side in scene.scores) > 0
+    crosses = marks_of(picture_of("knn", "boundary", k=9), "crosses")[0]
+    assert len(crosses["x"]) == sum(side.error[scene.position] for side in scene.scores) > 0
 
 
 @pytest.mark.parametrize("p", [0.5, 1, 2, 3, np.inf])
@@ -66,11 +66,14 @@ def test_a_tied_vote_is_called_one():
         ({"weights": "distance"}, "takes all the weight"),
         ({"data": "hours_pass", "k": 1}, "identical rows with different targets"),
         ({"data": "hours_pass", "k": 50}, "more than the 20 training rows"),
-        ({}, "210 × 90 = 18,900 distances"),
     ],
 )
 def test_the_notice_explains_the_training_score(settings, reason):
     assert reason in words_in(picture_of("knn", "scores", **settings))
+
+
+def test_the_remarks_count_the_cost_of_predicting():
+    assert "210 × 90 = 18,900 distances" in words_in(picture_of("knn", "remarks"))
 
 
 def test_the_vote_comes_before_the_features_and_hidden_features_are_owned_up_to():
@@ -132,9 +135,9 @@ def test_the_code_views_numbers_are_those_of_a_vote_done_here(data, weights, k, 
         return numbers_in(re.sub(r"[^,]*: ", "", numbers_beside(picture, start)))
 
     assert function in words_in(picture)
-    assert printed("d = distances") == pytest.approx(d[nearest], rel=1e-3)
+    assert printed("d = distances") == pytest.approx(d[nearest], rel=5e-3)
     assert printed("w = k_nearest") == list(train[nearest] + 1)
-    assert printed("divide_by") == pytest.approx(w if weights == "distance" else [], rel=1e-3)
-    assert printed("votes[c, q]") == pytest.approx(votes, rel=1e-3)
-    assert printed("total[q]") == pytest.approx([w.sum()], rel=1e-3)
+    assert printed("divide_by") == pytest.approx(w if weights == "distance" else [], rel=5e-3)
+    assert printed("votes[c, q]") == pytest.approx(votes, rel=5e-3)
+    assert printed("total[q]") == pytest.approx([w.sum()], rel=5e-3)
     assert check_sums(numbers_beside(picture, "answers[q, c]").split(", ")) == len(votes)

@@ -70,13 +70,13 @@ def test_every_formula_comes_to_the_result_that_it_prints(settings):
 
 def test_quinlans_gains_and_ratios():
     shown = said("node", data="play_tennis", algorithm="c45", view="node")
-    assert all(value in shown for value in ("0.9403", "0.2467", "0.1564", "0.0292", "0.0188", "low gain"))
+    assert all(value in shown for value in ("0.940", "0.247", "0.156", "0.029", "0.019", "low gain"))
 
 
 def test_a_threshold_can_match_the_algorithm_but_not_beat_it():
     settings = {"data": "ten_signs", "view": "node"}
-    assert "gains 0.1371. That equals" in said("scores", trial=(0, 0, 2.9), **settings)
-    assert "gains 0.0300. CART does better" in said("scores", trial=(0, 0, 3.0), **settings)
+    assert "gains 0.137. That equals" in said("scores", trial=(0, 0, 2.9), **settings)
+    assert "gains 0.030. CART does better" in said("scores", trial=(0, 0, 3.0), **settings)
     assert "may not take it" in said("scores", trial=(0, 0, 0.5), leaf=2, **settings)
 
 
@@ -168,8 +168,8 @@ def test_categories_open_on_a_mosaic_with_each_row_in_its_leaf():
     ids=str,
 )
 def test_a_printed_threshold_parts_the_rows_as_the_model_does(table, pair, algorithm):
-    dot = picture_of("tree", "tree", algorithm=algorithm, **table(x=pair, y=[0, 1]))["dot"]
-    threshold = float(re.search(r"≤ ([−\d.e+-]+)", dot)[1].replace("−", "-"))
+    words = words_in(picture_of("tree", "tree", algorithm=algorithm, **table(x=pair, y=[0, 1])))
+    threshold = float(re.search(r"≤ ([−\d.e+-]+)", words)[1].replace("−", "-"))
     assert pair[0] <= threshold < pair[1]
 
 
@@ -183,7 +183,7 @@ def test_thousands_of_levels_draw_as_a_few_nodes_down_to_the_querys_leaf(table):
     scene = scene_of("tree", q=(2498.0,), node=3001, **settings)
     assert scene.model.get_depth() > 2000
     picture = scene.page.views["tree"](scene)
-    assert picture["dot"].count("->") < 50
+    assert len(picture["nodes"]) <= 50
     assert "n3001" in picture["picks"]
     assert scene.model.tree_.n_children[max(int(name[1:]) for name in picture["lit"] if name[0] == "n")] == 0
     assert len(rules(scene, scene.model.tree_, usual_looks(scene, scene.model.tree_))) < 200_000
@@ -218,9 +218,9 @@ def test_the_rules_give_the_models_answer_for_every_row_gaps_included(table):
 
 
 def test_a_diagram_on_its_own_says_what_its_counts_are():
-    assert "Counts are setosa : versicolor : virginica." in said("tree", data="iris")
-    assert "commonest class / all rows" in said("tree", data="digits")
-    assert "Counts" not in said("tree", data="boston")
+    key = picture_of("tree", "tree", data="iris")["key"]
+    assert [each["name"] for each in key["classes"]] == ["setosa", "versicolor", "virginica"]
+    assert key["note"] == "1 marker = 2 rows"
 
 
 def test_side_by_side_a_textbooks_trees_have_no_fold():
@@ -255,7 +255,7 @@ def test_a_rule_says_each_thing_once(table):
 
 def test_each_of_many_branches_has_its_label_on_the_way_to_its_own_leaf():
     scene = scene_of("tree", data="play_tennis_id", algorithm="id3", view="tree")
-    dot = scene.page.views["tree"](scene)["dot"]
+    dot = whole_dot(scene, scene.model.tree_, usual_looks(scene, scene.model.tree_))
     for day, leaf in enumerate(scene.model.tree_.children(0)):
         assert re.search(rf'"sign-n{leaf}" \[label="?{scene.value_name(0, day)}\b', dot)
         assert f'"sign-n{leaf}" -> n{leaf} ' in dot
@@ -266,3 +266,12 @@ def test_leaving_the_pruning_stage_keeps_its_depth(settings, depth):
     scene = scene_of("tree", view="prune", **settings)
     chosen = scene.page.implied(scene)
     assert scene["depth"] == scene.but(view="tree", **chosen)["depth"] == depth
+
+
+def test_rows_that_were_shared_between_branches_pile_up_in_parts(table):
+    settings = table(x=["a"] * 4 + ["b"] * 3 + [None], y=list("ppppqqqq"))
+    picture = picture_of("tree", "tree", algorithm="c45", **settings)
+    assert "0.57" in [count["text"] for node in picture["nodes"] for count in node["counts"]]
+    assert sum(part["markers"] for node in picture["nodes"] for part in node["pile"]) == pytest.approx(
+        8, abs=0.001
+    )

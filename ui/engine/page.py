@@ -51,20 +51,30 @@ class Subject:
 
 @dataclass(frozen=True)
 class Stage:
-    """One arrangement of the picture area: columns of live views, under up to three controls."""
+    """One arrangement of the picture area: columns of live views, with up to three controls."""
 
     columns: Sequence[tuple[float, Sequence[str]]]  # (relative width, views from top to bottom)
     controls: Sequence[str] = ()  # by default, the model's among those that the page opens with
     applies: Condition = always
     variants: Sequence["Stage"] = ()  # the first that applies gives its columns and controls instead
     footer: Sequence[str] = ()  # a low row of views under the columns
+    lead: Sequence[str] = ()  # the view or pair that stands over the controls on a phone, if not the first
     more: Sequence[str] = ()  # in place of the page's
     only_tab: str = ""  # if the others are not about this stage
     scores: View | None = None  # in place of the page's
     subject: Subject = Subject()
     slider: Callable[["Scene[Any]"], str] = lambda _: ""  # what an offline page keeps, if not the main slider
     can_open: bool = True  # whether the page may open on it
-    fetches_ahead: bool = True  # before the main slider is touched
+    is_slide: bool = False  # a lesson's step: the picture and its words, and no click that leads elsewhere
+    has_scores: bool = True
+    has_query: bool = True  # whether its pictures show the query point
+
+    @property
+    def layout(self) -> dict[str, Any]:
+        """For assets/js/stage.js."""
+        views = [view for _, column in self.columns for view in column]
+        lead = [view for view in self.lead if view in views and not self.is_slide]
+        return {"columns": self.columns, "footer": self.footer, "lead": lead or views[:1]}
 
 
 @dataclass(frozen=True)
@@ -98,11 +108,12 @@ class Algorithm(Page):
     """A page on the workbench, which adds the settings, views and tabs that they all have."""
 
     estimator: Callable[["Scene[Any]"], Model]  # unfitted; the table's `arg`s are set on it afterwards
-    notice: Callable[["Scene[Any]"], list[str]]  # a sentence or two, beside the scores
+    notice: Callable[["Scene[Any]"], list[str]]  # a sentence beside the scores, and any warnings
+    remarks: Callable[["Scene[Any]"], list[str]] = lambda _: []  # further sentences, for the Results tab
     stages: Mapping[str, Stage]  # it opens on the first that applies; worded by `param.view.<name>`
-    more: Sequence[str] = ()  # the model's further controls, in the sidebar
+    more: Sequence[str] = ()  # the model's further controls, under More
     tabs: Mapping[str, Panel] = field(default_factory=dict)  # worded by `param.tab.<name>`
-    aside: Panel | None = None  # ends the sidebar
+    aside: Panel | None = None  # after those controls
     instead: Panel | None = None  # of the picture, for data that it cannot learn
     reasons: str = ""  # the view that explains its answer at the query point
     equal_scales: bool = False  # on the two axes of its boundary
@@ -114,6 +125,6 @@ class Algorithm(Page):
 
     @property
     def controls(self) -> list[str]:
-        """The model's, from every stage and the sidebar."""
+        """The model's, from every stage and from More."""
         stages = (one for stage in self.stages.values() for one in (stage, *stage.variants))
         return list(dict.fromkeys([*(name for stage in stages for name in stage.controls), *self.more]))

@@ -13,24 +13,28 @@ from core.arrays import Floats, Ints
 from core.lazy import cached_property
 from core.model import Classifier, Model, surface
 from core.scoring import kept_rows
-from core.shading import shade
+from core.shading import TIED, shade
 from ui.engine import sources
 from ui.engine.figures import Picture, marks
 from ui.engine.figures.marks import Box, Mark
 from ui.engine.figures.palette import INK, MUTED, PAPER, TIE, class_colour, class_shape, ramp
-from ui.engine.figures.plot import Trace, axis, colour_bar, key, plot, span_of
+from ui.engine.figures.plot import Trace, axis, colour_bar, key, mistake_key, plot, span_of
 from ui.engine.scene import Scene
+from ui.engine.stages import stage_of
+from ui.engine.text import titled
 
 CELLS = 300
 SHADES = 6
 RAMP = [ramp(index / 47) for index in range(48)]
 POINT_COLOURS = 16
 MOST_IN_LEGEND = 12
+WIDEST_PLANE = 1.15
 LONGEST_ASPECT = 6  # past this, equal scales would leave only a sliver
 
 
 class PlaneView:
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, *, equal: bool = False) -> None:
+        """`equal` asks for one scale on both axes, where the data allows."""
         self.scene, self.split = scene, scene.split
         self.x = int(scene["x"])
         self.y = int(scene["y"]) if scene.n_features > 1 else None
@@ -39,6 +43,9 @@ class PlaneView:
             (scene.split_key, self.x, self.y), self._lay_out
         )
         self.box: Box = scene["zoom"] or self.home
+        self.equal = equal
+        if equal and self.can_scale_equally and not (scene["zoom"] or sources.canvas(scene)):
+            self.box = self.home = _squarer(self.home)
 
     def _lay_out(self) -> tuple[Floats, Box, tuple[float, float]]:
         """Where each row stands. Categories are scattered a little, so that equal rows stay countable."""
@@ -100,12 +107,12 @@ class PlaneView:
         if model.surest_ < 1:  # or all its regions would be pale
             flat = chance + (flat - chance) * ((1 - chance) / (model.surest_ - chance))
         shades = shade(flat, winners, levels).reshape(answers.shape[:2])
-        opacities = [0.3] if voter else np.linspace(0.09, 0.4, levels).round(3).tolist()
+        opacities = [0.2] if voter else np.linspace(0.07, 0.27, levels).round(3).tolist()
         palette = [
             (TIE, 0.3),
             *((class_colour(label), value) for label in model.classes_ for value in opacities),
         ]
-        return marks.image(shades, self.box, palette, edges=True)
+        return marks.image(shades, self.box, palette, edges=True, square=voter or hasattr(model, "tree_"))
 
     def _curve(self, model: Model, count: int) -> Mark:
         """It is asked at each plotted training row too: a spike there may be narrower than any grid."""
@@ -162,7 +169,7 @@ class PlaneView:
         return float(np.interp(len(self.split.train), [30, 300, 1500], [12, 7, 4.5]))
 
     def data_marks(self) -> list[Mark]:
-        """Training rows filled, test rows hollow, and the drawn model's mistakes ringed."""
+        """Training rows filled, test rows hollow, and the drawn model's mistakes crossed."""
         train, test = self.scene.scores
         size = self.point_size()
         return [
@@ -178,11 +185,15 @@ class PlaneView:
         wrong = [
             side.kept[side.predictions[position] != self.target[side.kept]] for side in self.scene.scores
         ]
-        return [self.rings(np.concatenate(wrong))]
+        return [self.crosses(np.concatenate(wrong))]
 
-    def rings(self, rows: Ints, colour: str = INK, width: float = 1.1) -> Mark:
+    def crosses(self, rows: Ints, *, tick: bool = False) -> Mark:
         x, y = self.spots[rows].T
-        return marks.rings(x, y, colour, size=self.point_size() + 8, width=width)
+        return marks.crosses(x, y, self.point_size(), tick=tick)
+
+    def rings(self, rows: Ints) -> Mark:
+        x, y = self.spots[rows].T
+        return marks.rings(x, y, self.point_size() + 8)
 
     @cached_property
     def query_spot(self) -> tuple[float, float]:
@@ -193,18 +204,22 @@ class PlaneView:
         middle = (self.box[2] + self.box[3]) / 2
         return row[self.x], middle if self.scene.classifies else float(self.scene.model.answer(row[None])[0])
 
-    def query(self) -> Mark:
+    def query(self) -> list[Mark]:
+        """Its handle, on a stage that has one."""
+        if not stage_of(self.scene).has_query:
+            return []
         whole = (bool(self.ticks[0]), bool(self.ticks[1]))
         name, row, slots = self.scene.t("plane.query"), self.scene.query_cells, (self.x, self.y)
         codes = [[] if slot is None else self.scene.category_cells[slot] for slot in slots]
         # A missing value has no place, so the point waits just outside the plot, where it can be picked up.
         left, right, bottom, top = self.box
         x, y = np.where(np.isnan(self.query_spot), (2 * left - right, 2 * bottom - top), self.query_spot)
-        return marks.handle(x, y, name, sets="q", values=row, slots=slots, whole=whole, codes=codes)
+        return [marks.handle(x, y, name, sets="q", values=row, slots=slots, whole=whole, codes=codes)]
 
     # The whole plot
 
-    def legend(self, *, mistakes: bool = True) -> list[Trace]:
+    def legend(self, layers: Sequence[Mark]) -> list[Trace]:
+        """The classes or the scale, and whichever of test rows, mistakes and ties the `layers` draw."""
         scene, entries = self.scene, []
         if scene.classifies:
             labels = range(min(len(scene.source.classes), MOST_IN_LEGEND))
@@ -213,26 +228,27 @@ class PlaneView:
             ]
         elif self.y is not None:
             entries = [colour_bar(scene.named(scene.source.target_name), self.target_span, RAMP)]
-        if len(self.split.test):
+        held_out = any(mark.get("hollow") and len(mark["x"]) for mark in layers)
+        shape = "square" if scene.classifies else "circle"
+        entries.append(key(scene.t("plane.test"), MUTED, shape, hollow=True, shown=held_out))
+        if any(mark["kind"] == "crosses" for mark in layers):
+            entries.append(mistake_key(scene.t("plane.mistake"), layers))
+        for regions in (mark for mark in layers if mark.get("edges")):
             entries.append(
-                key(scene.t("plane.test"), MUTED, "square" if scene.classifies else "circle", hollow=True)
+                key(scene.t("plane.tie"), TIE, "region", shown=bool(regions["cells"].min() == TIED))
             )
-        if scene.classifies and mistakes:
-            entries.append(key(scene.t("plane.mistake"), INK, hollow=True, size=14))
         return entries
 
-    def picture(
-        self, title: str, layers: list[Mark], *, legend: list[Trace] | None = None, equal: bool = False
-    ) -> Picture:
+    def picture(self, title: str, layers: list[Mark], *, legend: list[Trace] | None = None) -> Picture:
         scene = self.scene
         upright = scene.named(scene.source.target_name) if self.y is None else scene.feature_name(self.y)
         bare: dict[str, Any] = {"showgrid": False, "constrain": "domain"}
         x = axis(scene.feature_name(self.x), self.box[:2], self.ticks[0], **bare)
         y = axis(upright, self.box[2:], self.ticks[1], **bare)
-        if equal and self.can_scale_equally:
+        if self.equal and self.can_scale_equally:
             y["scaleanchor"] = "x"
-        traces = self.legend() if legend is None else legend
-        return plot(" ".join([title, *self._caveats()]), x, y, traces=traces, marks=layers, zooms="zoom")
+        traces = self.legend(layers) if legend is None else legend
+        return plot(titled(title, *self._caveats()), x, y, traces=traces, marks=layers, zooms="zoom")
 
     def _caveats(self) -> list[str]:
         scene, said = self.scene, []
@@ -248,6 +264,16 @@ class PlaneView:
 
 def fits_equal_scales(box: Sequence[float]) -> bool:
     return 1 / LONGEST_ASPECT <= (box[1] - box[0]) / (box[3] - box[2]) <= LONGEST_ASPECT
+
+
+def _squarer(box: Box) -> Box:
+    """With more of its shorter side, so that equal scales do not leave the plot a strip."""
+    left, right, bottom, top = box
+    width, height = right - left, top - bottom
+    across, up = (
+        max(long / WIDEST_PLANE - short, 0) / 2 for long, short in ((height, width), (width, height))
+    )
+    return left - across, right + across, bottom - up, top + up
 
 
 def _binned(values: NDArray[Any], span: tuple[float, float], bins: int) -> Ints:

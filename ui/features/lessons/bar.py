@@ -1,5 +1,6 @@
 """What a step or a challenge says at the present settings, and what it keeps out of sight."""
 
+import re
 import string
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,15 +10,18 @@ from typing import Any
 from core.problem import Problem
 from ui.engine.figures import Picture
 from ui.engine.figures.cards import message, scoreboard
+from ui.engine.figures.plot import legend_of
 from ui.engine.page import Algorithm, View
 from ui.engine.params import Choice, Number, Param
 from ui.engine.scene import Scene
 from ui.engine.settings import Role, Setting, Table
 from ui.engine.site import Site
 from ui.engine.text import NO_VALUE
+from ui.engine.typeset import typeset
 from ui.features.lessons.course import Challenge, Fact, Goal, Step, challenges, lessons, station_of
 from ui.features.lessons.measures import compared, measure_of
-from ui.views import boundary
+from ui.features.lessons.picks import staying
+from ui.features.lessons.views import VIEWS
 from ui.views.plane import PlaneView
 
 
@@ -36,38 +40,33 @@ PARAMS: Table = {
 
 def extend(page: Algorithm) -> Algorithm:
     """A step may veil any of a page's views."""
-    views = {**page.views, "regions": _regions}
-    veiled: dict[str, View] = {name: partial(_unless_veiled, name, view) for name, view in views.items()}
+    views = {**page.views, **VIEWS}
+    veiled: dict[str, View] = {name: partial(_on_slide, name, view) for name, view in views.items()}
     return replace(page, views=veiled | {"lesson": _words})
 
 
-def _regions(scene: Scene) -> Picture:
-    """The boundary without the query, whose lines to many neighbours would cover it."""
-    return boundary.with_marks(PlaneView(scene), [], equal=True)
-
-
-def _unless_veiled(name: str, view: View, scene: Scene) -> Picture:
-    step = station_of(scene)
-    if not isinstance(step, Step) or step.show is None:
+def _on_slide(name: str, view: View, scene: Scene) -> Picture:
+    if not isinstance(step := station_of(scene), Step):
         return view(scene)
-    if name == "scores":  # its sentences look ahead along the slider, so they always go
-        board = view(scene)
-        figures = [
-            (label, value, detail) if name in step.show or value == NO_VALUE else (label, "?", "")
-            for label, value, detail in board["figures"]
-        ]
-        return scoreboard(figures, [], board["tags"])
-    if f"{name}:data" in step.show:
-        return _data_only(scene, view(scene))
-    return view(scene) if name in step.show else message(scene.t("lessons.veiled"))
+    if not step.shows(name):
+        return message(scene.t("lessons.veiled"))
+    picture = staying(view(scene))
+    if name == "scores":  # the step's own words are the only commentary
+        return scoreboard(
+            [figure for figure in picture["figures"] if figure[1] != NO_VALUE], [], picture["tags"]
+        )
+    if f"{name}:data" in (step.show or ()):
+        picture = _data_only(scene, picture)
+    return picture | {"canvas": None} if "canvas" in picture else picture
 
 
 def _data_only(scene: Scene, picture: Picture) -> Picture:
     if picture["kind"] != "plot":
         return message(scene.t("lessons.veiled"))
     kept = [mark for mark in picture["marks"] if mark["kind"] in ("points", "handle")]
-    figure = {**picture["figure"], "data": PlaneView(scene).legend(mistakes=False)}
-    return {**picture, "title": scene.t("lessons.data_only"), "figure": figure, "marks": kept}
+    legend = PlaneView(scene).legend(kept)
+    figure = {**picture["figure"], "data": [trace for trace in legend if "type" in trace]}
+    return {**picture, "title": "", "figure": figure, "legend": legend_of(legend), "marks": kept}
 
 
 def _words(scene: Scene) -> Picture:
@@ -95,7 +94,12 @@ def filled(site: Site, template: str, facts: Mapping[str, Fact], lang: str) -> s
         return measure_of(scene, fact.measure).word(scene, value_of(site, fact))
 
     names = {name for _, name, _, _ in string.Formatter().parse(template) if name}
-    return template.format_map({name: worded(facts[name]) for name in names})
+    return typeset(template).format_map({name: worded(facts[name]) for name in names})
+
+
+def _unbroken(text: str) -> str:
+    """The panel is narrow, and no line should end inside "k = 3" or "1 / distance"."""
+    return re.sub(" ([=/]) ", "\u00a0\\1\u00a0", text)
 
 
 def _has_strayed(scene: Scene, step: Step) -> bool:
@@ -110,7 +114,9 @@ def _has_strayed(scene: Scene, step: Step) -> bool:
 def _step(scene: Scene, step: Step) -> Picture:
     """Its facts are those of its own settings. Once others are on screen, it says so first."""
     lang = scene["lang"]
-    say, ask = (filled(scene.site, words.get(lang, ""), step.facts, lang) for words in (step.say, step.ask))
+    say, ask = (
+        _unbroken(filled(scene.site, words.get(lang, ""), step.facts, lang)) for words in (step.say, step.ask)
+    )
     if _has_strayed(scene, step):
         return _picture(say, before=scene.t("lessons.strayed"), ask=ask, state="strayed")
     return _picture(say, ask=ask)
@@ -150,7 +156,7 @@ def _challenge(scene: Scene, challenge: Challenge) -> Picture:
         names = t.listing([t(f"param.{name}.label") for name in challenge.free])
         return _picture(challenge.say[lang], ask=t("lessons.unfair", names=names), state="unfair")
     met, lines = zip(*(_progress(scene, goal) for goal in challenge.goals), strict=True)
-    progress = "\u2003".join(lines)
+    progress = "\n".join(lines)
     if all(met):
         return _picture(challenge.moral[lang], before=t("lessons.solved"), ask=progress, state="solved")
     return _picture(challenge.say[lang], ask=progress, state="unsolved")
