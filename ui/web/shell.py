@@ -21,6 +21,7 @@ SHEETS = (
     "site",
     "workbench",
     "views",
+    "typeset",
     "trees",
     "stage",
     "controls",

@@ -37,6 +37,7 @@ def worksheet_html(lang: str, seed: int) -> str:
 <meta name="viewport" content="width=device-width">
 <title>{t("heading", seed=seed)}</title>
 <style>{(ASSETS / "css" / "worksheet.css").read_text("utf-8")}</style>
+<style>{(ASSETS / "css" / "typeset.css").read_text("utf-8")}</style>
 <article class="questions">
 <header><h1>{t("heading", seed=seed)}</h1><span>{t("name")} ____________________</span></header>
 {_sections(questions)}

@@ -28,7 +28,7 @@ from ui.toolkit.modules import IMPORT, with_imports
 MOST_FRAMES = 300
 STAND_INS = {"server.js": "offline-server.js"}
 LIBRARIES = {"plot": ("plotly",), "graph": ("viz", "worker"), "bagging": ("viz", "worker")}  # by picture
-SHEETS = ("views", "trees", "stage", "code", "own", "sharing", "offline")
+SHEETS = ("views", "typeset", "trees", "stage", "code", "own", "sharing", "offline")
 # What a picture offers for changing other settings, and what it has instead where none can change.
 STILL: dict[str, Any] = {"pick": None, "zooms": "", "canvas": None, "followsClicks": False}
 
