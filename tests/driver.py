@@ -116,9 +116,11 @@ class Lab:
     def more(self):
         """Open More, where most controls wait."""
         fold = self.settle().page.locator(".st-key-more details").first
-        if fold.get_attribute("open") is None:
-            fold.locator("summary").first.click()
-        fold.locator(".st-key-flip, .st-key-test, [role=tab]").first.wait_for()
+        content = fold.locator(".st-key-flip, .st-key-test, [role=tab]")
+        if not content.count():
+            # After a change of page it is empty, and takes a moment to close.
+            self.page.locator(".st-key-more details:not([open]) summary").first.click()
+        content.first.wait_for()
         return self.settle()
 
     def open_tab(self, label):

@@ -29,9 +29,8 @@ def main_plot(lab):
 
 
 def test_each_page_opens_on_a_large_picture_with_few_controls(lab):
-    lab.open("/")
     for page in SITE.algorithms.values():
-        turn_to(lab, page)
+        lab.open(f"/{page.name}")
         assert main_plot(lab).bounding_box()["height"] >= 0.62 * 720, page.name
         assert 2 <= lab.page.locator(".st-key-controls > *").count() <= 3, page.name
         assert "%" in lab.view("scores").inner_text()
@@ -41,9 +40,9 @@ def test_each_page_opens_on_a_large_picture_with_few_controls(lab):
 
 
 def test_a_phone_opens_on_the_whole_plot_with_its_slider_under_it(new_lab):
-    lab = new_lab(**PHONE).open("/")
+    lab = new_lab(**PHONE)
     for page in SITE.algorithms.values():
-        turn_to(lab, page)
+        lab.open(f"/{page.name}")
         plot, slider = main_plot(lab).bounding_box(), lab.slider(page.main).bounding_box()
         assert plot["height"] > 220, page.name
         assert 0 < plot["y"] < plot["y"] + plot["height"] < slider["y"] <= 660 - slider["height"], page.name

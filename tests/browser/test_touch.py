@@ -167,13 +167,14 @@ def test_a_tree_lets_one_finger_scroll_and_pans_and_zooms(lab, hand):
     scale, x, y = place()
     assert hand.scrolls(view.locator(".node").first)
     assert place() == [scale, x, y]
-    assert view.locator(".lab-nudge").text_content() == "Use two fingers to move the tree"
     across, down = hand.spot(pane)
     hand.slide((across, down, 80, 0))
     hand.slide((across - 40, down, 0, -60), (across + 40, down, 0, -60))
     assert place() == pytest.approx([scale, x + 80, y - 60], abs=0.01)
     hand.pinch(across, down)
     assert place()[0] == pytest.approx(3 * scale, 0.01)
+    assert hand.scrolls(pane)
+    assert view.locator(".lab-nudge").text_content() == "Use two fingers to move the tree"
     assert lab.shows() == before
 
     view.get_by_label("Show the whole tree").tap()
