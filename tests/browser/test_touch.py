@@ -173,7 +173,7 @@ def test_a_tree_lets_one_finger_scroll_and_pans_and_zooms(lab, hand):
     assert place() == pytest.approx([scale, x + 80, y - 60], abs=0.01)
     hand.pinch(across, down)
     assert place()[0] == pytest.approx(3 * scale, 0.01)
-    assert hand.scrolls(pane)
+    hand.slide((across, down, 0, -60))  # now that the tree is taller than its pane
     assert view.locator(".lab-nudge").text_content() == "Use two fingers to move the tree"
     assert lab.shows() == before
 
