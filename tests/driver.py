@@ -23,6 +23,13 @@ BROWSERS = (
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 VIEWPORT = {"width": 1280, "height": 720}
 PATIENCE = int(os.environ.get("BOUNDARY_LAB_PATIENCE_MS", "120000"))  # the kernels may be compiling
+# The last page's stage outlasts the run by a moment.
+SETTLED = """() => Boolean(document.querySelector("[data-testid=stException]")
+    || document.querySelector("[data-test-script-state=notRunning] .lab-bridge")
+    && [...document.querySelectorAll(".lab-stage")].every(
+        (stage) => location.pathname.split("/").includes(stage.dataset.page))
+    && [...document.querySelectorAll("[class*=st-key-view-], .st-key-stage")].every(
+        (host) => host.querySelector("[data-shows]:not(.lab-waiting)")))"""
 
 
 def find_browser():
@@ -87,12 +94,7 @@ class Lab:
 
     def settle(self):
         """Wait until Streamlit is idle and every view has painted the present settings."""
-        self.page.wait_for_function(
-            """() => document.querySelector('[data-testid=stException]')
-                || document.querySelector('[data-test-script-state=notRunning] .lab-bridge')
-                && [...document.querySelectorAll('[class*=st-key-view-], .st-key-stage')].every(
-                    (host) => host.querySelector('[data-shows]:not(.lab-waiting)'))"""
-        )
+        self.page.wait_for_function(SETTLED)
         return self
 
     def view(self, name):

@@ -37,6 +37,7 @@ export default function stage(parent) {
     update({ page, columns, footer, lead }) {
       if (!same(layout, [columns, footer])) arrange(columns, footer);
       layout = [columns, footer];
+      root.dataset.page = page;
       root.classList.toggle("lab-paired", lead.length > 1);
       root.classList.toggle("lab-several", views.size > 1);
       for (const [name, each] of views) {

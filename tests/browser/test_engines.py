@@ -10,6 +10,7 @@ from PIL import Image
 
 from app import SITE
 from tests import engines
+from tests.driver import SETTLED
 from ui.engine.text import Text
 
 TABLE = "width,height,fruit\n" + "".join(
@@ -20,10 +21,6 @@ LISTEN = """() => {
     addEventListener("error", (event) => errors.push(event.message));
     addEventListener("unhandledrejection", (event) => errors.push(`${event.reason}`));
 }"""
-SETTLED = """() => Boolean(document.querySelector("[data-testid=stException]")
-    || document.querySelector("[data-test-script-state=notRunning] .lab-bridge")
-    && [...document.querySelectorAll("[class*=st-key-view-], .st-key-stage")].every(
-        (host) => host.querySelector("[data-shows]:not(.lab-waiting)")))"""
 FAULTS = """() => [
     ...errors.splice(0),
     ...[...document.querySelectorAll("[data-testid=stException], .lab-message, .lab-progress")].map(
