@@ -149,8 +149,8 @@ export function cardPainter(root) {
       setTypeset(title, picture.title ?? "");
       for (const [index, block] of blocks.entries()) {
         if (same(block, drawn[index])) continue;
-        if (mendTable(body.children[index], drawn[index], block)) continue;
         const stale = body.children[index];
+        if (mendTable(stale, drawn[index], block)) continue;
         const fresh = BLOCKS[block.kind](block, stale);
         const focused =
           stale?.contains(document.activeElement) &&

@@ -14,14 +14,14 @@ from ui.engine.figures.palette import INK, MUTED, TEST, WRONG, class_colour, cla
 from ui.engine.figures.plot import Trace, axis, key, plot, span_of
 from ui.engine.page import View
 from ui.engine.scene import Scene
-from ui.engine.text import fixed, number, percent
+from ui.engine.text import fixed, number, percent, titled
 
 MOST_IN_MATRIX = 20
 
 
 def named(scene: Scene, words: str) -> str:
     """Words about the stage's model, after its name if the picture holds other models too."""
-    return " · ".join(filter(None, (scene.subject.name(scene), words)))
+    return titled(scene.subject.name(scene), words)
 
 
 def of_shown(view: View) -> View:

@@ -7,7 +7,7 @@ from ui.engine.figures.cards import Cell, card, cell, table
 from ui.engine.figures.palette import MUTED
 from ui.engine.page import View
 from ui.engine.scene import Scene
-from ui.engine.text import number
+from ui.engine.text import number, titled
 from ui.views import boundary
 from ui.views.plane import PlaneView
 from ui.views.results import class_cell
@@ -70,7 +70,7 @@ def data_table(scene: Scene) -> Picture:
         * (len(features) < scene.n_features),
         t("lessons.table.tested") * bool(tested),
     ]
-    return card(" · ".join(filter(None, title)), table(head, list(map(line, rows))))
+    return card(titled(*title), table(head, list(map(line, rows))))
 
 
 VIEWS: dict[str, View] = {"regions": regions, "named_points": named_points, "data_table": data_table}

@@ -6,6 +6,7 @@ import textwrap
 from ui.engine import sources
 from ui.engine.counterpart import Counterpart, print_line
 from ui.engine.scene import Scene
+from ui.engine.text import titled
 from ui.features.sharing.script_data import data_code
 from ui.views.model_code import (
     NUMPY,
@@ -44,7 +45,7 @@ def _heading(scene: Scene, model: Counterpart) -> str:
     t = scene.t
     libraries = dict.fromkeys(("scikit-learn", model.library.lower()))
     packages = " ".join(["pandas", *(f'"{name}>={OLDEST[name]}"' for name in libraries)])
-    title = " · ".join(filter(None, (t("title"), scene.subject.name(scene))))
+    title = titled(t("title"), scene.subject.name(scene))
     lines = [t("script.title", title=title), "", t("script.needs", packages=packages), t("script.older")]
     if scene["data"] in sources.SETTINGS:
         lines.append(t("script.own_data"))
@@ -90,6 +91,6 @@ def _fit_and_score(
     for side, scores in zip(("train", "test"), scene.scores, strict=True):
         if not math.isnan(here := scores.score[scene.position]):
             lines.append(f"{side}_score = {metric}(y_{side}, {predicted.format(side)})")
-            label = " · ".join(filter(None, (name, f"{t(f'script.{side}')} {measure}")))
+            label = titled(name, f"{t(f'script.{side}')} {measure}")
             lines.append(print_line(label, f"{side}_score", here))
     return lines
